@@ -1,0 +1,3 @@
+//! The `scev` command.
+
+fn main() {}
