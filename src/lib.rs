@@ -2,6 +2,7 @@
 
 mod limits;
 mod num;
+mod smt;
 
 pub use limits::Limits;
 pub use num::{Int, Predicate, Sign, Width};
