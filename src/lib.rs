@@ -1,5 +1,6 @@
 //! Scalar evolution over wrapping integers.
 
+pub mod ir;
 mod limits;
 mod num;
 mod smt;

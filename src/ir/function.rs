@@ -1,0 +1,358 @@
+//! A function: its values, blocks and edges.
+//!
+//! Every block has a terminator, every edge has an argument of the right type for each parameter
+//! of its target, and no edge leads to the entry. In reachable blocks each use is dominated by
+//! its definition; in the others, values may define each other.
+
+use super::{Attributes, Flags, Op, Type};
+use crate::num::{Int, Width};
+use smallvec::SmallVec;
+use std::{fmt, hash, ops, slice};
+
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub struct $name {
+            index: u32,
+            owner: u32,
+        }
+
+        impl $name {
+            /// Dense, from 0.
+            #[inline]
+            pub(crate) fn index(self) -> usize {
+                self.index as usize
+            }
+        }
+
+        // The owner differs between runs, so it reaches neither hashes nor text.
+        impl hash::Hash for $name {
+            fn hash<H: hash::Hasher>(&self, state: &mut H) {
+                self.index.hash(state);
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({})", stringify!($name), self.index)
+            }
+        }
+    };
+}
+
+handle! {
+    /// An argument, block parameter, constant or instruction of one [`Function`].
+    Value
+}
+handle! {
+    /// A basic block of one [`Function`].
+    Block
+}
+
+/// A stretch of the function's table of names.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Name(u32, u32);
+
+#[derive(Clone, Debug)]
+pub(crate) struct ValueData {
+    pub op: Op,
+    pub ty: Type,
+    pub flags: Flags,
+    /// `None` for arguments, constants, globals and constant expressions, which are available everywhere.
+    pub block: Option<Block>,
+    /// 0 for a parameter; for an instruction, 1 + its index in the block.
+    pub position: u32,
+    pub attributes: Option<Box<Attributes>>,
+    /// The byte offset of its definition, in a function that was read from text.
+    pub origin: u32,
+    pub name: Name,
+}
+
+impl ValueData {
+    pub(crate) fn new(op: Op, ty: Type) -> ValueData {
+        let (flags, name) = (Flags::NONE, Name::default());
+        ValueData { op, ty, flags, block: None, position: 0, attributes: None, origin: 0, name }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BlockData {
+    pub parameters: Vec<Value>,
+    /// Those without a result too.
+    pub instructions: Vec<Value>,
+    pub terminator: Terminator,
+    /// A loop must make progress if all its latches say so.
+    pub must_progress: bool,
+    /// The byte offset of its terminator, in a function that was read from text.
+    pub origin: u32,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub target: Block,
+    pub arguments: SmallVec<[Value; 2]>,
+}
+
+/// The edge at `index` in the terminator of `from`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct EdgeId {
+    pub from: Block,
+    pub index: usize,
+}
+
+/// Branching or switching on poison or undef is undefined behaviour.
+#[derive(Clone, Debug)]
+pub(crate) enum Terminator {
+    Jump(Edge),
+    /// `edges[0]` is taken if the condition is true.
+    Branch {
+        condition: Value,
+        edges: [Edge; 2],
+    },
+    /// `edges[0]` is the default, and `edges[k + 1]` is taken for `cases[k]`. Cases are unsigned and distinct.
+    Switch {
+        value: Value,
+        cases: Vec<Int>,
+        edges: Vec<Edge>,
+    },
+    Return(Option<Value>),
+    /// Undefined behaviour.
+    Unreachable,
+    /// Takes any of its edges, or leaves the function if it has none. `call` is the block's last
+    /// instruction, and `unwind` the index of the edge taken on unwinding.
+    Opaque {
+        opcode: &'static str,
+        call: Option<Value>,
+        unwind: Option<usize>,
+        edges: Vec<Edge>,
+    },
+}
+
+impl Terminator {
+    pub(crate) fn edges(&self) -> &[Edge] {
+        match self {
+            Terminator::Jump(edge) => slice::from_ref(edge),
+            Terminator::Branch { edges, .. } => edges,
+            Terminator::Switch { edges, .. } | Terminator::Opaque { edges, .. } => edges,
+            Terminator::Return(_) | Terminator::Unreachable => &[],
+        }
+    }
+
+    pub(crate) fn edges_mut(&mut self) -> &mut [Edge] {
+        match self {
+            Terminator::Jump(edge) => slice::from_mut(edge),
+            Terminator::Branch { edges, .. } => edges,
+            Terminator::Switch { edges, .. } | Terminator::Opaque { edges, .. } => edges,
+            Terminator::Return(_) | Terminator::Unreachable => &mut [],
+        }
+    }
+
+    /// The value that is tested or returned.
+    pub(crate) fn operand(&self) -> Option<Value> {
+        match *self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => Some(value),
+            Terminator::Return(value) => value,
+            _ => None,
+        }
+    }
+}
+
+/// A function in SSA form, built with a builder or read from LLVM's text.
+#[derive(Clone, Debug)]
+pub struct Function {
+    owner: u32,
+    name: Box<str>,
+    names: String,
+    values: Vec<ValueData>,
+    blocks: Vec<BlockData>,
+    /// The blocks in the order of the text, the entry first.
+    pub(crate) layout: Vec<Block>,
+    pub(crate) arguments: Vec<Value>,
+    /// Running for ever without progress is undefined behaviour.
+    pub(crate) must_progress: bool,
+    /// Running for ever, or ending the program, is undefined behaviour.
+    pub(crate) will_return: bool,
+    /// Memory at address 0 may be accessed. Outside address space 0 it always may.
+    pub(crate) null_is_valid: bool,
+    /// Returning poison is undefined behaviour.
+    pub(crate) returns_noundef: bool,
+    /// The least value of `vscale`, and the greatest if there is one. With the attribute it is a power of two.
+    pub(crate) vscale_range: Option<(u64, Option<u64>)>,
+}
+
+impl Function {
+    /// Its name, such as `@foo`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The arguments, then each block's parameters and instructions, in order.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = Value> + '_ {
+        let blocks = self.layout.iter().map(|&block| &self[block]);
+        let inner = blocks.flat_map(|data| data.parameters.iter().chain(&data.instructions));
+        self.arguments.iter().chain(inner).copied()
+    }
+
+    /// Such as `%i` or `@table`; empty for constants and for instructions without a result.
+    pub(crate) fn value_name(&self, value: Value) -> &str {
+        self.text(self[value].name)
+    }
+
+    /// Such as `%loop`.
+    pub(crate) fn block_name(&self, block: Block) -> &str {
+        self.text(self[block].name)
+    }
+
+    pub(crate) fn entry(&self) -> Block {
+        self.layout[0]
+    }
+
+    pub(crate) fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    pub(crate) fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub(crate) fn width(&self, value: Value) -> Option<Width> {
+        self[value].ty.width()
+    }
+
+    pub(crate) fn constant(&self, value: Value) -> Option<&Int> {
+        match &self[value].op {
+            Op::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn attributes(&self, value: Value) -> &Attributes {
+        static NONE: Attributes = Attributes::NONE;
+        self[value].attributes.as_deref().unwrap_or(&NONE)
+    }
+
+    pub(crate) fn edge(&self, edge: EdgeId) -> &Edge {
+        &self[edge.from].terminator.edges()[edge.index]
+    }
+
+    /// The edges out of a block, each with its target.
+    pub(crate) fn successors(&self, from: Block) -> impl Iterator<Item = (EdgeId, Block)> + '_ {
+        let edges = self[from].terminator.edges().iter().enumerate();
+        edges.map(move |(index, edge)| (EdgeId { from, index }, edge.target))
+    }
+
+    /// Whether a value may be poison or undef in a defined run even if none of its operands is.
+    /// A parameter's operands are its edges' arguments.
+    pub(crate) fn creates_poison(&self, value: Value) -> bool {
+        let (data, attributes) = (&self[value], self.attributes(value));
+        let by_itself = match data.op {
+            Op::Argument(_) | Op::Undef | Op::Poison | Op::Load(..) | Op::Call(_) | Op::Opaque(_) => true,
+            Op::VScale => true,
+            Op::Binary(op, [_, amount]) if op.is_shift() && !data.flags.has(Flags::TOTAL) => {
+                let known = self.constant(amount).zip(data.ty.width());
+                known.is_none_or(|(amount, width)| *amount >= Int::from(width.bits()))
+            }
+            _ => false,
+        };
+        !attributes.noundef && (by_itself || data.flags.promises() || attributes.restrict())
+    }
+
+    /// Whether a handle was made for this function.
+    pub(crate) fn owns(&self, value: Value) -> bool {
+        value.owner == self.owner && value.index() < self.values.len()
+    }
+
+    pub(crate) fn owns_block(&self, block: Block) -> bool {
+        block.owner == self.owner && block.index() < self.blocks.len()
+    }
+
+    fn text(&self, Name(start, end): Name) -> &str {
+        &self.names[start as usize..end as usize]
+    }
+}
+
+/// Construction, for the builder and the reader. They establish the module's invariant.
+impl Function {
+    pub(crate) fn new(name: &str) -> Function {
+        use std::sync::atomic::{AtomicU32, Ordering};
+        static OWNERS: AtomicU32 = AtomicU32::new(0);
+        Function {
+            owner: OWNERS.fetch_add(1, Ordering::Relaxed),
+            name: name.into(),
+            names: String::new(),
+            values: Vec::new(),
+            blocks: Vec::new(),
+            layout: Vec::new(),
+            arguments: Vec::new(),
+            must_progress: false,
+            will_return: false,
+            null_is_valid: false,
+            returns_noundef: false,
+            vscale_range: None,
+        }
+    }
+
+    pub(crate) fn add_name(&mut self, parts: &[&str]) -> Name {
+        let start = self.names.len() as u32;
+        self.names.extend(parts.iter().copied());
+        Name(start, self.names.len() as u32)
+    }
+
+    /// A value that is in no block yet.
+    pub(crate) fn add_value(&mut self, data: ValueData) -> Value {
+        self.values.push(data);
+        Value { index: self.values.len() as u32 - 1, owner: self.owner }
+    }
+
+    /// An empty block that is not in the layout yet.
+    pub(crate) fn add_block(&mut self, name: Name) -> Block {
+        let (parameters, instructions, terminator) = (Vec::new(), Vec::new(), Terminator::Unreachable);
+        self.blocks.push(BlockData {
+            parameters,
+            instructions,
+            terminator,
+            must_progress: false,
+            origin: 0,
+            name,
+        });
+        Block { index: self.blocks.len() as u32 - 1, owner: self.owner }
+    }
+
+    /// Makes `value` the last instruction of `block`.
+    pub(crate) fn append(&mut self, block: Block, value: Value) {
+        self[block].instructions.push(value);
+        self[value].position = self[block].instructions.len() as u32;
+        self[value].block = Some(block);
+    }
+
+    /// Makes `value` the last parameter of `block`.
+    pub(crate) fn append_parameter(&mut self, block: Block, value: Value) {
+        self[value].op = Op::Parameter(self[block].parameters.len());
+        self[value].block = Some(block);
+        self[block].parameters.push(value);
+    }
+}
+
+macro_rules! table {
+    ($field:ident[$handle:ty] -> $data:ty) => {
+        impl ops::Index<$handle> for Function {
+            type Output = $data;
+
+            #[inline]
+            fn index(&self, handle: $handle) -> &$data {
+                &self.$field[handle.index()]
+            }
+        }
+
+        impl ops::IndexMut<$handle> for Function {
+            #[inline]
+            fn index_mut(&mut self, handle: $handle) -> &mut $data {
+                &mut self.$field[handle.index()]
+            }
+        }
+    };
+}
+table!(values[Value] -> ValueData);
+table!(blocks[Block] -> BlockData);

@@ -1,0 +1,19 @@
+//! A small SSA form that belongs to no compiler.
+//!
+//! Blocks have parameters and edges carry arguments. Poison, undefined behaviour and termination
+//! are opt-in: each is there only where a flag, an attribute or an instruction says so.
+
+mod cfg;
+mod dominators;
+mod function;
+mod instruction;
+mod loops;
+
+pub(crate) use cfg::Cfg;
+pub use function::{Block, Function, Value};
+pub(crate) use function::{BlockData, Edge, EdgeId, Terminator, ValueData};
+pub(crate) use instruction::{
+    Access, Address, Attributes, Call, Cast, ConstantData, Effects, Global, Op, Opaque, Scale, Type, UnaryOp,
+};
+pub use instruction::{BinaryOp, Flags};
+pub(crate) use loops::{Loop, LoopId};
