@@ -19,7 +19,7 @@ pub enum Predicate {
     /// `>=`
     Ge(Sign),
 }
-use Predicate::{Eq, Ge, Gt, Le, Lt, Ne};
+use self::Predicate::{Eq, Ge, Gt, Le, Lt, Ne};
 use Sign::{Signed, Unsigned};
 
 const NAMES: [(&str, Predicate); 10] = [
