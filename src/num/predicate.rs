@@ -40,6 +40,10 @@ impl Predicate {
         NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        NAMES.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0)
+    }
+
     /// `None` for `eq` and `ne`.
     pub(crate) fn sign(self) -> Option<Sign> {
         match self {
@@ -87,7 +91,6 @@ impl Predicate {
 
 impl fmt::Display for Predicate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entry = NAMES.iter().find(|entry| entry.1 == *self);
-        f.write_str(entry.map_or("", |entry| entry.0))
+        f.write_str(self.name())
     }
 }

@@ -1,0 +1,124 @@
+//! The one error type: a cause, and its place in the input where it has one.
+
+use crate::num::Width;
+use std::fmt;
+use std::ops::Range;
+
+/// Why an input or a call was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Another error, and where in a text it arose. See [`Error::place`] and [`Error::cause`].
+    #[error("{0}: {1}")]
+    At(Place, Box<Error>),
+    /// Text that does not follow the grammar.
+    #[error("{0}")]
+    Syntax(String),
+    /// Two widths that had to be equal.
+    #[error("mismatched widths: expected {expected}, found {found}")]
+    WidthMismatch {
+        /// The width that the context asks for.
+        expected: Width,
+        /// The width of the operand.
+        found: Width,
+    },
+    /// An extension that narrows, or a truncation that widens.
+    #[error("cannot {cast} {from} to {to}")]
+    BadCast {
+        /// `zext`, `sext` or `trunc`.
+        cast: &'static str,
+        /// The operand's width.
+        from: Width,
+        /// The result's width.
+        to: Width,
+    },
+    /// An operator with the wrong number of operands.
+    #[error("`{operator}` cannot take {found} operands")]
+    Arity {
+        /// The operator, as printed.
+        operator: &'static str,
+        /// How many it was given.
+        found: usize,
+    },
+    /// An input past a stated limit.
+    #[error("{what} is past the limit of {limit}")]
+    TooLarge {
+        /// What was measured.
+        what: &'static str,
+        /// The most that is accepted.
+        limit: u64,
+    },
+    /// A [`Point`](crate::Point) lacks the named variable, iteration or count.
+    #[error("no value is given for {0}")]
+    Unbound(String),
+}
+
+impl Error {
+    /// Where in the input the error arose, if it came from text.
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Error::At(place, _) => Some(place),
+            _ => None,
+        }
+    }
+
+    /// The error without its place.
+    pub fn cause(&self) -> &Error {
+        match self {
+            Error::At(_, cause) => cause,
+            _ => self,
+        }
+    }
+
+    /// Adds a place, unless there is one already.
+    pub(crate) fn at(self, place: Place) -> Error {
+        match self {
+            Error::At(..) => self,
+            _ => Error::At(place, Box::new(self)),
+        }
+    }
+}
+
+/// A stretch of input text. It prints as `line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    input: usize,
+    span: Range<usize>,
+    line: usize,
+    column: usize,
+}
+
+impl Place {
+    /// The bytes `span` of `text`, which is input number `input`.
+    pub(crate) fn new(input: usize, text: &str, span: Range<usize>) -> Place {
+        let before = String::from_utf8_lossy(&text.as_bytes()[..span.start.min(text.len())]);
+        let last_line = before.trim_start_matches('\u{feff}').rsplit('\n').next().unwrap_or("");
+        Place { input, span, line: before.matches('\n').count() + 1, column: last_line.chars().count() + 1 }
+    }
+
+    /// Which of the texts given together, from 0.
+    pub fn input(&self) -> usize {
+        self.input
+    }
+
+    /// The bytes of that text.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line, self.column)
+    }
+}
