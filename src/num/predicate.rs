@@ -19,11 +19,11 @@ pub enum Predicate {
     /// `>=`
     Ge(Sign),
 }
-use self::Predicate::{Eq, Ge, Gt, Le, Lt, Ne};
+use Predicate::{Ge, Gt, Le, Lt, Ne};
 use Sign::{Signed, Unsigned};
 
 const NAMES: [(&str, Predicate); 10] = [
-    ("eq", Eq),
+    ("eq", Predicate::Eq),
     ("ne", Ne),
     ("ult", Lt(Unsigned)),
     ("ule", Le(Unsigned)),
@@ -47,7 +47,7 @@ impl Predicate {
     /// `None` for `eq` and `ne`.
     pub(crate) fn sign(self) -> Option<Sign> {
         match self {
-            Eq | Ne => None,
+            Predicate::Eq | Ne => None,
             Lt(sign) | Le(sign) | Gt(sign) | Ge(sign) => Some(sign),
         }
     }
@@ -55,8 +55,8 @@ impl Predicate {
     /// True exactly where `self` is false.
     pub(crate) fn negated(self) -> Predicate {
         match self {
-            Eq => Ne,
-            Ne => Eq,
+            Predicate::Eq => Ne,
+            Ne => Predicate::Eq,
             Lt(sign) => Ge(sign),
             Le(sign) => Gt(sign),
             Gt(sign) => Le(sign),
@@ -67,7 +67,7 @@ impl Predicate {
     /// The same test with its operands exchanged.
     pub(crate) fn swapped(self) -> Predicate {
         match self {
-            Eq | Ne => self,
+            Predicate::Eq | Ne => self,
             Lt(sign) => Gt(sign),
             Le(sign) => Ge(sign),
             Gt(sign) => Lt(sign),
@@ -79,7 +79,7 @@ impl Predicate {
         let sign = self.sign().unwrap_or(Unsigned);
         let order = width.read(sign, left).cmp(&width.read(sign, right));
         match self {
-            Eq => order.is_eq(),
+            Predicate::Eq => order.is_eq(),
             Ne => order.is_ne(),
             Lt(_) => order.is_lt(),
             Le(_) => order.is_le(),
