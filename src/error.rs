@@ -14,6 +14,14 @@ pub enum Error {
     /// Text that does not follow the grammar.
     #[error("{0}")]
     Syntax(String),
+    /// A file that is not textual IR, but from which IR can be made.
+    #[error("this is {found}, not textual LLVM IR; {remedy}")]
+    NotIr {
+        /// What it seems to be.
+        found: &'static str,
+        /// What to do about it.
+        remedy: &'static str,
+    },
     /// Two widths that had to be equal.
     #[error("mismatched widths: expected {expected}, found {found}")]
     WidthMismatch {
@@ -94,6 +102,11 @@ impl Place {
         let before = String::from_utf8_lossy(&text.as_bytes()[..span.start.min(text.len())]);
         let last_line = before.trim_start_matches('\u{feff}').rsplit('\n').next().unwrap_or("");
         Place { input, span, line: before.matches('\n').count() + 1, column: last_line.chars().count() + 1 }
+    }
+
+    /// The same place, in a text with so many whole lines and bytes more before it.
+    pub(crate) fn after(self, lines: usize, bytes: usize) -> Place {
+        Place { span: self.span.start + bytes..self.span.end + bytes, line: self.line + lines, ..self }
     }
 
     /// Which of the texts given together, from 0.

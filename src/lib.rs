@@ -4,13 +4,14 @@ mod error;
 mod expr;
 pub mod ir;
 mod limits;
+pub mod llvm;
 mod num;
 mod smt;
 
 pub use error::{Error, Place};
 pub use expr::{
-    Assumption, Condition, ConditionKind, Expr, IntoExpr, Kind, Loop, Op, Point, Quantity, QuantityKind, Readable,
-    Relation, Variable, WrapFlags,
+    Assumption, Condition, ConditionKind, Expr, IntoExpr, Kind, Loop, Op, Point, Quantity, QuantityKind,
+    Readable, Relation, Variable, WrapFlags,
 };
 pub use limits::Limits;
 pub use num::{Int, Predicate, Sign, Width};

@@ -54,19 +54,20 @@ handle! {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Name(u32, u32);
 
+/// `pub` only because `Index` asks for it; it is not exported.
 #[derive(Clone, Debug)]
-pub(crate) struct ValueData {
-    pub op: Op,
-    pub ty: Type,
-    pub flags: Flags,
+pub struct ValueData {
+    pub(crate) op: Op,
+    pub(crate) ty: Type,
+    pub(crate) flags: Flags,
     /// `None` for arguments, constants, globals and constant expressions, which are available everywhere.
-    pub block: Option<Block>,
+    pub(crate) block: Option<Block>,
     /// 0 for a parameter; for an instruction, 1 + its index in the block.
-    pub position: u32,
-    pub attributes: Option<Box<Attributes>>,
+    pub(crate) position: u32,
+    pub(crate) attributes: Option<Box<Attributes>>,
     /// The byte offset of its definition, in a function that was read from text.
-    pub origin: u32,
-    pub name: Name,
+    pub(crate) origin: u32,
+    pub(crate) name: Name,
 }
 
 impl ValueData {
@@ -76,17 +77,18 @@ impl ValueData {
     }
 }
 
+/// `pub` only because `Index` asks for it; it is not exported.
 #[derive(Clone, Debug)]
-pub(crate) struct BlockData {
-    pub parameters: Vec<Value>,
+pub struct BlockData {
+    pub(crate) parameters: Vec<Value>,
     /// Those without a result too.
-    pub instructions: Vec<Value>,
-    pub terminator: Terminator,
+    pub(crate) instructions: Vec<Value>,
+    pub(crate) terminator: Terminator,
     /// A loop must make progress if all its latches say so.
-    pub must_progress: bool,
+    pub(crate) must_progress: bool,
     /// The byte offset of its terminator, in a function that was read from text.
-    pub origin: u32,
-    pub name: Name,
+    pub(crate) origin: u32,
+    pub(crate) name: Name,
 }
 
 #[derive(Clone, Debug)]
@@ -337,6 +339,7 @@ impl Function {
 
 macro_rules! table {
     ($field:ident[$handle:ty] -> $data:ty) => {
+        #[doc(hidden)]
         impl ops::Index<$handle> for Function {
             type Output = $data;
 
@@ -346,6 +349,7 @@ macro_rules! table {
             }
         }
 
+        #[doc(hidden)]
         impl ops::IndexMut<$handle> for Function {
             #[inline]
             fn index_mut(&mut self, handle: $handle) -> &mut $data {

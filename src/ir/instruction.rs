@@ -5,7 +5,7 @@
 use super::Value;
 use crate::num::{Int, Predicate, Sign, Width};
 use smallvec::SmallVec;
-use std::{fmt, ops, slice, sync::Arc};
+use std::{cmp::Ordering, fmt, ops, slice, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -19,6 +19,8 @@ pub(crate) enum Type {
 }
 
 impl Type {
+    pub(crate) const BOOL: Type = Type::Int(Width::I1);
+
     pub(crate) fn width(self) -> Option<Width> {
         match self {
             Type::Int(width) | Type::Pointer { width, .. } => Some(width),
@@ -82,6 +84,11 @@ impl Flags {
     /// Whether all of `other` are set.
     pub(crate) fn has(self, other: Flags) -> bool {
         self.0 & other.0 == other.0
+    }
+
+    /// Those that are also in `allowed`.
+    pub(crate) fn within(self, allowed: Flags) -> Flags {
+        Flags(self.0 & allowed.0)
     }
 
     /// Whether any flag can make poison.
@@ -165,6 +172,16 @@ pub(crate) enum Cast {
     Truncate,
     /// The same bits: `ptrtoint`, `inttoptr`, `bitcast`, identity intrinsics.
     Copy,
+}
+
+impl Cast {
+    pub(crate) fn resize(sign: Sign, from: Width, to: Width) -> Cast {
+        match to.cmp(&from) {
+            Ordering::Greater => Cast::Extend(sign),
+            Ordering::Less => Cast::Truncate,
+            Ordering::Equal => Cast::Copy,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

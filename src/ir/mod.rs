@@ -8,12 +8,16 @@ mod dominators;
 mod function;
 mod instruction;
 mod loops;
+mod merge;
+mod verify;
 
 pub(crate) use cfg::Cfg;
 pub use function::{Block, Function, Value};
-pub(crate) use function::{BlockData, Edge, EdgeId, Terminator, ValueData};
+pub(crate) use function::{BlockData, Edge, EdgeId, Name, Terminator, ValueData};
 pub(crate) use instruction::{
     Access, Address, Attributes, Call, Cast, ConstantData, Effects, Global, Op, Opaque, Scale, Type, UnaryOp,
 };
 pub use instruction::{BinaryOp, Flags};
 pub(crate) use loops::{Loop, LoopId};
+pub(crate) use merge::Merge;
+pub(crate) use verify::verify;

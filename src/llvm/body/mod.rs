@@ -1,0 +1,205 @@
+//! A function's body, read into SSA form in one pass.
+//!
+//! A name may be used before it is defined; it then stands for a placeholder of the type written
+//! at the use. Phis become block parameters once every edge is known.
+
+mod call;
+mod instruction;
+mod intrinsic;
+mod memory;
+mod operand;
+mod phi;
+mod scope;
+mod terminator;
+
+use super::Module;
+use super::attributes::{MUST_PROGRESS, NOUNDEF, NULL_IS_VALID, Stated, WILL_RETURN};
+use super::fault::{Fault, Parsed};
+use super::symbol::Signature;
+use super::token::{self, Cursor, Kind};
+use crate::ir::{BinaryOp, Block, Flags, Function, Op, Opaque, Terminator, Type, Value, ValueData, verify};
+use crate::num::{Int, Sign};
+use rustc_hash::FxHashMap;
+
+/// An instruction, before it has a name and a place.
+struct Instruction {
+    op: Op,
+    /// `None` if it has no result.
+    ty: Option<Type>,
+    flags: Flags,
+    stated: Stated,
+}
+
+impl Instruction {
+    fn new(op: Op, ty: impl Into<Option<Type>>) -> Instruction {
+        Instruction { op, ty: ty.into(), flags: Flags::NONE, stated: Stated::default() }
+    }
+
+    /// One that is not modelled, but has no effect and no undefined behaviour.
+    fn pure(opcode: &'static str, operands: &[Value], ty: Type) -> Instruction {
+        Instruction::new(pure(opcode, operands), ty)
+    }
+}
+
+fn pure(opcode: &'static str, operands: &[Value]) -> Op {
+    let (operands, effects) = (operands.into(), Default::default());
+    Op::Opaque(Box::new(Opaque { opcode, operands, effects, speculatable: true }))
+}
+
+struct Reader<'m, 'a> {
+    module: &'m Module<'a>,
+    function: Function,
+    result: Option<Type>,
+    scope: scope::Scope<'a>,
+    integers: FxHashMap<(Type, Int), Value>,
+    /// Every other constant, by its text.
+    constants: FxHashMap<(Type, &'a str), Value>,
+    /// How many constant expressions enclose the cursor.
+    nesting: u16,
+    phis: phi::Phis,
+    /// The calls of `with.overflow` intrinsics, by their offsets.
+    checked: FxHashMap<u32, (BinaryOp, Sign, [Value; 2])>,
+    /// The offset of the instruction being read.
+    origin: u32,
+    /// Each `extractvalue`'s offset, and its first index.
+    extracts: FxHashMap<u32, usize>,
+}
+
+pub(super) fn read<'a>(
+    module: &Module<'a>,
+    name: &str,
+    signature: &Signature,
+    mut cursor: Cursor<'_, 'a>,
+) -> Parsed<Function> {
+    let mut function = Function::new(name);
+    function.must_progress = signature.of_function.has(MUST_PROGRESS);
+    function.will_return = signature.of_function.has(WILL_RETURN);
+    function.null_is_valid = signature.of_function.has(NULL_IS_VALID);
+    function.vscale_range = signature.of_function.vscale_range;
+    function.returns_noundef = signature.of_result.has(NOUNDEF);
+    let mut reader = Reader {
+        module,
+        function,
+        result: signature.result,
+        scope: Default::default(),
+        integers: Default::default(),
+        constants: Default::default(),
+        nesting: 0,
+        phis: Default::default(),
+        checked: Default::default(),
+        origin: 0,
+        extracts: Default::default(),
+    };
+    for (index, parameter) in signature.parameters.iter().enumerate() {
+        reader.origin = parameter.name.start;
+        let name = module.source[parameter.name.start as usize..parameter.name.end as usize].get(1..);
+        let stated = parameter.stated.clone();
+        let argument = reader
+            .define(name, Instruction { stated, ..Instruction::new(Op::Argument(index), parameter.ty) })?;
+        reader.function.arguments.push(argument);
+    }
+    loop {
+        reader.block(&mut cursor)?;
+        if cursor.peek() == Kind::End || cursor.text() == "uselistorder" {
+            return reader.finish();
+        }
+    }
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn block(&mut self, cursor: &mut Cursor<'_, 'a>) -> Parsed<()> {
+        self.origin = cursor.offset();
+        let label =
+            (cursor.peek() == Kind::Label).then(|| cursor.take()).and_then(|label| label.strip_suffix(':'));
+        let block = self.define_block(label)?;
+        loop {
+            while cursor.eat(Kind::DebugRecord) {
+                cursor.group(Kind::Paren)?;
+            }
+            if matches!(cursor.peek(), Kind::Label | Kind::End) {
+                let message = format!("{} ends without a terminator", self.function.block_name(block));
+                return Err(Fault::new(cursor.offset(), message));
+            }
+            if let Some(terminator) = self.statement(cursor, block)? {
+                self.function[block].terminator = terminator;
+                self.function[block].origin = self.origin;
+                return Ok(());
+            }
+        }
+    }
+
+    /// Reads one instruction, and gives it if it ends the block.
+    fn statement(&mut self, cursor: &mut Cursor<'_, 'a>, block: Block) -> Parsed<Option<Terminator>> {
+        self.origin = cursor.offset();
+        let name = (cursor.peek() == Kind::Local).then(|| &cursor.take()[1..]);
+        if name.is_some() {
+            cursor.expect(Kind::Equals, "`=`")?;
+        }
+        if matches!(cursor.text(), "tail" | "musttail" | "notail") {
+            cursor.skip();
+        }
+        let opcode = token::opcode(cursor.text()).ok_or_else(|| cursor.expected("an instruction"))?;
+        cursor.skip();
+        let (instruction, mut terminator) = match opcode {
+            "phi" => return self.phi(cursor, name, block).map(|()| None),
+            "ret" | "br" | "switch" | "unreachable" | "indirectbr" | "resume" | "catchret" | "cleanupret" => {
+                (None, Some(self.terminator(cursor, opcode)?))
+            }
+            "call" => (self.call(cursor, opcode)?, None),
+            "invoke" | "callbr" => (self.call(cursor, opcode)?, Some(self.opaque_edges(cursor, opcode)?)),
+            "catchswitch" => {
+                (Some(self.instruction(cursor, opcode)?), Some(self.opaque_edges(cursor, opcode)?))
+            }
+            _ => (Some(self.instruction(cursor, opcode)?), None),
+        };
+        if name.is_some() && instruction.as_ref().is_none_or(|instruction| instruction.ty.is_none()) {
+            return Err(Fault::new(self.origin, "this instruction has no result to name"));
+        }
+        let mut attached = Stated::default();
+        self.module.attachments(cursor, &mut attached)?;
+        self.function[block].must_progress = terminator.is_some() && attached.has(MUST_PROGRESS);
+        if let Some(mut instruction) = instruction {
+            instruction.stated.add(&attached);
+            let value = self.define(name, instruction)?;
+            self.function.append(block, value);
+            if let Some(Terminator::Opaque { call, .. }) = &mut terminator {
+                *call = Some(value).filter(|_| opcode != "catchswitch");
+            }
+        }
+        Ok(terminator)
+    }
+
+    fn data(&self, Instruction { op, ty, flags, stated }: Instruction) -> ValueData {
+        let ty = ty.unwrap_or(Type::Other);
+        let attributes = self.module.promises(stated, ty, self.function.null_is_valid);
+        ValueData { flags, attributes, origin: self.origin, ..ValueData::new(op, ty) }
+    }
+
+    fn finish(mut self) -> Parsed<Function> {
+        self.scope.check_defined()?;
+        self.phis.connect(&mut self.function)?;
+        verify(&self.function).map_err(|violation| Fault::new(violation.origin, violation.message))?;
+        if !self.checked.is_empty() {
+            self.resolve_overflow_checks();
+        }
+        Ok(self.function)
+    }
+
+    /// Turns the two halves of each `with.overflow` call into plain operations on its operands.
+    fn resolve_overflow_checks(&mut self) {
+        for value in self.function.definitions().collect::<Vec<_>>() {
+            let data = &self.function[value];
+            if let Some(&index) = self.extracts.get(&data.origin)
+                && let &[pair] = data.op.operands()
+                && self.function[pair].block.is_some()
+                && let Some(&(op, sign, operands)) = self.checked.get(&self.function[pair].origin)
+            {
+                self.function[value].op = match index {
+                    0 if data.ty == self.function[operands[0]].ty => Op::Binary(op, operands),
+                    1 if data.ty == Type::BOOL => Op::Overflows(op, sign, operands),
+                    _ => continue,
+                };
+            }
+        }
+    }
+}

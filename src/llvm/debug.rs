@@ -1,0 +1,246 @@
+//! Debug info: source names and lines. It is advice for people, so what is malformed is just absent.
+
+use super::Module;
+use super::metadata::node_number;
+use super::name::{canonical, leading, unescape};
+use super::token::{Cursor, Kind};
+use crate::ir::{Block, Cfg, Function};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::{cmp::Reverse, fmt, iter};
+
+/// The longest chain of `inlinedAt` that is followed. It also ends a cycle.
+const MAX_FRAMES: usize = 256;
+
+/// Parts of the paths of code that the user did not write.
+const LIBRARIES: [&str; 8] = [
+    "/rustc/",
+    "/rustlib/src/",
+    "/rust/deps/",
+    "/registry/src/",
+    "/usr/include/",
+    "/usr/lib/",
+    "/include/c++/",
+    "/lib/clang/",
+];
+
+/// A line of a source file. It prints as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    file: String,
+    line: u32,
+    in_library: bool,
+}
+
+impl Location {
+    /// The file, as the compiler named it.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+type Nodes = SmallVec<[u32; 2]>;
+
+/// The source names and lines of one function, looked up by IR name, such as `%5`.
+///
+/// A location in inlined code is that of the innermost frame outside the standard library and
+/// other installed code, or else that of the function's own frame.
+///
+/// ```
+/// let text = r#"
+///     define i32 @next(i32 %0) !dbg !1 {
+///         #dbg_value(i32 %0, !2, !DIExpression(), !3)
+///       %2 = add i32 %0, 1, !dbg !3
+///       ret i32 %2
+///     }
+///     !0 = !DIFile(filename: "next.c", directory: "/src")
+///     !1 = distinct !DISubprogram(name: "next", file: !0, line: 6)
+///     !2 = !DILocalVariable(name: "count", scope: !1)
+///     !3 = !DILocation(line: 7, scope: !1)"#;
+/// let module = scev::llvm::Module::parse(text)?;
+/// let debug = module.functions().next().unwrap().debug_info().unwrap();
+/// assert_eq!(debug.variable("%0").unwrap(), "count");
+/// assert_eq!(debug.location("%2").unwrap().to_string(), "next.c:7");
+/// # Ok::<(), scev::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct DebugInfo<'m> {
+    module: &'m Module<'m>,
+    /// Each variable that a value is the whole of, with the location that says so.
+    variables: FxHashMap<Box<str>, SmallVec<[(u32, u32); 1]>>,
+    /// The locations of an instruction, or of all those in a block.
+    locations: FxHashMap<Box<str>, Nodes>,
+    /// By header: the `!llvm.loop` nodes, and the locations of the header's and the latches' branches.
+    loops: FxHashMap<Box<str>, (Nodes, Nodes)>,
+}
+
+/// What one pass over a body finds. Attachments are an offset and a node, in order.
+#[derive(Default)]
+struct Notes<'m> {
+    locations: Vec<(u32, u32)>,
+    loops: Vec<(u32, u32)>,
+    /// A value as written, a variable, and a location.
+    variables: Vec<(&'m str, u32, u32)>,
+}
+
+impl<'m> Notes<'m> {
+    fn new(mut cursor: Cursor<'_, 'm>) -> Notes<'m> {
+        let mut notes = Notes::default();
+        while cursor.peek() != Kind::End {
+            let at = cursor.offset();
+            match cursor.take() {
+                "!dbg" => notes.locations.extend(node_number(cursor).map(|node| (at, node))),
+                "!llvm.loop" => notes.loops.extend(node_number(cursor).map(|node| (at, node))),
+                word if word.starts_with("#dbg_") || word.starts_with("@llvm.dbg.") => {
+                    let Some(list) = cursor.eat_group(Kind::Paren) else { continue };
+                    cursor.eat(Kind::AttributeGroup);
+                    let attached = (cursor.eat(Kind::Comma) && cursor.eat_word("!dbg")).then_some(cursor);
+                    notes.variables.extend(binding(list, attached).filter(|_| word.ends_with("value")));
+                }
+                _ => {}
+            }
+        }
+        notes
+    }
+}
+
+/// The operands of a `dbg_value`, if the variable is exactly the value.
+fn binding<'m>(list: Cursor<'_, 'm>, attached: Option<Cursor<'_, 'm>>) -> Option<(&'m str, u32, u32)> {
+    let mut last_parts = list.items().filter_map(|item| item.places().last());
+    let value = last_parts.next()?.text().strip_prefix('%')?;
+    let variable = node_number(last_parts.next()?)?;
+    let is_plain = last_parts.next()?.eat_group(Kind::Paren)?.peek() == Kind::End;
+    let location = last_parts.next().and_then(node_number).or_else(|| node_number(attached?))?;
+    is_plain.then_some((value, variable, location))
+}
+
+impl<'m> DebugInfo<'m> {
+    pub(super) fn new(module: &'m Module<'m>, function: &Function, body: Cursor<'_, 'm>) -> DebugInfo<'m> {
+        let notes = Notes::new(body);
+        let values = function.definitions().map(|value| function[value].origin);
+        let mut starts: Vec<u32> =
+            values.chain(function.layout.iter().map(|&block| function[block].origin)).collect();
+        starts.sort_unstable();
+        let attached = |list: &[(u32, u32)], origin: u32| {
+            let end = starts.get(starts.partition_point(|&start| start <= origin));
+            let &(at, node) = list.get(list.partition_point(|note| note.0 < origin))?;
+            end.is_none_or(|&end| at < end).then_some(node)
+        };
+        let branch = |block: Block| attached(&notes.locations, function[block].origin);
+
+        let (mut locations, mut printed) = (FxHashMap::default(), FxHashMap::default());
+        for value in function.definitions().filter(|&value| !function.value_name(value).is_empty()) {
+            let (name, origin) = (function.value_name(value), function[value].origin);
+            let written = module.source[origin as usize..].strip_prefix('%').map_or(&name[1..], leading);
+            printed.insert(canonical(written), name);
+            locations.extend(
+                attached(&notes.locations, origin).map(|node| (name.into(), Nodes::from_elem(node, 1))),
+            );
+        }
+        for &block in &function.layout {
+            let inner = function[block].instructions.iter();
+            let inner = inner.filter_map(|&value| attached(&notes.locations, function[value].origin));
+            locations
+                .insert(function.block_name(block).into(), branch(block).into_iter().chain(inner).collect());
+        }
+        let mut variables = FxHashMap::<_, SmallVec<_>>::default();
+        for &(written, variable, location) in &notes.variables {
+            if let Some(&name) = printed.get(&canonical(written)) {
+                variables.entry(name.into()).or_default().push((variable, location));
+            }
+        }
+        let cfg = Cfg::new(function);
+        let loops = cfg.loops().map(|id| {
+            let latches = || cfg[id].backedges.iter().map(|edge| edge.from);
+            let marks =
+                latches().filter_map(|latch| attached(&notes.loops, function[latch].origin)).collect();
+            let branches = latches().chain([cfg[id].header]).filter_map(branch).collect();
+            (function.block_name(cfg[id].header).into(), (marks, branches))
+        });
+        DebugInfo { module, variables, locations, loops: loops.collect() }
+    }
+
+    /// The source variable that holds a value. Those of inlined library code do not count.
+    pub fn variable(&self, value: &str) -> Option<String> {
+        let own = self.variables.get(value)?.iter().filter_map(|&(variable, location)| {
+            let depth = self.frames(location).count();
+            if depth > 1 && self.frame(location)?.in_library {
+                return None;
+            }
+            Some((depth, self.string(variable, "name:")?))
+        });
+        own.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
+    }
+
+    /// Where an instruction comes from; for a block, where the branch that ends it does.
+    pub fn location(&self, name: &str) -> Option<Location> {
+        self.locations.get(name)?.iter().find_map(|&node| self.own_frame(node))
+    }
+
+    /// Where the loop with this header begins.
+    pub fn loop_location(&self, header: &str) -> Option<Location> {
+        let (marks, branches) = self.loops.get(header)?;
+        let properties = |&mark: &u32| {
+            let numbers = |list: Cursor<'_, 'm>| Ok(list.items().filter_map(node_number).collect::<Nodes>());
+            self.module.with_numbered_node(mark, 0, numbers).unwrap_or_default()
+        };
+        let stated = marks.iter().flat_map(properties).find_map(|node| self.own_frame(node));
+        // A loop's test is written above its body, whichever end of the loop it was moved to.
+        let tests = branches.iter().filter_map(|&node| self.own_frame(node));
+        stated
+            .or_else(|| tests.max_by_key(|test| Reverse((test.in_library, test.line))))
+            .or_else(|| self.location(header))
+    }
+
+    fn field(&self, node: u32, label: &str) -> Option<&'m str> {
+        let find = |fields: Cursor<'_, 'm>| {
+            Ok(fields.items().find(|field| field.text() == label).map(|field| field.skipped().text()))
+        };
+        self.module.with_numbered_node(node, 0, find).ok()?
+    }
+
+    fn link(&self, node: u32, label: &str) -> Option<u32> {
+        self.field(node, label)?.strip_prefix('!')?.parse().ok()
+    }
+
+    fn string(&self, node: u32, label: &str) -> Option<String> {
+        let text = String::from_utf8_lossy(&unescape(self.field(node, label)?)).into_owned();
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    /// A location, then those of the calls that it was inlined at.
+    fn frames(&self, location: u32) -> impl Iterator<Item = u32> {
+        iter::successors(Some(location), |&frame| self.link(frame, "inlinedAt:")).take(MAX_FRAMES)
+    }
+
+    fn frame(&self, location: u32) -> Option<Location> {
+        let line = self.field(location, "line:")?.parse().ok()?;
+        let node = self.link(self.link(location, "scope:")?, "file:")?;
+        let file = self.string(node, "filename:")?;
+        let directory =
+            self.string(node, "directory:").filter(|_| !file.starts_with('/')).unwrap_or_default();
+        let path = format!("{directory}/{file}").replace('\\', "/");
+        Some(Location { file, line, in_library: LIBRARIES.iter().any(|part| path.contains(part)) })
+    }
+
+    /// Line 0 marks code that has no one line.
+    fn own_frame(&self, location: u32) -> Option<Location> {
+        let mut frames = self.frames(location).filter_map(|frame| self.frame(frame));
+        let mut found = frames.next()?;
+        while let Some(outer) = (found.in_library || found.line == 0).then(|| frames.next()).flatten() {
+            found = outer;
+        }
+        Some(found).filter(|found| found.line != 0)
+    }
+}

@@ -1,0 +1,40 @@
+//! LLVM's textual IR, as clang, rustc and `opt` 14 to 22 write it.
+//!
+//! Integers, pointers and control flow are modelled. Any other instruction is an opaque value,
+//! never an error. Nothing is parsed before it is asked for.
+//!
+//! ```
+//! let text = "
+//!     define i32 @double(i32 %x) {
+//!       %sum = add i32 %x, %x
+//!       ret i32 %sum
+//!     }";
+//! let module = scev::llvm::Module::parse(text)?;
+//! for definition in module.functions() {
+//!     assert!(!definition.may_have_loop());
+//!     assert_eq!(definition.read()?.name(), "@double");
+//! }
+//! # Ok::<(), scev::Error>(())
+//! ```
+
+mod attributes;
+mod body;
+mod constant;
+mod debug;
+mod fault;
+mod foreign;
+mod forward;
+mod layout;
+mod metadata;
+mod module;
+mod name;
+mod scan;
+mod symbol;
+mod token;
+mod types;
+
+pub use debug::{DebugInfo, Location};
+pub use module::{Definition, Module};
+
+/// How deep types and constant expressions may nest. It bounds the reader's recursion.
+const MAX_NESTING: u16 = 256;

@@ -1,0 +1,104 @@
+//! Global variables and the signatures of functions, each parsed when it is first named.
+
+use super::Module;
+use super::attributes::{EXTERN_WEAK, Stated};
+use super::fault::Parsed;
+use super::module::Lazy;
+use super::token::{Cursor, Kind};
+use crate::ir::{ConstantData, Global, Type};
+use std::{ops::Range, sync::Arc};
+
+/// The contents of a larger constant are not kept.
+const MAX_DATA_BYTES: u64 = 1 << 16;
+
+pub(super) enum Symbol {
+    Variable(Lazy<Arc<Global>>),
+    Function(Lazy<Box<Signature>>),
+}
+
+pub(super) struct Parameter {
+    pub ty: Type,
+    pub stated: Stated,
+    /// Where its name is written; empty if it has none.
+    pub name: Range<u32>,
+}
+
+pub(super) struct Signature {
+    /// `None` for `void`.
+    pub result: Option<Type>,
+    pub of_result: Stated,
+    pub parameters: Vec<Parameter>,
+    pub of_function: Stated,
+}
+
+impl<'a> Module<'a> {
+    pub(super) fn signature<'m>(&self, header: &'m Lazy<Box<Signature>>) -> Parsed<&'m Signature> {
+        Ok(header.get(self.source, |cursor| self.header(cursor).map(Box::new))?)
+    }
+
+    /// What lies between `define` or `declare` and the body.
+    pub(super) fn header(&self, mut cursor: Cursor<'_, 'a>) -> Parsed<Signature> {
+        while cursor.eat(Kind::Metadata) {}
+        let of_result = self.attributes(&mut cursor)?;
+        let result = self.ty(&mut cursor)?.result();
+        cursor.expect(Kind::Global, "the function's name")?;
+        let items = cursor.group(Kind::Paren)?.items().filter(|item| item.text() != "...");
+        let parameters = items.map(|item| self.parameter(item)).collect::<Parsed<_>>()?;
+        let of_function = self.attributes(&mut cursor)?;
+        Ok(Signature { result, of_result, parameters, of_function })
+    }
+
+    fn parameter(&self, mut item: Cursor<'_, 'a>) -> Parsed<Parameter> {
+        let ty = self.ty(&mut item)?.model();
+        let stated = self.attributes(&mut item)?;
+        let name = item.offset()..item.offset() + item.text().len() as u32;
+        item.eat(Kind::Local);
+        item.finish()?;
+        Ok(Parameter { ty, stated, name })
+    }
+
+    pub(super) fn global(&self, symbol: &Symbol) -> Parsed<Arc<Global>> {
+        match symbol {
+            Symbol::Variable(text) => {
+                text.get(self.source, |cursor| self.variable(cursor).map(Arc::new)).cloned()
+            }
+            Symbol::Function(header) => {
+                let Signature { of_result, of_function, .. } = self.signature(header)?;
+                let space = of_function.address_space.unwrap_or(self.layout.space('P'));
+                Ok(Arc::new(Global {
+                    nonnull: space == 0 && !of_result.has(EXTERN_WEAK),
+                    ..Global::default()
+                }))
+            }
+        }
+    }
+
+    fn variable(&self, mut cursor: Cursor<'_, 'a>) -> Parsed<Global> {
+        let words = cursor.places().take_while(|at| matches!(at.peek(), Kind::Word | Kind::Paren));
+        let words: Vec<&str> = words.map(|at| at.text()).collect();
+        let says = |any: &[&str]| any.iter().any(|word| words.contains(word));
+        if says(&["alias", "ifunc"]) {
+            return Ok(Global::default());
+        }
+        let stated = self.attributes(&mut cursor)?;
+        let ty = self.ty(&mut cursor)?;
+        let replaceable = says(&["external", "extern_weak", "weak", "linkonce", "common", "appending"]);
+        let size = ty.fixed_stride().filter(|_| !replaceable);
+        let unchanging = says(&["constant"]) && !says(&["externally_initialized"]);
+        let data = size.filter(|&size| unchanging && size <= MAX_DATA_BYTES).and_then(|size| {
+            let mut bytes = vec![None; size as usize];
+            self.fill(cursor, &ty, &mut bytes)?;
+            Some(ConstantData { bytes, big_endian: self.layout.big_endian })
+        });
+        let (mut align, mut nonnull) =
+            (ty.align, stated.address_space.unwrap_or(0) == 0 && !stated.has(EXTERN_WEAK));
+        for mut item in cursor.items().skip(1) {
+            match item.take() {
+                "align" => align = item.number()?,
+                "!absolute_symbol" => nonnull = false,
+                _ => {}
+            }
+        }
+        Ok(Global { size, align_log2: align.max(1).trailing_zeros(), nonnull, data })
+    }
+}
