@@ -56,6 +56,14 @@ pub enum Error {
         /// The most that is accepted.
         limit: u64,
     },
+    /// A name that the function or the closed [`Declarations`](crate::Declarations) do not have.
+    #[error("there is no {what} named {name}")]
+    Undeclared {
+        /// `value` or `loop`.
+        what: &'static str,
+        /// The name, as printed.
+        name: String,
+    },
     /// A [`Point`](crate::Point) lacks the named variable, iteration or count.
     #[error("no value is given for {0}")]
     Unbound(String),

@@ -13,5 +13,6 @@ pub use expr::{
     Assumption, Condition, ConditionKind, Expr, IntoExpr, Kind, Loop, Op, Point, Quantity, QuantityKind,
     Readable, Relation, Variable, WrapFlags,
 };
+pub use expr::{Declarations, Goal, Parsed, Text};
 pub use limits::Limits;
 pub use num::{Int, Predicate, Sign, Width};

@@ -134,7 +134,7 @@ pub(crate) fn spell(name: &str) -> String {
 }
 
 pub(crate) fn spell_bytes(sigil: char, name: &[u8]) -> String {
-    let plain = name.iter().all(|b| b.is_ascii_alphanumeric() || b"-._$".contains(b));
+    let plain = name.iter().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(b));
     let misread = name.first().is_some_and(u8::is_ascii_digit) && !name.iter().all(u8::is_ascii_digit);
     let quote = if plain && !misread && !name.is_empty() { "" } else { "\"" };
     let mut text = format!("{sigil}{quote}");
@@ -146,4 +146,40 @@ pub(crate) fn spell_bytes(sigil: char, name: &[u8]) -> String {
         }
     }
     text + quote
+}
+
+/// The one spelling of a name that is bare, or has a sigil and perhaps quotes.
+pub(crate) fn canonical(name: &str) -> String {
+    let Some(sigil @ ('%' | '@')) = name.chars().next() else { return spell(name) };
+    let Some(quoted) = name[1..].strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+        return spell_bytes(sigil, &name.as_bytes()[1..]);
+    };
+    // `%"7"` is a name, and `%7` is the unnamed value number 7.
+    if quoted.bytes().all(|b| b.is_ascii_digit()) {
+        return name.into();
+    }
+    let digit = |b: &u8| char::from(*b).to_digit(16);
+    let (mut bytes, mut rest) = (vec![], quoted.as_bytes());
+    loop {
+        let (byte, length) = match rest {
+            [] => return spell_bytes(sigil, &bytes),
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] => {
+                digit(high).zip(digit(low)).map_or((b'\\', 1), |(h, l)| ((h * 16 + l) as u8, 3))
+            }
+            [byte, ..] => (*byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+/// `%L` for `%L.count`, both in their one spelling.
+pub(super) fn counted_name(name: &str) -> Option<String> {
+    match name.strip_suffix(".count\"") {
+        // The count of the loop `%7` has quotes that the loop has not.
+        Some(open) if open[2..].bytes().all(|b| b.is_ascii_digit()) => Some(format!("%{}", &open[2..])),
+        Some(open) => Some(format!("{open}\"")),
+        None => name.strip_suffix(".count").map(String::from),
+    }
 }

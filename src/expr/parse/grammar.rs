@@ -1,0 +1,376 @@
+//! One grammar for expressions, facts and goals. What a node means is settled later, by its role.
+//!
+//! Only [`Parser::operand`] deepens the descent, and it stops at [`MAX_NESTING`].
+
+use super::lex::{Cursor, Parse, Token};
+use super::tree::{Form, Id, Node, Role};
+use crate::expr::node::TOO_DEEP;
+use crate::expr::{MAX_DEPTH, Op, Relation, WrapFlags};
+use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Int, Predicate, Width};
+use rustc_hash::FxHashMap;
+
+/// The deepest expression, with room for a condition around it.
+const MAX_NESTING: u32 = MAX_DEPTH + 32;
+
+const EXTREMA: [Op; 5] =
+    [Op::Min(Unsigned), Op::Max(Unsigned), Op::Min(Signed), Op::Max(Signed), Op::UMinSeq];
+const CASTS: [Op; 3] = [Op::Extend(Unsigned), Op::Extend(Signed), Op::Trunc];
+const BIT_COUNTS: [Op; 3] = [Op::Ctlz, Op::Cttz, Op::Ctpop];
+
+fn named(ops: &[Op], word: &str) -> Option<Op> {
+    ops.iter().copied().find(|op| op.name() == word)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Infix {
+    Apply(Op),
+    Subtract,
+    Relate(Relation),
+}
+
+/// Loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Precedence {
+    Or,
+    And,
+    Compare,
+    Extremum,
+    Sum,
+    Product,
+}
+
+impl Infix {
+    fn precedence(self) -> Precedence {
+        match self {
+            Infix::Apply(Op::Or) => Precedence::Or,
+            Infix::Apply(Op::And) => Precedence::And,
+            Infix::Apply(Op::Compare(_)) | Infix::Relate(_) => Precedence::Compare,
+            Infix::Apply(Op::Add) | Infix::Subtract => Precedence::Sum,
+            Infix::Apply(Op::Mul | Op::UDiv) => Precedence::Product,
+            Infix::Apply(_) => Precedence::Extremum,
+        }
+    }
+}
+
+/// Operators of one precedence, each with the operand on its left.
+type Chain = Vec<(Id, Infix)>;
+
+pub(super) struct Parser<'a, 'b> {
+    cursor: &'b mut Cursor<'a>,
+    nodes: &'b mut Vec<Node>,
+    input: usize,
+    bindings: FxHashMap<&'a str, Id>,
+    nesting: u32,
+}
+
+impl<'a, 'b> Parser<'a, 'b> {
+    /// Adds the nodes of all that `cursor` has left, and returns their root.
+    pub(super) fn parse(input: usize, cursor: &'b mut Cursor<'a>, nodes: &'b mut Vec<Node>) -> Parse<Id> {
+        let mut parser = Parser { cursor, nodes, input, bindings: FxHashMap::default(), nesting: 0 };
+        let root = parser.expression()?;
+        match parser.cursor.token(0) {
+            Token::End => Ok(root),
+            _ => Err(parser.cursor.expected("an operator or the end of the text")),
+        }
+    }
+
+    fn push(&mut self, start: usize, form: Form, operands: &[Id]) -> Id {
+        let (flags, role, span) = (WrapFlags::NONE, Role::Wrapped, self.cursor.since(start));
+        self.nodes.push(Node { form, operands: operands.into(), flags, role, input: self.input, span });
+        self.nodes.len() - 1
+    }
+
+    /// A node that spans just its operands.
+    fn join(&mut self, form: Form, operands: &[Id]) -> Id {
+        let id = self.push(self.nodes[operands[0]].span.start, form, operands);
+        self.nodes[id].span.end = self.nodes[operands[operands.len() - 1]].span.end;
+        id
+    }
+
+    fn expression(&mut self) -> Parse<Id> {
+        let mut open: Vec<Chain> = vec![];
+        loop {
+            let mut value = self.operand()?;
+            let next = self.infix()?;
+            let precedence = next.map(Infix::precedence);
+            while let Some(chain) = open.pop_if(|chain| Some(chain[0].1.precedence()) > precedence) {
+                value = self.close(&chain, value)?;
+            }
+            match (next, open.last_mut()) {
+                (None, _) => return Ok(value),
+                (Some(next), Some(chain)) if Some(chain[0].1.precedence()) == precedence => {
+                    chain.push((value, next))
+                }
+                (Some(next), _) => open.push(vec![(value, next)]),
+            }
+        }
+    }
+
+    fn infix(&mut self) -> Parse<Option<Infix>> {
+        let cursor = &mut *self.cursor;
+        let (infix, length) = match (cursor.text(0), cursor.text(1)) {
+            ("+", _) => (Infix::Apply(Op::Add), 1),
+            ("-", _) => (Infix::Subtract, 1),
+            ("*", _) => (Infix::Apply(Op::Mul), 1),
+            ("/", "u") if cursor.span(0).end == cursor.span(1).start => (Infix::Apply(Op::UDiv), 2),
+            ("&&", _) => (Infix::Apply(Op::And), 1),
+            ("||", _) => (Infix::Apply(Op::Or), 1),
+            ("==", _) => (Infix::Relate(Relation::Eq), 1),
+            ("!=", _) => (Infix::Relate(Relation::Ne), 1),
+            ("<", "=") => (Infix::Relate(Relation::Le), 2),
+            (">", "=") => (Infix::Relate(Relation::Ge), 2),
+            ("<", "<") | (">", ">") => {
+                return Err(
+                    cursor.refuse(cursor.span(0), "there are no shifts; write `x * 2^k` or `x /u 2^k`")
+                );
+            }
+            ("<", _) => (Infix::Relate(Relation::Lt), 1),
+            (">", _) => (Infix::Relate(Relation::Gt), 1),
+            ("/", _) => {
+                return Err(cursor.refuse(cursor.span(0), "division is unsigned, and is written `/u`"));
+            }
+            ("=", _) => return Err(cursor.refuse(cursor.span(0), "equality is written `==`")),
+            ("^", _) => return Err(cursor.refuse(cursor.span(0), "`^` is a power of a number, as in `2^32`")),
+            (word, _) => match named(&EXTREMA, word).or(Predicate::from_name(word).map(Op::Compare)) {
+                Some(op) => (Infix::Apply(op), 1),
+                None => return Ok(None),
+            },
+        };
+        cursor.skip(length);
+        Ok(Some(infix))
+    }
+
+    /// Groups from the left. A run of one n-ary operator is one node.
+    fn close(&mut self, chain: &Chain, last: Id) -> Parse<Id> {
+        let rights = chain[1..].iter().map(|link| link.0).chain([last]);
+        let mut links = chain.iter().zip(rights).peekable();
+        let mut run = vec![chain[0].0];
+        if chain.len() > 1 && chain[0].1.precedence() == Precedence::Compare {
+            run.clear();
+            for (&(left, infix), right) in links {
+                match infix {
+                    Infix::Relate(relation) if !matches!(relation, Relation::Eq | Relation::Ne) => {
+                        run.push(self.join(Form::Relate(relation), &[left, right]));
+                    }
+                    _ => {
+                        let span = self.nodes[chain[0].0].span.start..self.nodes[last].span.end;
+                        return Err(self.cursor.refuse(span, "these comparisons need parentheses or `&&`"));
+                    }
+                }
+            }
+            return Ok(self.join(Form::Apply(Op::And), &run));
+        }
+        while let Some((&(_, infix), right)) = links.next() {
+            run.push(if infix == Infix::Subtract { self.join(Form::Negate, &[right]) } else { right });
+            let next = links.peek().map(|(link, _)| link.1);
+            let form = match infix {
+                _ if next.is_some() && infix.precedence() == Precedence::Sum => continue,
+                Infix::Apply(op) if next == Some(infix) && op.arity().is_none() => continue,
+                Infix::Apply(op) => Form::Apply(op),
+                Infix::Subtract => Form::Apply(Op::Add),
+                Infix::Relate(relation) => Form::Relate(relation),
+            };
+            run = vec![self.join(form, &run)];
+        }
+        Ok(run[0])
+    }
+
+    /// A primary after any types and minus signs.
+    fn operand(&mut self) -> Parse<Id> {
+        let mut prefixes: Vec<(usize, Option<Width>)> = vec![];
+        while self.cursor.token(0) == Token::IntType || self.cursor.text(0) == "-" {
+            let start = self.cursor.span(0).start;
+            prefixes.push((start, if self.cursor.eat("-") { None } else { Some(self.cursor.width()?) }));
+        }
+        // `(zext …)` is one level, not two.
+        let word = self.cursor.text(0);
+        let is_free =
+            self.cursor.previous() == "(" && named(&CASTS, word).or(named(&BIT_COUNTS, word)).is_some();
+        self.nesting += u32::from(!is_free);
+        if self.nesting > MAX_NESTING {
+            return Err(self.cursor.locate(self.cursor.span(0), TOO_DEEP));
+        }
+        let start = self.cursor.span(0).start;
+        let id = match word {
+            "(" => self.group(start),
+            "{" => self.recurrence(start),
+            _ if self.cursor.token(0) == Token::Word => self.word(start),
+            _ => self.leaf(start),
+        }?;
+        self.nesting -= u32::from(!is_free);
+        Ok(prefixes.into_iter().rev().fold(id, |id, (start, width)| self.prefixed(start, width, id)))
+    }
+
+    fn prefixed(&mut self, start: usize, width: Option<Width>, id: Id) -> Id {
+        match (width, &mut self.nodes[id]) {
+            (Some(width), _) => self.push(start, Form::Typed(width), &[id]),
+            (None, Node { form: Form::Number(value), span, .. }) => {
+                (*value, span.start) = (-&*value, start);
+                id
+            }
+            (None, _) => self.push(start, Form::Negate, &[id]),
+        }
+    }
+
+    fn leaf(&mut self, start: usize) -> Parse<Id> {
+        let form = match self.cursor.token(0) {
+            Token::Number => Form::Number(self.cursor.number()?),
+            Token::Name | Token::Quoted => Form::Name(self.cursor.name("a name")?),
+            Token::Binding => {
+                let bound = self.bindings.get(self.cursor.text(0));
+                let bound = *bound.ok_or_else(|| self.cursor.expected("a name that a `let` has bound"))?;
+                self.cursor.skip(1);
+                return Ok(self.push(start, Form::Same, &[bound]));
+            }
+            _ => return Err(self.cursor.expected("an operand")),
+        };
+        Ok(self.push(start, form, &[]))
+    }
+
+    fn group(&mut self, start: usize) -> Parse<Id> {
+        self.cursor.skip(1);
+        let id = self.expression()?;
+        if !self.cursor.eat(")") {
+            return Err(self.cursor.expected("an operator or `)`"));
+        }
+        self.add_flags(id)?;
+        self.nodes[id].span = self.cursor.since(start);
+        Ok(id)
+    }
+
+    fn add_flags(&mut self, id: Id) -> Parse<()> {
+        let start = self.cursor.span(0).start;
+        let (flags, node) = (self.cursor.flags(), &self.nodes[id]);
+        // `a - b` is `a + (-1 * b)`, which does not wrap where the subtraction does.
+        let changes_meaning = |&operand: &Id| match &self.nodes[operand] {
+            Node { form: Form::Negate, operands, .. } => {
+                flags != WrapFlags::NSW || !matches!(self.nodes[operands[0]].form, Form::Number(_))
+            }
+            _ => false,
+        };
+        let message = match node.form {
+            _ if flags.is_empty() => return Ok(()),
+            Form::Apply(Op::Add) if node.operands.iter().any(changes_meaning) => {
+                "a subtraction cannot take this flag; write the sum that it is claimed of, as in `(a + (-1 * b))<nsw>`"
+            }
+            Form::Apply(Op::Add | Op::Mul) | Form::AddRec(_) => {
+                self.nodes[id].flags |= flags;
+                return Ok(());
+            }
+            _ => "only a sum, a product or a recurrence takes a wrap flag",
+        };
+        Err(self.cursor.refuse(self.cursor.since(start), message))
+    }
+
+    fn recurrence(&mut self, start: usize) -> Parse<Id> {
+        self.cursor.skip(1);
+        let mut operands = vec![self.expression()?];
+        while operands.len() == 1 || !self.cursor.eat("}") {
+            if (self.cursor.text(0), self.cursor.text(1), self.cursor.text(2)) != (",", "+", ",") {
+                return Err(self.cursor.expected(if operands.len() == 1 { "`,+,`" } else { "`,+,` or `}`" }));
+            }
+            self.cursor.skip(3);
+            operands.push(self.expression()?);
+        }
+        let flags = self.cursor.flags();
+        if !self.cursor.eat("<") {
+            return Err(self.cursor.expected("the recurrence's loop, as in `<%L>`"));
+        }
+        let name = self.cursor.name("a loop's name")?;
+        self.cursor.expect(">")?;
+        let id = self.push(start, Form::AddRec(name), &operands);
+        self.nodes[id].flags = flags | self.cursor.flags();
+        Ok(id)
+    }
+
+    fn word(&mut self, start: usize) -> Parse<Id> {
+        if let Some(text) = self.cursor.constant_expression()? {
+            return Ok(self.push(start, Form::Opaque(text), &[]));
+        }
+        let word = self.cursor.text(0);
+        if let Some(op) = named(&BIT_COUNTS, word) {
+            self.cursor.skip(1);
+            let operand = self.operand()?;
+            return Ok(self.push(start, Form::Apply(op), &[operand]));
+        }
+        match (word, self.cursor.token(1), self.cursor.text(1)) {
+            ("zext" | "sext" | "trunc" | "ptrtoint" | "ptrtoaddr", ..) => self.cast(start),
+            ("let", Token::Binding, _) => self.bind(start),
+            (.., "(") => self.call(start),
+            _ => self.bare_word(start),
+        }
+    }
+
+    fn bare_word(&mut self, start: usize) -> Parse<Id> {
+        let word = self.cursor.text(0);
+        let form = match word {
+            "true" | "false" => {
+                self.cursor.skip(1);
+                let bit = self.push(start, Form::Number((word == "true").into()), &[]);
+                return Ok(self.push(start, Form::Typed(Width::I1), &[bit]));
+            }
+            "null" => Form::Number(Int::ZERO),
+            "vscale" | "undef" | "poison" => Form::Opaque(word.into()),
+            _ if named(&EXTREMA, word).is_some() => return Err(self.cursor.expected("an operand")),
+            _ => Form::Name(crate::expr::spell(word)),
+        };
+        self.cursor.skip(1);
+        Ok(self.push(start, form, &[]))
+    }
+
+    fn cast(&mut self, start: usize) -> Parse<Id> {
+        let op = named(&CASTS, self.cursor.take());
+        let is_enclosed = self.cursor.encloses_cast(0) && self.cursor.eat("(");
+        if op.is_none() {
+            self.cursor.skip_pointer_type();
+        }
+        let operand = self.expression()?;
+        self.cursor.expect("to")?;
+        let width = self.cursor.width()?;
+        if is_enclosed {
+            self.cursor.expect(")")?;
+        }
+        Ok(self.push(start, op.map_or(Form::Address(width), |op| Form::Cast(op, width)), &[operand]))
+    }
+
+    /// `smax(a, b)` or `signed(a)`.
+    fn call(&mut self, start: usize) -> Parse<Id> {
+        let form = match self.cursor.text(0) {
+            "signed" => Form::Read(Signed),
+            "unsigned" => Form::Read(Unsigned),
+            word => Form::Apply(named(&EXTREMA, word).ok_or_else(|| {
+                self.cursor.expected(
+                    "a function: umin, umax, smin, smax, umin_seq, ctlz, cttz, ctpop, signed or unsigned",
+                )
+            })?),
+        };
+        self.cursor.skip(2);
+        let mut operands = vec![self.expression()?];
+        while matches!(form, Form::Apply(_)) && self.cursor.eat(",") {
+            operands.push(self.expression()?);
+        }
+        self.cursor.expect(")")?;
+        Ok(self.push(start, form, &operands))
+    }
+
+    /// `let $1 = a, $2 = b in c`. A binding lasts until it is made again.
+    fn bind(&mut self, start: usize) -> Parse<Id> {
+        self.cursor.skip(1);
+        loop {
+            if self.cursor.token(0) != Token::Binding {
+                return Err(self.cursor.expected("a name such as `$1`"));
+            }
+            let name = self.cursor.take();
+            self.cursor.expect("=")?;
+            let value = self.expression()?;
+            self.bindings.insert(name, value);
+            if !self.cursor.eat(",") {
+                break;
+            }
+        }
+        self.cursor.expect("in")?;
+        let body = self.expression()?;
+        Ok(self.push(start, Form::Same, &[body]))
+    }
+}
