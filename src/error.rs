@@ -22,6 +22,16 @@ pub enum Error {
         /// What to do about it.
         remedy: &'static str,
     },
+    /// A run or an edge with the wrong number of arguments.
+    #[error("{of} takes {expected} arguments, but is given {found}")]
+    ArgumentCount {
+        /// The name of the function or block.
+        of: String,
+        /// How many it takes.
+        expected: usize,
+        /// How many it was given.
+        found: usize,
+    },
     /// Two widths that had to be equal.
     #[error("mismatched widths: expected {expected}, found {found}")]
     WidthMismatch {

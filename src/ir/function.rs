@@ -197,14 +197,35 @@ impl Function {
         self.arguments.iter().chain(inner).copied()
     }
 
-    /// Such as `%i` or `@table`; empty for constants and for instructions without a result.
-    pub(crate) fn value_name(&self, value: Value) -> &str {
-        self.text(self[value].name)
+    /// Every value, constants included, in the order in which they were made.
+    pub(crate) fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        let owner = self.owner;
+        (0..self.values.len() as u32).map(move |index| Value { index, owner })
     }
 
-    /// Such as `%loop`.
-    pub(crate) fn block_name(&self, block: Block) -> &str {
-        self.text(self[block].name)
+    /// Its arguments, in order.
+    pub fn arguments(&self) -> &[Value] {
+        &self.arguments
+    }
+
+    /// Such as `%i` or `@table`; empty for a constant, an instruction without a result, and another function's value.
+    pub fn value_name(&self, value: Value) -> &str {
+        if self.owns(value) { self.text(self[value].name) } else { "" }
+    }
+
+    /// Such as `%loop`; empty for another function's block.
+    pub fn block_name(&self, block: Block) -> &str {
+        if self.owns_block(block) { self.text(self[block].name) } else { "" }
+    }
+
+    /// Searches for the value with a name such as `%i`.
+    pub fn find_value(&self, name: &str) -> Option<Value> {
+        self.values().find(|&value| !name.is_empty() && self.value_name(value) == name)
+    }
+
+    /// Searches for the block with a name such as `%loop`.
+    pub fn find_block(&self, name: &str) -> Option<Block> {
+        self.layout.iter().copied().find(|&block| self.block_name(block) == name)
     }
 
     pub(crate) fn entry(&self) -> Block {
@@ -219,8 +240,15 @@ impl Function {
         self.blocks.len()
     }
 
-    pub(crate) fn width(&self, value: Value) -> Option<Width> {
-        self[value].ty.width()
+    /// `None` unless it is an integer or a pointer of this function.
+    #[inline]
+    pub fn width(&self, value: Value) -> Option<Width> {
+        self.owns(value).then(|| self[value].ty.width())?
+    }
+
+    /// Whether memory at address 0 may be accessed through a pointer of this type.
+    pub(crate) fn may_access_null(&self, pointer: Type) -> bool {
+        self.null_is_valid || !matches!(pointer, Type::Pointer { space: 0, .. })
     }
 
     pub(crate) fn constant(&self, value: Value) -> Option<&Int> {

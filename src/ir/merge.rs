@@ -45,7 +45,7 @@ mod tests {
     fn sources(blocks: &str) -> Option<[String; 2]> {
         let text = format!("define void @f(i1 %c, i1 %d) {{\nentry:\n{blocks}\n}}");
         let function = crate::llvm::Module::parse(&text).unwrap().functions().next()?.read().unwrap();
-        let join = *function.layout.iter().find(|&&block| function.block_name(block) == "%join").unwrap();
+        let join = function.find_block("%join").unwrap();
         let merge = Cfg::new(&function).merge(&function, join)?;
         assert_eq!((function.value_name(merge.condition), merge.head), ("%c", function.entry()));
         Some(merge.edges.map(|edge| function.block_name(edge.from).to_owned()))

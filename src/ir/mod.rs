@@ -7,6 +7,7 @@ mod cfg;
 mod dominators;
 mod function;
 mod instruction;
+pub mod interpret;
 mod loops;
 mod merge;
 mod verify;
