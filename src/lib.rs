@@ -2,6 +2,7 @@
 
 mod error;
 mod expr;
+mod guard;
 pub mod ir;
 mod limits;
 pub mod llvm;
@@ -14,5 +15,6 @@ pub use expr::{
     Readable, Relation, Variable, WrapFlags,
 };
 pub use expr::{Declarations, Goal, Parsed, Text};
+pub use guard::{Guard, Language};
 pub use limits::Limits;
 pub use num::{Int, Predicate, Sign, Width};

@@ -126,6 +126,10 @@ fn compare_with_constant(relation: Relation, value: &Quantity, bound: Int, wide_
         QuantityKind::Count(of) if wide_counts => {
             Expr::from(of.count_variable(usual_width((&bound + 1).bit_len().max(64)))).unsigned()
         }
+        QuantityKind::Read(sign, expr) => {
+            let (sign, expr) = without_extensions(sign, expr);
+            Quantity::read(sign, expr.clone())
+        }
         _ => value.clone(),
     };
     let Interval(least, greatest) = Interval::of(&value, &mut |_| {});

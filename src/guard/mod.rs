@@ -1,0 +1,127 @@
+//! Run-time guards: one check for a set of assumptions, and that check as source code.
+//!
+//! A guard is true exactly where all its assumptions hold, and its code is defined on every input.
+
+mod bounds;
+mod c;
+mod limbs;
+mod llvm;
+mod native;
+mod program;
+mod rust;
+
+use crate::error::Error;
+use crate::expr::{Condition, Expr, Kind};
+use program::Program;
+use rustc_hash::FxHashSet;
+use std::fmt;
+
+/// A language in which a [`Guard`] can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// LLVM's textual IR, for version 14 or later.
+    Llvm,
+    /// C99, with GCC's and Clang's extensions for 128-bit integers and for counting bits.
+    C,
+    /// Rust, with nothing from `std`.
+    Rust,
+}
+
+/// The check to make before a loop that was optimised under assumptions. It prints as that check.
+///
+/// ```
+/// use scev::{Declarations, Guard, Language, Width};
+///
+/// let mut names = Declarations::new();
+/// names.declare_variable("N", Width::I32)?;
+/// let guard = Guard::new([names.parse_fact("2*N + 1 < 2^32")?, names.parse_fact("N < 3000000000")?])?;
+/// assert_eq!(guard.check().to_string(), "(%N ult 2147483648)");
+/// assert!(guard.source(Language::C, "")?.contains("return v_n < 2147483648u;"));
+/// # Ok::<(), scev::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Guard {
+    conditions: Vec<Condition>,
+    check: Expr,
+    parameters: Vec<Expr>,
+}
+
+impl Guard {
+    /// The guard for `assumptions`. Bounds on one value are merged, and a loop's unstated count is taken to fit 64 bits.
+    ///
+    /// It is an error if one of them is invalid.
+    pub fn new(assumptions: impl IntoIterator<Item = impl Into<Condition>>) -> Result<Guard, Error> {
+        let conditions: Vec<Condition> = assumptions.into_iter().map(Into::into).collect();
+        let checks: Vec<Expr> = conditions.iter().map(|condition| condition.check_with(false)).collect();
+        checks.iter().try_for_each(Expr::validate)?;
+        let check = bounds::conjunction(&checks);
+        check.validate()?;
+        let mut parameters = vec![];
+        find_parameters(&check, &mut FxHashSet::default(), &mut parameters);
+        parameters.sort_by_key(|parameter| match parameter.kind() {
+            Kind::Variable(variable) => Ok(variable.clone()),
+            _ => Err(()),
+        });
+        Ok(Guard { conditions, check, parameters })
+    }
+
+    /// The assumptions that it was made of.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    /// The check as an `i1` expression. It is a constant if the types alone settle it.
+    pub fn check(&self) -> &Expr {
+        &self.check
+    }
+
+    /// The function's parameters: the check's variables by name, then its recurrences, which belong to outer loops
+    /// and are passed by their present value.
+    pub fn parameters(&self) -> &[Expr] {
+        &self.parameters
+    }
+
+    /// The check as a function of [`parameters`](Guard::parameters), under a comment that states the assumptions.
+    ///
+    /// The function is `guard`, or `guard_` and the letters and digits of `label`. In C and Rust, a value past 128 bits
+    /// is an error unless it is one of the sums and products that keep the check from overflowing.
+    pub fn source(&self, language: Language, label: &str) -> Result<String, Error> {
+        let (marker, check) = match language {
+            Language::Llvm => (";", self.check.clone()),
+            Language::C | Language::Rust => ("//", limbs::narrow(&self.check)?),
+        };
+        let program = Program::new(label, &self.parameters, &check);
+        let (names, code) = match language {
+            Language::Llvm => llvm::function(&program),
+            Language::C => native::function::<c::C>(&program),
+            Language::Rust => native::function::<rust::Rust>(&program),
+        };
+        let mut lines = vec![
+            if self.conditions.is_empty() { "Nothing is assumed." } else { "True exactly when:" }.into(),
+        ];
+        lines.extend(self.conditions.iter().map(|condition| format!("  {condition}")));
+        let renamed = names.iter().zip(&self.parameters).filter(|(name, value)| **name != value.to_string());
+        lines.extend(renamed.map(|(name, value)| format!("{name} is {} {value}", value.width())));
+        Ok(lines.iter().map(|line| format!("{marker} {}\n", inert(line))).chain([code]).collect())
+    }
+}
+
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.check.readable().fmt(f)
+    }
+}
+
+fn find_parameters<'a>(expr: &'a Expr, seen: &mut FxHashSet<&'a Expr>, found: &mut Vec<Expr>) {
+    match expr.kind() {
+        _ if !seen.insert(expr) => {}
+        Kind::Variable(_) | Kind::AddRec(..) => found.push(expr.clone()),
+        _ => expr.operands().iter().for_each(|operand| find_parameters(operand, seen, found)),
+    }
+}
+
+/// Text that can neither end a line comment nor continue it, as `\` and the trigraph `??/` do in C.
+fn inert(text: &str) -> String {
+    text.replace(|c: char| !c.is_ascii_graphic(), " ").trim_end_matches([' ', '\\', '/']).into()
+}

@@ -1,0 +1,64 @@
+//! Rust's spelling. Nothing in it can panic, with or without overflow checks.
+
+use super::native::{Dialect, atom, holder};
+use crate::expr::Op;
+use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Int, Sign, Width};
+
+pub(super) struct Rust;
+
+fn type_name(sign: Sign, ty: Width) -> String {
+    match (sign, ty.bits()) {
+        (_, 1) => "bool".into(),
+        (Unsigned, bits) => format!("u{bits}"),
+        (Signed, bits) => format!("i{bits}"),
+    }
+}
+
+/// An atom where parentheses would draw a warning.
+fn bare(atom: &str) -> &str {
+    atom.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(atom)
+}
+
+impl Dialect for Rust {
+    fn literal(sign: Sign, ty: Width, value: &Int) -> String {
+        format!("{value}_{}", type_name(sign, ty))
+    }
+
+    fn cast(value: &str, sign: Sign, ty: Width) -> String {
+        format!("{value} as {}", type_name(sign, ty))
+    }
+
+    fn wrapping(op: Op, _: Width, a: &str, b: &str) -> String {
+        format!("{a}.wrapping_{}({})", if op == Op::Add { "add" } else { "mul" }, bare(b))
+    }
+
+    fn checked_div(a: &str, b: &str, otherwise: &str) -> String {
+        format!("{a}.checked_div({}).unwrap_or({otherwise})", bare(b))
+    }
+
+    fn select(test: &str, a: &str, b: &str) -> String {
+        format!("if {test} {{ {} }} else {{ {} }}", bare(a), bare(b))
+    }
+
+    fn count_bits(op: Op, width: Width, a: &str) -> String {
+        let count = match (op, holder(width).bits() - width.bits()) {
+            (Op::Ctlz, 0) => format!("{a}.leading_zeros()"),
+            (Op::Ctlz, spare) => format!("{a}.leading_zeros() - {spare}"),
+            (Op::Cttz, 0) => format!("{a}.trailing_zeros()"),
+            (Op::Cttz, _) => format!("{a}.trailing_zeros().min({})", width.bits()),
+            _ => format!("{a}.count_ones()"),
+        };
+        Rust::cast(&atom(&count), Unsigned, holder(width))
+    }
+
+    fn define(name: &str, _: Width, value: &str) -> String {
+        format!("    let {name} = {value};\n")
+    }
+
+    fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String {
+        let typed: Vec<String> =
+            parameters.iter().map(|(name, ty)| format!("{name}: {}", type_name(Unsigned, *ty))).collect();
+        format!("pub fn {name}({}) -> bool {{\n{statements}    {result}\n}}\n", typed.join(", "))
+    }
+}
