@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
     }
 
     fn width(&self, id: Id) -> Width {
-        self.widths.of(id).unwrap_or(self.declarations.default_width())
+        self.widths.of(id).unwrap_or_else(|| self.widths.assumed(id, self.declarations.default_width()))
     }
 
     fn wrapped(&mut self, id: Id, node: &Node) -> Result<Expr, Error> {

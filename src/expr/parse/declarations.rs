@@ -66,7 +66,7 @@ impl Declarations {
         self.default_width
     }
 
-    /// Sets the width of what nothing else fixes.
+    /// Sets the width of what nothing else fixes. At 64 bits, it doubles as needed to hold a longer number.
     pub fn set_default_width(&mut self, width: Width) {
         self.default_width = width;
     }

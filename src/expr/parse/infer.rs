@@ -15,6 +15,8 @@ pub(super) struct Widths {
     classes: UnionFind<Id>,
     /// By each class's representative.
     known: Vec<Option<Width>>,
+    /// The bits of each class's longest number, by its representative.
+    longest: Vec<u32>,
 }
 
 impl Widths {
@@ -26,7 +28,8 @@ impl Widths {
         stated: &[(Id, Width)],
     ) -> Result<Widths, Error> {
         let size = tree.nodes.len();
-        let mut widths = Widths { classes: UnionFind::new(size), known: vec![None; size] };
+        let mut widths =
+            Widths { classes: UnionFind::new(size), known: vec![None; size], longest: vec![0; size] };
         let mut first_uses: FxHashMap<&str, Id> = FxHashMap::default();
         for (id, node) in tree.nodes.iter().enumerate() {
             match &node.form {
@@ -62,12 +65,24 @@ impl Widths {
                 }
             }
         }
+        for (id, node) in tree.nodes.iter().enumerate() {
+            if let Form::Number(value) = &node.form {
+                let longest = &mut widths.longest[widths.classes.find(id)];
+                *longest = value.bit_len().max(*longest);
+            }
+        }
         Ok(widths)
     }
 
     /// `None` where nothing fixes the width.
     pub(super) fn of(&self, id: Id) -> Option<Width> {
         self.known[self.classes.find(id)]
+    }
+
+    /// The width where nothing fixes it. LLVM prints an `i128` expression with no type, so 64 bits grow to hold a number.
+    pub(super) fn assumed(&self, id: Id, default: Width) -> Width {
+        let needed = Width::new(self.longest[self.classes.find(id)].next_power_of_two());
+        needed.filter(|_| default == Width::I64).map_or(default, |needed| needed.max(default))
     }
 
     /// Relates a new node to its operands.

@@ -4,8 +4,10 @@ use crate::error::{Error, Place};
 use std::ops::Range;
 
 const ARROW: &str = "-->";
-const BEFORE: [&str; 2] = [" count is ", "Exits:"];
-const AFTER: [&str; 6] = ["U:", "S:", "Exits:", "LoopDispositions:", ", actual taken count", ARROW];
+const EXIT: &str = "exit count for ";
+const BEFORE: [&str; 4] = [" count is ", EXIT, "Exits:", "Equal predicate:"];
+const AFTER: [&str; 7] =
+    ["U:", "S:", "Exits:", "LoopDispositions:", "Added Flags:", ", actual taken count", ARROW];
 const NO_EXPRESSION: [&str; 3] = ["<<Unknown>>", "***COULDNOTCOMPUTE***", "Unpredictable "];
 
 /// The part of `text[from..]` that holds the expression.
@@ -17,6 +19,8 @@ pub(super) fn trim(input: usize, text: &str, from: usize) -> Result<Range<usize>
     {
         // After an expression, `Exits:` is a trimming and not a label.
         Some((at, "Exits:")) if text[from..at].contains(|c: char| c.is_ascii_graphic()) => from,
+        // The exiting block's name comes next.
+        Some((at, EXIT)) => find(text, at..text.len(), &[":"]).map_or(from, |colon| colon.0 + 1),
         Some((at, label)) => at + label.len(),
         None => from,
     };
