@@ -1,0 +1,6 @@
+//! The integration tests, as one binary.
+
+mod arbitrary;
+mod compiled;
+mod expressions;
+mod guards;
