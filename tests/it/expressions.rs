@@ -389,12 +389,9 @@ fn every_expression_from_opt_parses() {
     let texts: Vec<&str> = output.lines().flat_map(printed_expressions).collect();
     let failure = |text: &&str| match Declarations::new().parse_expr(text) {
         Err(error) => Some(format!("{error}: {text}")),
-        // A pointer prints as its address; all else prints as it was read.
-        Ok(expr)
-            if !text.contains("(ptrto") && !text.contains(" null") && !text.contains(&expr.to_string()) =>
-        {
-            Some(format!("{expr}: {text}"))
-        }
+        // A pointer prints as its address, and a huge expression with bindings; all else prints as it was read.
+        Ok(expr) if text.contains("(ptrto") || text.contains(" null") || expr.size() > 10_000 => None,
+        Ok(expr) if !text.contains(&expr.to_string()) => Some(format!("{expr}: {text}")),
         Ok(_) => None,
     };
     let failures: Vec<String> = texts.iter().filter_map(failure).collect();
