@@ -4,3 +4,6 @@ mod arbitrary;
 mod compiled;
 mod expressions;
 mod guards;
+#[path = "../generator/mod.rs"]
+mod generator;
+mod ir;

@@ -64,7 +64,9 @@ impl Machine<'_, '_> {
                 let value = tested(*value)?;
                 Ok(cases.iter().position(|case| case == value).map_or(0, |case| case + 1))
             }
-            Terminator::Return(Some(value)) if function.returns_noundef && self.state.bits(*value).is_none() => {
+            Terminator::Return(Some(value))
+                if function.returns_noundef && self.state.bits(*value).is_none() =>
+            {
                 Err(Outcome::Undefined("a `noundef` result is poison"))
             }
             Terminator::Return(value) => {
@@ -72,11 +74,15 @@ impl Machine<'_, '_> {
                 Err(Outcome::Returned(result.and_then(|value| self.state.bits(value).cloned())))
             }
             Terminator::Unreachable => Err(Outcome::Undefined("`unreachable` is reached")),
-            Terminator::Opaque { call: Some(_), unwind: Some(unwind), .. } => Ok(if returned { 0 } else { *unwind }),
+            Terminator::Opaque { call: Some(_), unwind: Some(unwind), .. } => {
+                Ok(if returned { 0 } else { *unwind })
+            }
             Terminator::Opaque { edges, .. } if edges.is_empty() => Err(Outcome::Stopped),
             Terminator::Opaque { edges, .. } => {
                 self.interactions += 1;
-                Some(self.host.choose(block, edges.len())).filter(|&index| index < edges.len()).ok_or(Outcome::Stopped)
+                Some(self.host.choose(block, edges.len()))
+                    .filter(|&index| index < edges.len())
+                    .ok_or(Outcome::Stopped)
             }
         }
     }
@@ -98,7 +104,8 @@ impl Machine<'_, '_> {
         for &parameter in function[to].parameters.iter().filter(|&&value| function.width(value).is_some()) {
             self.emit(Event::Define(parameter));
         }
-        let must_end = || function.will_return || self.state.loops.iter().any(|active| cfg[active.id].must_progress);
+        let must_end =
+            || function.will_return || self.state.loops.iter().any(|active| cfg[active.id].must_progress);
         match repeats {
             false => Ok(to),
             true if must_end() => Err(Outcome::Undefined("a loop that must make progress never ends")),
@@ -113,7 +120,8 @@ impl Machine<'_, '_> {
             return false;
         };
         active.backedges += 1;
-        let repeats = active.saved.as_ref().is_some_and(|saved| saved.0 == self.interactions && saved.1 == *parameters);
+        let repeats =
+            active.saved.as_ref().is_some_and(|saved| saved.0 == self.interactions && saved.1 == *parameters);
         if active.backedges.is_power_of_two() {
             active.saved = Some((self.interactions, parameters.clone()));
         }

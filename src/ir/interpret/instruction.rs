@@ -5,7 +5,9 @@ use crate::ir::{Attributes, BinaryOp, Call, ConstantData, Flags, Op, Terminator,
 use crate::num::{Int, Width};
 
 fn keeps(attributes: &Attributes, bits: &Int) -> bool {
-    let within = |(low, high): &(Int, Int)| if low <= high { low <= bits && bits < high } else { low <= bits || bits < high };
+    let within = |(low, high): &(Int, Int)| {
+        if low <= high { low <= bits && bits < high } else { low <= bits || bits < high }
+    };
     attributes.ranges.iter().all(|union| union.iter().any(within))
         && bits.trailing_zeros().map_or(!attributes.nonnull, |zeros| zeros >= attributes.align_log2)
 }
@@ -71,7 +73,8 @@ impl<'f> Machine<'f, '_> {
         let is_invoked = function[value].block.is_some_and(|block| {
             matches!(function[block].terminator, Terminator::Opaque { call, unwind: Some(_), .. } if call == Some(value))
         });
-        let arguments: Vec<_> = call.operands.iter().map(|&argument| self.state.bits(argument).cloned()).collect();
+        let arguments: Vec<_> =
+            call.operands.iter().map(|&argument| self.state.bits(argument).cloned()).collect();
         match self.request(value, Request::Call(call.callee.as_deref(), &arguments)) {
             Reply::Stop => Err(Outcome::Stopped),
             Reply::Unwind if is_invoked => Ok(None),
@@ -86,7 +89,12 @@ impl<'f> Machine<'f, '_> {
         }
     }
 
-    fn allocate(&mut self, value: Value, size: Option<u64>, data: Option<&'f ConstantData>) -> Step<Option<Cell>> {
+    fn allocate(
+        &mut self,
+        value: Value,
+        size: Option<u64>,
+        data: Option<&'f ConstantData>,
+    ) -> Step<Option<Cell>> {
         let start = match self.request(value, Request::Address) {
             Reply::Any => self.memory.free_address(size, self.state.function.attributes(value).align_log2),
             reply => self.accept(value, reply)?.ok_or(Outcome::Stopped)?.bits,
@@ -127,14 +135,17 @@ impl<'f> Machine<'f, '_> {
             Op::Argument(index) => self.arguments[*index].as_ref().map(|bits| width.wrap(bits).into()),
             Op::Global(global) => self.allocate(value, global.size, global.data.as_ref())?,
             Op::Alloca { size } => self.allocate(value, *size, None)?,
-            Op::VScale => Some(self.vscale(value)?).filter(|vscale| vscale.bit_len() <= width.bits()).map(Cell::from),
+            Op::VScale => {
+                Some(self.vscale(value)?).filter(|vscale| vscale.bit_len() <= width.bits()).map(Cell::from)
+            }
             Op::Freeze(operand) => match self.state.cell(*operand) {
                 None => self.ask(value, Request::Arbitrary)?.or(nothing),
                 frozen => frozen,
             },
-            Op::Select([condition, yes, no]) => {
-                self.state.bits(*condition).and_then(|bit| self.state.cell(*if bit.is_zero() { no } else { yes }))
-            }
+            Op::Select([condition, yes, no]) => self
+                .state
+                .bits(*condition)
+                .and_then(|bit| self.state.cell(*if bit.is_zero() { no } else { yes })),
             Op::Address(address) => {
                 if address.scales.iter().any(|scale| scale.scalable) {
                     self.vscale(value)?;
@@ -147,14 +158,21 @@ impl<'f> Machine<'f, '_> {
                 _ => return Err(Outcome::Undefined("an assumption is false or poison")),
             },
             Op::Load(access, address) => {
-                let pointer = self.memory.check(self.state.cell(*address), *access, null_is_valid(*address))?;
-                match data.ty.width().filter(|_| !access.ordered).and_then(|width| self.memory.constant(&pointer, width)) {
+                let pointer =
+                    self.memory.check(self.state.cell(*address), *access, null_is_valid(*address))?;
+                match data
+                    .ty
+                    .width()
+                    .filter(|_| !access.ordered)
+                    .and_then(|width| self.memory.constant(&pointer, width))
+                {
                     Some(known) => Some(known.into()),
                     None => self.ask(value, Request::Load(&pointer.bits))?,
                 }
             }
             Op::Store(access, [address, stored]) => {
-                let pointer = self.memory.check(self.state.cell(*address), *access, null_is_valid(*address))?;
+                let pointer =
+                    self.memory.check(self.state.cell(*address), *access, null_is_valid(*address))?;
                 self.interactions += u64::from(access.ordered);
                 self.host.observe(Event::Store(&pointer.bits, *stored), &self.state);
                 nothing
@@ -182,12 +200,16 @@ impl<'f> Machine<'f, '_> {
             Op::Constant(ref constant) => Some(constant.clone()),
             Op::Binary(op, [a, b]) => arithmetic::binary(op, flags, width, bits(a)?, bits(b)?),
             Op::Unary(op, a) => arithmetic::unary(op, flags, width, bits(a)?),
-            Op::Compare(predicate, [a, b]) => arithmetic::compare(predicate, flags, self.width(a), bits(a)?, bits(b)?),
+            Op::Compare(predicate, [a, b]) => {
+                arithmetic::compare(predicate, flags, self.width(a), bits(a)?, bits(b)?)
+            }
             Op::ThreeWay(sign, [a, b]) => {
                 let order = self.width(a).read(sign, bits(a)?).cmp(&self.width(a).read(sign, bits(b)?));
                 Some(width.wrap(&Int::from(order as i32)))
             }
-            Op::Overflows(op, sign, [a, b]) => Some(arithmetic::overflows(op, sign, self.width(a), bits(a)?, bits(b)?).into()),
+            Op::Overflows(op, sign, [a, b]) => {
+                Some(arithmetic::overflows(op, sign, self.width(a), bits(a)?, bits(b)?).into())
+            }
             Op::FunnelShift { left, operands: [a, b, c] } => {
                 Some(arithmetic::funnel_shift(left, width, [bits(a)?, bits(b)?, bits(c)?]))
             }

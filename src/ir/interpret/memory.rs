@@ -14,7 +14,9 @@ struct Object<'f> {
 impl Object<'_> {
     /// The offset of `size` bytes at `address`, if they are all inside.
     fn offset(&self, address: &Int, size: u64) -> Option<u64> {
-        (address - &self.start).to_u64().filter(|offset| offset.checked_add(size).is_some_and(|end| end <= self.size))
+        (address - &self.start)
+            .to_u64()
+            .filter(|offset| offset.checked_add(size).is_some_and(|end| end <= self.size))
     }
 }
 
@@ -65,7 +67,13 @@ impl<'f> Memory<'f> {
     }
 
     /// The rules of `getelementptr`. `vscale` is known if an index needs it.
-    pub(super) fn address(&self, state: &State<'_>, address: &Address, flags: Flags, ty: Type) -> Option<Cell> {
+    pub(super) fn address(
+        &self,
+        state: &State<'_>,
+        address: &Address,
+        flags: Flags,
+        ty: Type,
+    ) -> Option<Cell> {
         let (base, width) = (state.cell(address.base())?, ty.width()?);
         let null_is_valid = state.function.may_access_null(ty);
         let in_bounds = |at: &Int| match self.object(&base) {
@@ -76,7 +84,11 @@ impl<'f> Memory<'f> {
         for (index, scale) in address.indices() {
             let written = state.function.width(index)?;
             let index = written.read(Signed, state.bits(index)?);
-            let bytes = if scale.scalable { self.vscale.as_ref()? * Int::from(scale.bytes) } else { scale.bytes.into() };
+            let bytes = if scale.scalable {
+                self.vscale.as_ref()? * Int::from(scale.bytes)
+            } else {
+                scale.bytes.into()
+            };
             let offset = &index * width.read(Signed, &bytes);
             let next = &current + &offset;
             total = total + &offset;
@@ -87,7 +99,9 @@ impl<'f> Memory<'f> {
                 .all(|part| width.holds(Unsigned, part));
             if (flags.has(Flags::NUSW) && !(fits_signed && width.holds(Unsigned, &next)))
                 || (flags.has(Flags::NUW) && !fits_unsigned)
-                || (flags.has(Flags::INBOUNDS) && !index.is_zero() && !(in_bounds(&current) && in_bounds(&next)))
+                || (flags.has(Flags::INBOUNDS)
+                    && !index.is_zero()
+                    && !(in_bounds(&current) && in_bounds(&next)))
             {
                 return None;
             }

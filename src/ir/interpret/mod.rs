@@ -80,7 +80,8 @@ impl<'f> Interpreter<'f> {
             cells: vec![None; self.function.value_count()],
             loops: Vec::new(),
         };
-        let mut machine = Machine { state, host, arguments, steps, interactions: 0, memory: Default::default() };
+        let mut machine =
+            Machine { state, host, arguments, steps, interactions: 0, memory: Default::default() };
         let Err(outcome) = machine.run();
         Ok(outcome)
     }
