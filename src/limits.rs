@@ -1,19 +1,192 @@
-//! Every tunable limit. Each counts work or size, never time, so results repeat.
+//! Every tunable limit, and the record of how hard each was pressed.
+//!
+//! A limit counts work or size, never time, so results repeat.
 
-/// Bounds on the size of results and on the work spent finding them.
-///
-/// Reaching one never makes an answer wrong; the answer is less simple, or unknown.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most operands in a recurrence that a fold may create.
-    pub addrec_size: usize,
-    /// The most nodes in a result, counted as it prints.
-    pub term_size: usize,
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+macro_rules! limits {
+    ($($(#[doc = $doc:literal])+ $field:ident $variant:ident = $default:literal;)*) => {
+        /// Bounds on the size of results and on the work spent finding them.
+        ///
+        /// Reaching one never makes an answer wrong; the answer is less simple, or unknown. Each default
+        /// follows from its histogram in `docs/limits.md`.
+        ///
+        /// ```
+        /// let mut limits = scev::Limits::default();
+        /// limits.addrec_size = 3;
+        /// ```
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub struct Limits {
+            $(
+                $(#[doc = $doc])+
+                #[doc = concat!("\nThe default is ", $default, ": see `docs/limits.md#", stringify!($field), "`.")]
+                pub $field: usize,
+            )*
+        }
+
+        impl Default for Limits {
+            fn default() -> Limits {
+                Limits { $($field: $default),* }
+            }
+        }
+
+        /// One field of [`Limits`].
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) enum Limit {
+            $($variant),*
+        }
+
+        impl Limit {
+            const ALL: &[(Limit, &str)] = &[$((Limit::$variant, stringify!($field))),*];
+
+            #[inline]
+            fn of(self, limits: &Limits) -> usize {
+                match self {
+                    $(Limit::$variant => limits.$field),*
+                }
+            }
+        }
+    };
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self { addrec_size: 16, term_size: 512 }
+limits! {
+    /// The most operands in a recurrence that a fold may create.
+    addrec_size AddRecSize = 16;
+    /// The most nodes in a result, counted as it prints.
+    term_size TermSize = 512;
+    /// The deepest nesting of a result.
+    term_depth TermDepth = 32;
+    /// The most terms that one simplification may add to its e-graph, beyond its input.
+    egraph_nodes EGraphNodes = 4096;
+    /// How many of the nearest facts are looked at for one proof.
+    facts_scanned FactsScanned = 256;
+    /// How many facts one proof may use.
+    facts_used FactsUsed = 24;
+    /// How many terms one proof may look inside.
+    encoded_terms EncodedTerms = 128;
+    /// The most cases that the linear prover may split one proof into.
+    solver_cases SolverCases = 64;
+    /// The most inequalities that the linear prover may hold at once.
+    solver_rows SolverRows = 200;
+    /// The work that Z3 may spend on one condition, in thousands of its `rlimit` units.
+    z3_work Z3Work = 200;
+    /// The most iterations that are run one by one to find a count.
+    unrolled_iterations UnrolledIterations = 128;
+    /// How many levels of inner loops are summarised to find an outer loop's recurrences.
+    nested_summaries NestedSummaries = 3;
+}
+
+/// The sizes that were asked of one limit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Histogram {
+    name: &'static str,
+    limit: usize,
+    refused: u64,
+    largest: usize,
+    /// By the greatest size in the bucket.
+    buckets: BTreeMap<usize, u64>,
+}
+
+impl Histogram {
+    /// The field of [`Limits`].
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// That field's value.
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// How many requests were past the limit.
+    pub fn refused(&self) -> u64 {
+        self.refused
+    }
+
+    /// The largest size that was asked for.
+    pub fn largest(&self) -> usize {
+        self.largest
+    }
+
+    /// The ranges of sizes that were asked for, in order, and how often. Past 4, each ends at a power of two.
+    pub fn buckets(&self) -> impl Iterator<Item = (std::ops::RangeInclusive<usize>, u64)> + '_ {
+        self.buckets.iter().map(|(&top, &count)| (if top <= 4 { top } else { top / 2 + 1 }..=top, count))
+    }
+}
+
+/// A [`Histogram`] for every field of [`Limits`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statistics(Vec<Histogram>);
+
+impl Statistics {
+    /// Empty histograms.
+    pub fn new(limits: &Limits) -> Statistics {
+        let empty = |&(limit, name): &(Limit, &'static str)| Histogram {
+            name,
+            limit: limit.of(limits),
+            refused: 0,
+            largest: 0,
+            buckets: BTreeMap::new(),
+        };
+        Statistics(Limit::ALL.iter().map(empty).collect())
+    }
+
+    /// The histograms, in the order of the fields.
+    pub fn histograms(&self) -> &[Histogram] {
+        &self.0
+    }
+
+    /// Adds the requests that `other` recorded.
+    pub fn merge(&mut self, other: &Statistics) {
+        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+            ours.refused += theirs.refused;
+            ours.largest = ours.largest.max(theirs.largest);
+            for (&top, &count) in &theirs.buckets {
+                *ours.buckets.entry(top).or_default() += count;
+            }
+        }
+    }
+}
+
+/// The limits in force. Every test of one goes through here, so that it can be recorded.
+#[derive(Debug)]
+pub(crate) struct Meter {
+    limits: Limits,
+    record: Option<RefCell<Statistics>>,
+}
+
+impl Meter {
+    pub(crate) fn new(limits: &Limits, records: bool) -> Meter {
+        Meter { limits: limits.clone(), record: records.then(|| Statistics::new(limits).into()) }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, limit: Limit) -> usize {
+        limit.of(&self.limits)
+    }
+
+    /// Records a request, and says whether it is within the limit.
+    #[inline]
+    pub(crate) fn allows(&self, limit: Limit, asked: usize) -> bool {
+        self.note(limit, asked);
+        asked <= self.get(limit)
+    }
+
+    /// Records a request. Work that stops at its limit asks for one more.
+    #[inline]
+    pub(crate) fn note(&self, limit: Limit, asked: usize) {
+        if let Some(record) = &self.record {
+            let histogram = &mut record.borrow_mut().0[limit as usize];
+            histogram.refused += u64::from(asked > histogram.limit);
+            histogram.largest = histogram.largest.max(asked);
+            let top = if asked <= 4 { asked } else { asked.checked_next_power_of_two().unwrap_or(usize::MAX) };
+            *histogram.buckets.entry(top).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn statistics(&self) -> Option<Statistics> {
+        self.record.as_ref().map(|record| record.borrow().clone())
     }
 }

@@ -4,9 +4,13 @@
 
 mod big;
 mod int;
+mod interval;
+mod modular;
 mod predicate;
 mod width;
 
 pub use int::Int;
+pub(crate) use interval::{Interval, Ranges};
+pub(crate) use modular::inverse;
 pub use predicate::Predicate;
 pub use width::{Sign, Width};

@@ -1,0 +1,120 @@
+//! Turns a condition inside a loop into conditions on what is known before it, and keeps sets of those small.
+
+use super::{Atom, Cond, Context, Poly, Prover};
+use crate::expr::Op;
+use crate::num::Sign::Signed;
+use crate::num::{Int, Sign};
+use crate::term::{Head, LoopKey, Term};
+
+/// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
+const MOST_CONDITIONS: usize = 64;
+
+impl Prover {
+    /// Conditions that together make `cond` hold on every iteration, at this place, of `outermost` and the loops inside
+    /// it, or of all loops. They are known before those loops. Those that the facts prove are left out.
+    pub(crate) fn before_loops(&mut self, context: Context, cond: &Cond, outermost: Option<LoopKey>) -> Option<Vec<Cond>> {
+        let (mut work, mut done) = (cond.clone().conjuncts(), Vec::new());
+        work.reverse();
+        for _ in 0..MOST_CONDITIONS {
+            let Some(cond) = work.pop() else { return Some(done) };
+            let innermost = cond.atoms().iter().filter_map(|atom| atom.recurs_in(&self.terms)).max();
+            match (innermost.filter(|&of| Some(of) >= outermost), cond) {
+                (_, cond) if self.proves(context, &cond) => {}
+                (Some(of), Cond::AtLeastZero(poly)) => work.extend(self.at_both_ends(context, &poly, of)?),
+                (Some(_), _) => return None,
+                (None, cond) => {
+                    let is_known = |atom: &Atom| outermost.is_none_or(|of| atom.is_invariant(&self.terms, of));
+                    done.push(cond.atoms().iter().all(is_known).then_some(cond)?);
+                }
+            }
+        }
+        None
+    }
+
+    /// What is linear in the iteration number is least at one end. The loop's own recurrences are assumed not to wrap.
+    fn at_both_ends(&mut self, context: Context, poly: &Poly, of: LoopKey) -> Option<Vec<Cond>> {
+        let terms = &self.terms;
+        let recurrence = poly.atoms().find_map(|atom| match atom {
+            Atom::Read(sign, term) if *terms.head(term) == Head::AddRec(of) => Some((atom, sign, term)),
+            _ => None,
+        });
+        if let Some((atom, sign, term)) = recurrence.filter(|found| terms.args(found.2).len() == 2) {
+            let ideal = Poly::unwrapped(terms, sign, term);
+            let mut parts = Cond::fits(&ideal, terms.width(term), sign).conjuncts();
+            parts.push(Cond::AtLeastZero(poly.substitute(|other| (other == atom).then(|| ideal.clone()))));
+            return Some(parts);
+        }
+        let (first, slope) = poly.split(Atom::Iteration(of))?;
+        if !first.is_invariant(terms, of) || !slope.is_invariant(terms, of) {
+            return None;
+        }
+        let count = self.facts.count(of)?.clone();
+        let stops_short = self.proves(context, &Cond::below(&Poly::iteration(of), &count));
+        let last = &first + &slope.times(&count.offset(-Int::from(stops_short)));
+        Some(match slope.as_number() {
+            Some(slope) => vec![Cond::AtLeastZero(if slope.is_negative() { last } else { first })],
+            None => vec![Cond::AtLeastZero(last), Cond::AtLeastZero(first)],
+        })
+    }
+
+    /// The same conditions under the facts, as a person would put them: sums that cannot wrap are opened, a bound on a
+    /// maximum is one on each operand, and none follows from the rest. Of two equivalent ones, that with the larger left
+    /// side stays.
+    pub(crate) fn minimise(&mut self, context: Context, conds: Vec<Cond>) -> Vec<Cond> {
+        let (mut work, mut kept) = (Cond::All(conds).conjuncts(), Vec::new());
+        work.reverse();
+        while let Some(cond) = work.pop() {
+            let cond = cond.map(&mut |poly| poly.substitute(|atom| self.opened(context, atom)));
+            match self.over_operands(&cond).filter(|_| work.len() + kept.len() < MOST_CONDITIONS) {
+                Some(parts) => work.extend(parts),
+                None if kept.contains(&cond) => {}
+                None => kept.push(cond),
+            }
+        }
+        let slack = |cond: &Cond| match cond {
+            Cond::AtLeastZero(poly) => Some(-&poly.constant),
+            _ => None,
+        };
+        let mut order = kept.clone();
+        order.sort_by_key(slack);
+        for cond in order {
+            let others = self.facts.add_all(context, kept.iter().filter(|&other| *other != cond));
+            if self.proves(others, &cond) {
+                kept.retain(|other| *other != cond);
+            }
+        }
+        kept
+    }
+
+    /// A sum or multiple as one of true integers, if it cannot wrap.
+    fn opened(&mut self, context: Context, atom: Atom) -> Option<Poly> {
+        let Atom::Read(sign, term) = atom else { return None };
+        if !matches!(self.terms.op(term), Some(Op::Add | Op::Mul | Op::Extend(_))) {
+            return None;
+        }
+        [sign, sign.other()].into_iter().find_map(|parts| {
+            let ideal = Poly::unwrapped(&self.terms, parts, term);
+            let fits = Cond::fits(&ideal, self.terms.width(term), sign);
+            (ideal != Poly::atom(atom) && self.proves(context, &fits)).then_some(ideal)
+        })
+    }
+
+    /// `max(a, b) <= x` is `a <= x` and `b <= x`, and likewise for a minimum on the right.
+    fn over_operands(&self, cond: &Cond) -> Option<Vec<Cond>> {
+        let Cond::AtLeastZero(poly) = cond else { return None };
+        let terms = &self.terms;
+        let agrees = |read: Sign, own: Sign, term: Term| read == own || !terms.range(Signed, term).lo.is_negative();
+        poly.terms.iter().find_map(|(atoms, factor)| {
+            let [atom @ Atom::Read(read, term)] = atoms[..] else { return None };
+            let own = match terms.op(term)? {
+                Op::Max(own) if factor.is_negative() && agrees(read, own, term) => own,
+                Op::Min(own) if factor.is_positive() && agrees(read, own, term) => own,
+                _ => return None,
+            };
+            let (rest, slope) = poly.split(atom)?;
+            slope.as_number()?;
+            let each = terms.args(term).iter().map(|&arg| &rest + &Poly::read(terms, own, arg).scaled(factor));
+            Some(each.map(Cond::AtLeastZero).collect())
+        })
+    }
+}

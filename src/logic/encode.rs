@@ -1,0 +1,260 @@
+//! From conditions on terms to constraints on integer unknowns.
+//!
+//! Every assignment to the terms' variables and iterations extends to a solution of the constraints. A value that may
+//! wrap is `x - 2^w * k`, where `x` is the same sum over true integers and `k` is a new unknown.
+
+use super::formula::{Extent, Formula, multiply_extents};
+use super::linear::{Linear, Problem, Unknown};
+use super::{Atom, Cond, Poly};
+use crate::expr::{Op, Relation};
+use crate::limits::{Limit, Meter};
+use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Int, Sign};
+use crate::term::{Head, LoopKey, Term, Terms};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// A product with more terms than this is not multiplied out.
+const MOST_PRODUCT_TERMS: usize = 16;
+
+type Factors = SmallVec<[Unknown; 4]>;
+
+pub(super) struct Encoder<'a> {
+    terms: &'a Terms,
+    meter: &'a Meter,
+    problem: Problem,
+    atoms: FxHashMap<Atom, Linear>,
+    binomials: FxHashMap<(LoopKey, usize), Linear>,
+    monomials: FxHashMap<Factors, Unknown>,
+    factors: FxHashMap<Unknown, Factors>,
+    opened: usize,
+}
+
+impl<'a> Encoder<'a> {
+    pub(super) fn new(terms: &'a Terms, meter: &'a Meter) -> Encoder<'a> {
+        let (atoms, binomials, monomials, factors) = Default::default();
+        Encoder { terms, meter, problem: Problem::default(), atoms, binomials, monomials, factors, opened: 0 }
+    }
+
+    pub(super) fn finish(self) -> Problem {
+        self.meter.note(Limit::EncodedTerms, self.opened);
+        self.problem
+    }
+
+    pub(super) fn assert(&mut self, cond: &Cond) {
+        let formula = self.formula(cond);
+        self.problem.assert(formula);
+    }
+
+    fn formula(&mut self, cond: &Cond) -> Formula<Unknown> {
+        cond.map(&mut |poly| self.poly(poly))
+    }
+
+    pub(super) fn poly(&mut self, poly: &Poly) -> Linear {
+        let mut sum = Linear::number(poly.constant.clone());
+        for (atoms, factor) in &poly.terms {
+            let mut product = self.atom(atoms[0]);
+            for &atom in &atoms[1..] {
+                let next = self.atom(atom);
+                product = self.multiply(&product, &next);
+            }
+            sum = sum.combine(&Int::ONE, &product, factor);
+        }
+        sum
+    }
+
+    fn atom(&mut self, atom: Atom) -> Linear {
+        if let Some(known) = self.atoms.get(&atom) {
+            return known.clone();
+        }
+        let value = match atom {
+            Atom::Read(sign, term) => match self.terms.head(term) {
+                Head::Constant(value) => return Linear::number(self.terms.width(term).read(sign, value)),
+                _ => {
+                    let congruent = self.congruent(sign, term);
+                    self.wrap(congruent, sign, term)
+                }
+            },
+            _ => self.fresh(atom.extent(self.terms)),
+        };
+        self.atoms.insert(atom, value.clone());
+        value
+    }
+
+    fn read(&mut self, sign: Sign, term: Term) -> Linear {
+        self.atom(Atom::Read(sign, term))
+    }
+
+    fn fresh(&mut self, extent: Extent) -> Linear {
+        Linear::of(self.problem.unknown(extent))
+    }
+
+    /// The reading of `term` by `sign`, given a value that equals it modulo 2^w.
+    fn wrap(&mut self, congruent: Linear, sign: Sign, term: Term) -> Linear {
+        let (range, modulus) = (self.terms.range(sign, term), self.terms.width(term).modulus());
+        let [lo, hi] = self.problem.extent(&congruent);
+        if lo.as_ref().is_some_and(|lo| *lo >= range.lo) && hi.as_ref().is_some_and(|hi| *hi <= range.hi) {
+            return congruent;
+        }
+        let turns = [lo.map(|lo| (lo - &range.hi).div_ceil(&modulus)), hi.map(|hi| (hi - &range.lo).div_floor(&modulus))];
+        let turns = match turns {
+            [Some(least), Some(most)] if least == most => Linear::number(least),
+            _ => self.fresh(turns),
+        };
+        let value = self.fresh([Some(range.lo), Some(range.hi)]);
+        self.problem.assert(Formula::equal(&value, &congruent.combine(&Int::ONE, &turns, &-modulus)));
+        value
+    }
+
+    /// A value that equals `term` modulo 2^w. Where either reading of a part serves, `sign` picks.
+    fn congruent(&mut self, sign: Sign, term: Term) -> Linear {
+        let terms = self.terms;
+        if let Some(known) = [sign, sign.other()].iter().find_map(|&sign| self.atoms.get(&Atom::Read(sign, term))) {
+            return known.clone();
+        }
+        let args = terms.args(term);
+        self.opened += usize::from(!args.is_empty());
+        match *terms.head(term) {
+            Head::Constant(ref value) => Linear::number(terms.width(term).read(Signed, value)),
+            Head::Variable(_) => {
+                let value = self.opaque(sign, term);
+                if terms.zeros(term) > 0 {
+                    let multiple = self.fresh([None, None]).scaled(&Int::pow2(terms.zeros(term)));
+                    self.problem.assert(Formula::equal(&value, &multiple));
+                }
+                value
+            }
+            _ if self.opened > self.meter.get(Limit::EncodedTerms) => {
+                self.problem.is_relaxed = true;
+                self.opaque(sign, term)
+            }
+            Head::AddRec(of) => {
+                let mut sum = self.congruent(sign, args[0]);
+                for (k, &step) in args.iter().enumerate().skip(1) {
+                    let (step, weight) = (self.factor(sign, step), self.binomial(of, k));
+                    sum = &sum + &self.multiply(&step, &weight);
+                }
+                sum
+            }
+            Head::Apply(Op::Add) => args.iter().fold(Linear::number(0), |sum, &arg| &sum + &self.congruent(sign, arg)),
+            Head::Apply(Op::Mul) => args.iter().fold(Linear::number(1), |product, &arg| {
+                let factor = self.factor(sign, arg);
+                self.multiply(&product, &factor)
+            }),
+            Head::Apply(Op::Trunc) => self.congruent(sign, args[0]),
+            Head::Apply(Op::Extend(inner)) => self.read(inner, args[0]),
+            Head::Apply(Op::UDiv) => self.quotient(term),
+            Head::Apply(Op::Min(sign)) => self.extremum(sign, Relation::Le, term),
+            Head::Apply(Op::Max(sign)) => self.extremum(sign, Relation::Ge, term),
+            Head::Apply(Op::UMinSeq | Op::And) => self.extremum(Unsigned, Relation::Le, term),
+            Head::Apply(Op::Or) => self.extremum(Unsigned, Relation::Ge, term),
+            Head::Apply(Op::Compare(_)) => {
+                let bit = self.opaque(Unsigned, term);
+                let holds = self.formula(&Cond::of_test(terms, term, true));
+                self.problem.assert(Formula::Any(vec![Formula::positive(&bit), holds.negated()]));
+                self.problem.assert(Formula::Any(vec![Formula::Zero(bit.clone()), holds]));
+                bit
+            }
+            Head::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop) => {
+                self.problem.is_relaxed = true;
+                self.opaque(Unsigned, term)
+            }
+        }
+    }
+
+    /// A reading of `term` that products already use, if there is one: products of different readings are unrelated.
+    fn factor(&mut self, sign: Sign, term: Term) -> Linear {
+        let is_known = |sign| self.atoms.contains_key(&Atom::Read(sign, term));
+        match self.terms.head(term) {
+            Head::Constant(_) | Head::Apply(Op::Extend(_)) => self.congruent(sign, term),
+            _ => self.read(if is_known(sign.other()) && !is_known(sign) { sign.other() } else { sign }, term),
+        }
+    }
+
+    /// A new unknown for the reading, bounded by its range alone.
+    fn opaque(&mut self, sign: Sign, term: Term) -> Linear {
+        let value = self.fresh(Atom::Read(sign, term).extent(self.terms));
+        self.atoms.insert(Atom::Read(sign, term), value.clone());
+        value
+    }
+
+    fn quotient(&mut self, term: Term) -> Linear {
+        let [dividend, divisor] = [0, 1].map(|side| self.read(Unsigned, self.terms.args(term)[side]));
+        let quotient = self.opaque(Unsigned, term);
+        let remainder = &dividend - &self.multiply(&quotient, &divisor);
+        let all_ones = Linear::number(self.terms.width(term).greatest(Unsigned));
+        let in_range = Formula::below(&remainder, &divisor);
+        self.problem.assert(Formula::AtLeastZero(remainder));
+        self.problem.assert(match divisor.as_number() {
+            Some(_) => in_range,
+            None => {
+                let by_zero = Formula::All(vec![Formula::Zero(divisor), Formula::equal(&quotient, &all_ones)]);
+                Formula::Any(vec![in_range, by_zero])
+            }
+        });
+        quotient
+    }
+
+    /// A value that stands in `relation` to every operand, and equals one.
+    fn extremum(&mut self, sign: Sign, relation: Relation, term: Term) -> Linear {
+        let value = self.opaque(sign, term);
+        let mut reached = Vec::new();
+        for &arg in self.terms.args(term) {
+            let operand = self.read(sign, arg);
+            self.problem.assert(Formula::compare(relation, &value, &operand));
+            reached.push(Formula::compare(relation, &operand, &value));
+        }
+        self.problem.assert(Formula::Any(reached));
+        value
+    }
+
+    /// `C(i, k)`, from `k * C(i, k) = C(i, k - 1) * (i - k + 1)`.
+    fn binomial(&mut self, of: LoopKey, k: usize) -> Linear {
+        let iteration = self.atom(Atom::Iteration(of));
+        if k == 1 {
+            return iteration;
+        }
+        if let Some(known) = self.binomials.get(&(of, k)) {
+            return known.clone();
+        }
+        let value = self.fresh([Some(Int::ZERO), self.terms.nest.last_iteration(of).map(|last| last.choose(k))]);
+        let lower = self.binomial(of, k - 1);
+        let product = self.multiply(&lower, &iteration.offset(Int::ONE - Int::from(k)));
+        self.problem.assert(Formula::equal(&value.scaled(&Int::from(k)), &product));
+        self.binomials.insert((of, k), value.clone());
+        value
+    }
+
+    fn multiply(&mut self, left: &Linear, right: &Linear) -> Linear {
+        if left.terms.len() * right.terms.len() > MOST_PRODUCT_TERMS && left.terms.len().min(right.terms.len()) > 1 {
+            let named = self.fresh(self.problem.extent(left));
+            self.problem.assert(Formula::equal(&named, left));
+            return self.multiply(&named, right);
+        }
+        let mut product = left.combine(&right.constant, right, &left.constant);
+        product.constant = &left.constant * &right.constant;
+        for (x, a) in &left.terms {
+            for (y, b) in &right.terms {
+                let factors = |unknown| self.factors.get(unknown).map_or(std::slice::from_ref(unknown), |all| all);
+                let mut all: Factors = factors(x).iter().chain(factors(y)).copied().collect();
+                all.sort_unstable();
+                product.push(self.monomial(all, *x, *y), a * b);
+            }
+        }
+        product
+    }
+
+    /// The unknown for the product of `factors`, which is `x * y`.
+    fn monomial(&mut self, factors: Factors, x: Unknown, y: Unknown) -> Unknown {
+        if let Some(&known) = self.monomials.get(&factors) {
+            return known;
+        }
+        let product = self.problem.unknown(multiply_extents(&self.problem.bounds[x], &self.problem.bounds[y]));
+        self.problem.products.push([product, x, y]);
+        if factors.len() < MOST_PRODUCT_TERMS {
+            self.factors.insert(product, factors.clone());
+        }
+        self.monomials.insert(factors, product);
+        product
+    }
+}

@@ -1,0 +1,152 @@
+//! The facts in force at each place, as a tree: a context is a path to its root.
+//!
+//! Adding a fact costs the same however many there are, and so does finding those that bear on a question.
+
+use super::{Cond, Poly};
+use crate::limits::{Limit, Meter};
+use crate::term::{Leaf, LoopKey, Terms};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cell::OnceCell;
+
+/// A place, known by what holds there. The default has only the facts that hold everywhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Context {
+    newest: Option<u32>,
+    /// The innermost loop that is running, if the client tracks that.
+    inside: Option<LoopKey>,
+}
+
+impl Context {
+    /// The same facts, at a place in another loop.
+    pub(crate) fn inside(self, inside: Option<LoopKey>) -> Context {
+        Context { inside, ..self }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Leaves {
+    list: SmallVec<[Leaf; 4]>,
+    /// One bit for each leaf, to rule out most overlaps at once.
+    mask: u64,
+}
+
+impl Leaves {
+    pub(super) fn of(terms: &Terms, cond: &Cond) -> Leaves {
+        let mut leaves = Leaves::default();
+        cond.for_each_sum(&mut |poly| poly.atoms().for_each(|atom| atom.leaves(terms, |leaf| leaves.insert(leaf))));
+        leaves
+    }
+
+    fn bit(leaf: Leaf) -> u64 {
+        1 << match leaf {
+            Leaf::Variable(term) => usize::from(term) % 56,
+            Leaf::Loop(of) => 56 + of.index() % 8,
+        }
+    }
+
+    fn contains(&self, leaf: Leaf) -> bool {
+        self.mask & Leaves::bit(leaf) != 0 && self.list.contains(&leaf)
+    }
+
+    fn insert(&mut self, leaf: Leaf) {
+        if !self.contains(leaf) {
+            self.list.push(leaf);
+            self.mask |= Leaves::bit(leaf);
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Fact {
+    cond: Cond,
+    older: Option<u32>,
+    /// The loop that was running where it was added.
+    inside: Option<LoopKey>,
+    leaves: OnceCell<Leaves>,
+}
+
+impl Fact {
+    fn leaves(&self, terms: &Terms) -> &Leaves {
+        self.leaves.get_or_init(|| Leaves::of(terms, &self.cond))
+    }
+
+    /// A fact about a finished loop's last iteration matters only to questions about that loop.
+    fn bears_on(&self, terms: &Terms, context: Context, wanted: &Leaves) -> bool {
+        let own = self.leaves(terms);
+        if own.mask & wanted.mask == 0 {
+            return false;
+        }
+        let is_running = |of| context.inside.is_some_and(|inner| terms.nest.contains(of, inner));
+        match self.inside.filter(|&of| !is_running(of) && own.contains(Leaf::Loop(of))) {
+            Some(finished) => wanted.contains(Leaf::Loop(finished)),
+            None => own.list.iter().any(|&leaf| wanted.contains(leaf)),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Facts {
+    facts: Vec<Fact>,
+    /// What holds wherever the leaf has a meaning.
+    attached: FxHashMap<Leaf, SmallVec<[u32; 2]>>,
+    counts: FxHashMap<LoopKey, Poly>,
+}
+
+impl Facts {
+    /// `context`, and `cond` as well.
+    pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
+        cond.conjuncts().into_iter().fold(context, |context, cond| {
+            self.facts.push(Fact { cond, older: context.newest, inside: context.inside, leaves: OnceCell::new() });
+            Context { newest: Some(self.facts.len() as u32 - 1), ..context }
+        })
+    }
+
+    pub(crate) fn add_all<'a>(&mut self, context: Context, conds: impl IntoIterator<Item = &'a Cond>) -> Context {
+        conds.into_iter().fold(context, |context, cond| self.add(context, cond.clone()))
+    }
+
+    /// States what holds at every place where `leaf` has a meaning.
+    pub(crate) fn attach(&mut self, leaf: Leaf, cond: Cond) {
+        self.attached.entry(leaf).or_default().push(self.facts.len() as u32);
+        self.facts.push(Fact { cond, older: None, inside: None, leaves: OnceCell::new() });
+    }
+
+    /// States that the loop's iterations are 0 to at most `count`, which is known before it.
+    pub(crate) fn set_count(&mut self, of: LoopKey, count: Poly) {
+        self.attach(Leaf::Loop(of), Cond::at_most(&Poly::iteration(of), &count));
+        self.counts.insert(of, count);
+    }
+
+    pub(crate) fn count(&self, of: LoopKey) -> Option<&Poly> {
+        self.counts.get(&of)
+    }
+
+    /// The facts that share a leaf with `wanted`, then those that share one with these, and so on: the nearest first.
+    pub(super) fn relevant(&self, terms: &Terms, meter: &Meter, context: Context, mut wanted: Leaves) -> Vec<&Cond> {
+        let path = std::iter::successors(context.newest, |&at| self.facts[at as usize].older);
+        let (most, reach) = (meter.get(Limit::FactsUsed), meter.get(Limit::FactsScanned));
+        let mut waiting: SmallVec<[u32; 64]> = path.take(reach.saturating_add(1)).collect();
+        if !meter.allows(Limit::FactsScanned, waiting.len()) {
+            waiting.pop();
+        }
+        let (mut found, mut expanded): (Vec<&Fact>, usize) = (Vec::new(), 0);
+        while expanded < wanted.list.len() && found.len() <= most {
+            let before = found.len();
+            let attached = wanted.list[expanded..].iter().filter_map(|leaf| self.attached.get(leaf)).flatten();
+            found.extend(attached.map(|&at| &self.facts[at as usize]));
+            expanded = wanted.list.len();
+            waiting.retain(|at| {
+                let fact = &self.facts[*at as usize];
+                let takes = found.len() <= most && fact.bears_on(terms, context, &wanted);
+                found.extend(takes.then_some(fact));
+                !takes
+            });
+            for fact in &found[before..] {
+                fact.leaves(terms).list.iter().for_each(|&leaf| wanted.insert(leaf));
+            }
+        }
+        meter.note(Limit::FactsUsed, found.len());
+        found.into_iter().take(most).map(|fact| &fact.cond).collect()
+    }
+}

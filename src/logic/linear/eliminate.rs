@@ -1,0 +1,203 @@
+//! Projects the constraints onto the objective: equations by substitution, then inequalities by Fourier and Motzkin's
+//! method. Each new row is divided by its factors' gcd and rounded, which is what makes wrapping decidable in practice.
+
+use super::super::formula::{Extent, extent_of};
+use super::propagate::squeeze;
+use super::{Infeasible, Linear, Problem, Unknown};
+use crate::num::Int;
+
+/// What elimination found, with the choices left out.
+pub(super) struct Projection {
+    /// No solution has a greater objective.
+    pub bound: Option<Int>,
+    /// Values that come as near to a solution with that objective as going back through the steps can.
+    pub values: Vec<Int>,
+    pub most_rows: usize,
+}
+
+enum Step {
+    Equals(Unknown, Linear),
+    Between(Unknown, Vec<Linear>),
+}
+
+struct System {
+    bounds: Vec<Extent>,
+    rows: Vec<Linear>,
+    steps: Vec<Step>,
+}
+
+pub(super) fn project(problem: &Problem, objective: &Linear, row_limit: usize) -> Result<Projection, Infeasible> {
+    let mut system = System { bounds: problem.bounds.clone(), rows: Vec::new(), steps: Vec::new() };
+    let goal = system.bounds.len();
+    system.bounds.push([None, None]);
+    for row in problem.rows.iter().chain(&envelopes(problem)).chain([&(objective - &Linear::of(goal))]) {
+        system.push(system.without_fixed(row))?;
+    }
+    let mut equations: Vec<Linear> = problem.equations.iter().map(|sum| system.without_fixed(sum)).collect();
+    equations.reverse();
+    while let Some(equation) = equations.pop() {
+        system.solve(equation, &mut equations)?;
+    }
+    let mut most_rows = system.rows.len();
+    while let Some(unknown) = system.cheapest(goal) {
+        most_rows = most_rows.max(system.eliminate(unknown, row_limit)?);
+    }
+    let bound = system.bounds[goal][1].clone();
+    Ok(Projection { values: system.values(goal), bound, most_rows })
+}
+
+/// McCormick's inequalities: each factor's distance from one of its bounds has a known sign, so their product has too.
+fn envelopes(problem: &Problem) -> Vec<Linear> {
+    let mut rows = Vec::new();
+    for &[product, x, y] in &problem.products {
+        for (p, q) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            if let (Some(a), Some(b)) = (&problem.bounds[x][p], &problem.bounds[y][q]) {
+                let mut row = Linear::of(product).offset(a * b);
+                row.push(x, -b);
+                row.push(y, -a);
+                rows.push(if p == q { row } else { -&row });
+            }
+        }
+    }
+    rows
+}
+
+pub(super) fn evaluate(sum: &Linear, values: &[Int]) -> Int {
+    sum.terms.iter().fold(sum.constant.clone(), |total, (unknown, factor)| total + factor * &values[*unknown])
+}
+
+/// The value in the bounds that is nearest to zero.
+fn modest([lo, hi]: &Extent) -> Int {
+    let at_least = lo.iter().fold(Int::ZERO, |value, lo| value.max(lo.clone()));
+    hi.iter().fold(at_least, |value, hi| value.min(hi.clone()))
+}
+
+impl System {
+    fn without_fixed(&self, sum: &Linear) -> Linear {
+        let mut rest = Linear::number(sum.constant.clone());
+        for (unknown, factor) in &sum.terms {
+            match &self.bounds[*unknown] {
+                [Some(lo), Some(hi)] if lo == hi => rest.constant = &rest.constant + factor * lo,
+                _ => rest.terms.push((*unknown, factor.clone())),
+            }
+        }
+        rest
+    }
+
+    fn push(&mut self, row: Linear) -> Result<(), Infeasible> {
+        if row.terms.len() <= 1 {
+            return squeeze(&mut self.bounds, &row, false).map(drop);
+        }
+        let content = row.content();
+        let row = row.divided(&content);
+        match extent_of(&row, |&unknown| &self.bounds[unknown]) {
+            [Some(lo), _] if !lo.is_negative() => {}
+            [_, Some(hi)] if hi.is_negative() => return Err(Infeasible),
+            _ => match self.rows.iter_mut().find(|other| other.terms == row.terms) {
+                Some(other) => other.constant = row.constant.min(other.constant.clone()),
+                None => self.rows.push(row),
+            },
+        }
+        Ok(())
+    }
+
+    /// Takes out the rows that mention `unknown`, and adds its bounds to them.
+    fn take_rows(&mut self, unknown: Unknown) -> Vec<Linear> {
+        let mut rows: Vec<Linear> = self.rows.extract_if(.., |row| row.factor(&unknown).is_some()).collect();
+        let [lo, hi] = std::mem::take(&mut self.bounds[unknown]);
+        rows.extend(lo.map(|lo| Linear::of(unknown).offset(-lo)));
+        rows.extend(hi.map(|hi| (-&Linear::of(unknown)).offset(hi)));
+        rows
+    }
+
+    /// Substitutes for an unknown. If no factor is 1 or -1, a step of Euclid's algorithm makes the factors smaller.
+    fn solve(&mut self, equation: Linear, equations: &mut Vec<Linear>) -> Result<(), Infeasible> {
+        let content = equation.content();
+        if content.is_zero() || !equation.constant.mod_floor(&content).is_zero() {
+            return if equation.constant.is_zero() { Ok(()) } else { Err(Infeasible) };
+        }
+        let equation = equation.divided(&content);
+        let Some((unknown, pivot)) = equation.terms.iter().rev().min_by_key(|term| term.1.abs()).cloned() else {
+            return Ok(());
+        };
+        let mut value = Linear::number(-equation.constant.div_floor(&pivot));
+        for (other, factor) in equation.terms.iter().filter(|term| term.0 != unknown) {
+            value.push(*other, -factor.div_floor(&pivot));
+        }
+        if !pivot.abs().is_one() {
+            value.push(self.bounds.len(), Int::ONE);
+            self.bounds.push([None, None]);
+            equations.push(equation);
+        }
+        let change = &value - &Linear::of(unknown);
+        let replace = |sum: &Linear| Some(sum.combine(&Int::ONE, &change, sum.factor(&unknown)?));
+        for other in equations {
+            if let Some(replaced) = replace(other) {
+                *other = replaced;
+            }
+        }
+        self.take_rows(unknown).iter().filter_map(replace).try_for_each(|row| self.push(row))?;
+        self.steps.push(Step::Equals(unknown, value));
+        Ok(())
+    }
+
+    /// The unknown whose elimination loses no integer information, if any, and makes the fewest rows.
+    fn cheapest(&self, goal: Unknown) -> Option<Unknown> {
+        // For the lower side and the upper: how many rows, and the longest factor.
+        let mut uses = vec![[(0_usize, 0_u32); 2]; self.bounds.len()];
+        for (unknown, factor) in self.rows.iter().flat_map(|row| &row.terms) {
+            let side = &mut uses[*unknown][usize::from(factor.is_negative())];
+            *side = (side.0 + 1, side.1.max(factor.bit_len()));
+        }
+        let used = uses.iter().enumerate().filter(|(unknown, [lo, hi])| *unknown != goal && lo.0 + hi.0 > 0);
+        let cost = |&(unknown, [lo, hi]): &(Unknown, &[(usize, u32); 2])| {
+            let [below, above] = self.bounds[unknown].each_ref().map(|bound| usize::from(bound.is_some()));
+            (lo.1.min(hi.1).max(1), (lo.0 + below) * (hi.0 + above))
+        };
+        used.min_by_key(cost).map(|entry| entry.0)
+    }
+
+    /// Returns how many rows that asked for. Those past the limit are dropped.
+    fn eliminate(&mut self, unknown: Unknown, row_limit: usize) -> Result<usize, Infeasible> {
+        let rows = self.take_rows(unknown);
+        let side = |upper| {
+            let factors = rows.iter().filter_map(|row| Some((row, row.factor(&unknown)?)));
+            factors.filter(move |(_, factor)| factor.is_negative() == upper)
+        };
+        let mut dropped = 0;
+        for (lower, a) in side(false) {
+            for (upper, b) in side(true) {
+                if self.rows.len() < row_limit {
+                    self.push(lower.combine(&-b, upper, a))?;
+                } else {
+                    dropped = 1;
+                }
+            }
+        }
+        self.steps.push(Step::Between(unknown, rows));
+        Ok(self.rows.len() + dropped)
+    }
+
+    fn values(&self, goal: Unknown) -> Vec<Int> {
+        let mut values: Vec<Int> = self.bounds.iter().map(modest).collect();
+        values[goal] = self.bounds[goal][1].clone().unwrap_or_default();
+        for step in self.steps.iter().rev() {
+            match step {
+                Step::Equals(unknown, value) => values[*unknown] = evaluate(value, &values),
+                Step::Between(unknown, rows) => {
+                    let mut room: Extent = [None, None];
+                    for (row, factor) in rows.iter().filter_map(|row| Some((row, row.factor(unknown)?))) {
+                        // Its own value is still zero.
+                        let needed = -evaluate(row, &values);
+                        match factor.is_negative() {
+                            true => room[1] = room[1].take().into_iter().chain([needed.div_floor(factor)]).min(),
+                            false => room[0] = room[0].take().max(Some(needed.div_ceil(factor))),
+                        }
+                    }
+                    values[*unknown] = modest(&room);
+                }
+            }
+        }
+        values
+    }
+}

@@ -1,0 +1,102 @@
+//! Branch and bound: solve without the choices, then split on one that the solution breaks.
+
+use super::super::Formula;
+use super::eliminate::{evaluate, project};
+use super::{Linear, Problem, Unknown};
+use crate::limits::{Limit, Meter};
+use crate::num::Int;
+
+/// An unknown with more values than this is not worth splitting.
+const WIDEST_SPLIT: u64 = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::logic) enum Outcome {
+    Infeasible,
+    /// No solution has an objective above `bound`. With `is_solved`, there is a solution, products included.
+    Open { bound: Option<Int>, is_solved: bool },
+}
+
+struct Search<'a> {
+    meter: &'a Meter,
+    objective: &'a Linear,
+    cases: usize,
+    most_rows: usize,
+    outcome: Outcome,
+}
+
+/// With a constant objective, this stops at the first case that it cannot rule out.
+pub(in crate::logic) fn maximize(problem: Problem, objective: &Linear, meter: &Meter) -> Outcome {
+    let mut search = Search { meter, objective, cases: 0, most_rows: 0, outcome: Outcome::Infeasible };
+    search.explore(problem);
+    meter.note(Limit::SolverCases, search.cases);
+    meter.note(Limit::SolverRows, search.most_rows);
+    search.outcome
+}
+
+impl Search<'_> {
+    fn covers(&self, other: Option<&Int>) -> bool {
+        match &self.outcome {
+            Outcome::Infeasible => false,
+            Outcome::Open { bound, .. } => bound.as_ref().is_none_or(|bound| other.is_some_and(|other| other <= bound)),
+        }
+    }
+
+    fn explore(&mut self, mut problem: Problem) {
+        self.cases += 1;
+        if problem.propagate().is_err() || self.covers(problem.extent(self.objective)[1].as_ref()) {
+            return;
+        }
+        let Ok(found) = project(&problem, self.objective, self.meter.get(Limit::SolverRows)) else { return };
+        self.most_rows = self.most_rows.max(found.most_rows);
+        if self.covers(found.bound.as_ref()) {
+            return;
+        }
+        let values = &found.values;
+        let holds = |option: &Formula<Unknown>| {
+            option.decide(&|sum| [(); 2].map(|()| Some(evaluate(sum, values)))) == Some(true)
+        };
+        let broken = problem.choices.iter().position(|choice| !choice.iter().any(holds));
+        let reaches = found.bound.as_ref().is_none_or(|bound| evaluate(self.objective, values) >= *bound);
+        let fits = satisfies(&problem, values);
+        let options = match broken {
+            _ if self.cases > self.meter.get(Limit::SolverCases) => None,
+            Some(index) => Some(problem.choices.remove(index)),
+            None if fits && reaches => None,
+            None => halves(&problem).or_else(|| problem.choices.pop()),
+        };
+        let Some(options) = options else {
+            let multiplies = problem.products.iter().all(|&[product, x, y]| values[product] == &values[x] * &values[y]);
+            self.outcome = Outcome::Open { bound: found.bound, is_solved: fits && broken.is_none() && multiplies };
+            return;
+        };
+        for option in options {
+            if self.covers(found.bound.as_ref()) {
+                break;
+            }
+            let mut case = problem.clone();
+            case.assert(option);
+            self.explore(case);
+        }
+    }
+}
+
+/// Whether `values` meet the bounds, rows and equations.
+fn satisfies(problem: &Problem, values: &[Int]) -> bool {
+    let bounded = problem.bounds.iter().zip(values).all(|([lo, hi], value)| {
+        lo.as_ref().is_none_or(|lo| lo <= value) && hi.as_ref().is_none_or(|hi| value <= hi)
+    });
+    bounded
+        && problem.rows.iter().all(|row| !evaluate(row, values).is_negative())
+        && problem.equations.iter().all(|equation| evaluate(equation, values).is_zero())
+}
+
+/// The two halves of the narrowest unknown that is not fixed.
+fn halves(problem: &Problem) -> Option<Vec<Formula<Unknown>>> {
+    let spans = problem.bounds.iter().enumerate().filter_map(|(unknown, [lo, hi])| {
+        let span = (hi.as_ref()? - lo.as_ref()?).to_u64().filter(|span| (1..WIDEST_SPLIT).contains(span))?;
+        Some((span, unknown, lo.as_ref()? + Int::from(span / 2 + span % 2)))
+    });
+    let (_, unknown, middle) = spans.min()?;
+    let upper = Formula::AtLeastZero(Linear::of(unknown).offset(-middle));
+    Some(vec![upper.negated(), upper])
+}

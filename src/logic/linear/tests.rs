@@ -1,0 +1,56 @@
+use super::eliminate::evaluate;
+use super::*;
+use crate::limits::{Limits, Meter};
+use crate::num::Int;
+
+const UNKNOWNS: usize = 4;
+
+fn sum(rng: &mut fastrand::Rng) -> Linear {
+    let mut sum = Linear::number(rng.i32(-9..10));
+    for _ in 0..rng.usize(1..4) {
+        sum.push(rng.usize(..UNKNOWNS), [1, -1, 1, -1, 2, -3, 5, 8, -8][rng.usize(..9)].into());
+    }
+    sum
+}
+
+fn formula(rng: &mut fastrand::Rng, depth: u32) -> Formula<Unknown> {
+    match rng.u32(..6 + 2 * depth) {
+        0 => Formula::Zero(sum(rng)),
+        1 => Formula::NonZero(sum(rng)),
+        2..6 => Formula::AtLeastZero(sum(rng)),
+        6 => Formula::All(vec![formula(rng, depth - 1), formula(rng, depth - 1)]),
+        _ => Formula::Any(vec![formula(rng, depth - 1), formula(rng, depth - 1)]),
+    }
+}
+
+#[test]
+fn bounds_agree_with_enumeration() {
+    let (mut rng, meter) = (fastrand::Rng::with_seed(1), Meter::new(&Limits::default(), false));
+    let (rounds, mut tight) = (1500, 0);
+    for round in 0..rounds {
+        let mut problem = Problem::default();
+        (0..UNKNOWNS).for_each(|_| _ = problem.unknown([Some(Int::from(-3)), Some(Int::from(3))]));
+        let all = Formula::All((0..rng.usize(1..6)).map(|_| formula(&mut rng, 2)).collect());
+        problem.assert(all.clone());
+        let multiplies = round % 4 == 0;
+        problem.products.extend(multiplies.then_some([0, 1, 2]));
+        let objective = sum(&mut rng);
+        let best = (0..7_i32.pow(4))
+            .map(|code| [1, 7, 49, 343].map(|place| Int::from(code / place % 7 - 3)))
+            .filter(|values| !multiplies || values[0] == &values[1] * &values[2])
+            .filter(|values| all.decide(&|sum| [(); 2].map(|()| Some(evaluate(sum, values)))) == Some(true))
+            .map(|values| evaluate(&objective, &values))
+            .max();
+        match maximize(problem, &objective, &meter) {
+            Outcome::Infeasible => {
+                assert_eq!(best, None, "{all:?}");
+                tight += 1;
+            }
+            Outcome::Open { bound, is_solved } => {
+                assert!(bound.is_some() && best <= bound && (best.is_some() || !is_solved), "{all:?}");
+                tight += usize::from(best == bound);
+            }
+        }
+    }
+    assert!(tight * 100 >= rounds * 85, "only {tight} of {rounds} bounds are tight");
+}

@@ -1,0 +1,21 @@
+//! Conditions on true integers, the facts in force at a place, and the provers.
+//!
+//! A prover may fail to prove what is true, and never proves what is false. They are tried cheapest first: constants,
+//! ranges, linear inequalities, Z3.
+
+mod assume;
+mod encode;
+mod export;
+mod facts;
+mod formula;
+mod linear;
+mod poly;
+mod prover;
+mod smtlib;
+mod sum;
+
+pub(crate) use facts::{Context, Facts};
+pub(crate) use formula::Formula;
+pub(crate) use poly::{Atom, Cond, Poly};
+pub use prover::Method;
+pub(crate) use prover::Prover;

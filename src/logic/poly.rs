@@ -1,0 +1,206 @@
+//! Polynomials over true integers, whose unknowns are readings of terms and iteration numbers.
+
+use super::formula::{Extent, Formula, extent_of, multiply_extents};
+use super::sum::Sum;
+use crate::expr::{Op, Relation};
+use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Int, Sign, Width};
+use crate::term::{Head, Leaf, LoopKey, Term, Terms};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Atom {
+    Read(Sign, Term),
+    /// A natural number that never wraps.
+    Iteration(LoopKey),
+    /// A loop's unstated backedge count.
+    Count(LoopKey),
+}
+
+/// Sorted, and never empty.
+pub(crate) type Monomial = SmallVec<[Atom; 2]>;
+pub(crate) type Poly = Sum<Monomial>;
+pub(crate) type Cond = Formula<Monomial>;
+
+/// A test with more nodes is one unknown bit, so that a shared one is never walked as a tree.
+const LARGEST_OPEN_TEST: usize = 4096;
+
+impl Atom {
+    pub(super) fn extent(self, terms: &Terms) -> Extent {
+        match self {
+            Atom::Read(sign, term) => {
+                let range = terms.range(sign, term);
+                [Some(range.lo), Some(range.hi)]
+            }
+            Atom::Iteration(of) => [Some(Int::ZERO), terms.nest.last_iteration(of).cloned()],
+            Atom::Count(_) => [Some(Int::ZERO), None],
+        }
+    }
+
+    pub(crate) fn is_invariant(self, terms: &Terms, of: LoopKey) -> bool {
+        match self {
+            Atom::Read(_, term) => terms.is_invariant(term, of),
+            Atom::Iteration(outer) => outer != of && terms.nest.contains(outer, of),
+            Atom::Count(_) => true,
+        }
+    }
+
+    /// The innermost loop whose iteration number it depends on.
+    pub(crate) fn recurs_in(self, terms: &Terms) -> Option<LoopKey> {
+        match self {
+            Atom::Read(_, term) => terms.recurs_in(term),
+            Atom::Iteration(of) => Some(of),
+            Atom::Count(_) => None,
+        }
+    }
+
+    pub(super) fn leaves(self, terms: &Terms, mut visitor: impl FnMut(Leaf)) {
+        match self {
+            Atom::Read(_, term) => terms.leaves(term, visitor),
+            Atom::Iteration(of) | Atom::Count(of) => visitor(Leaf::Loop(of)),
+        }
+    }
+}
+
+impl Poly {
+    pub(crate) fn atom(atom: Atom) -> Poly {
+        Poly::of(Monomial::from_slice(&[atom]))
+    }
+
+    pub(crate) fn iteration(of: LoopKey) -> Poly {
+        Poly::atom(Atom::Iteration(of))
+    }
+
+    /// The value of `term`, read by `sign`.
+    pub(crate) fn read(terms: &Terms, sign: Sign, term: Term) -> Poly {
+        match *terms.head(term) {
+            Head::Constant(ref value) => Poly::number(terms.width(term).read(sign, value)),
+            Head::Apply(Op::Extend(inner)) if inner == Unsigned || sign == Signed => {
+                Poly::read(terms, inner, terms.args(term)[0])
+            }
+            _ => Poly::atom(Atom::Read(sign, term)),
+        }
+    }
+
+    /// What a sum, a multiple or an affine recurrence comes to if it does not wrap. Its parts are read by `sign`,
+    /// except for constants and steps, which are signed. It equals `term` modulo 2^w.
+    pub(crate) fn unwrapped(terms: &Terms, sign: Sign, term: Term) -> Poly {
+        let part = |&arg: &Term| Poly::unwrapped(terms, if terms.value(arg).is_some() { Signed } else { sign }, arg);
+        match (terms.head(term), terms.args(term)) {
+            (Head::Apply(Op::Add), args) => args.iter().fold(Poly::number(0), |sum, arg| &sum + &part(arg)),
+            (Head::Apply(Op::Mul), args @ [factor, _]) if terms.value(*factor).is_some() => {
+                part(&args[0]).times(&part(&args[1]))
+            }
+            (&Head::AddRec(of), &[start, step]) => {
+                &Poly::read(terms, sign, start) + &Poly::read(terms, Signed, step).times(&Poly::iteration(of))
+            }
+            (&Head::Apply(Op::Extend(inner)), &[narrow]) => Poly::read(terms, inner, narrow),
+            _ => Poly::read(terms, sign, term),
+        }
+    }
+
+    pub(crate) fn times(&self, other: &Poly) -> Poly {
+        let mut product = self.combine(&other.constant, other, &self.constant);
+        product.constant = &self.constant * &other.constant;
+        for (left, a) in &self.terms {
+            for (right, b) in &other.terms {
+                let mut atoms: Monomial = left.iter().chain(right).copied().collect();
+                atoms.sort_unstable();
+                product.push(atoms, a * b);
+            }
+        }
+        product
+    }
+
+    pub(crate) fn atoms(&self) -> impl Iterator<Item = Atom> + '_ {
+        self.terms.iter().flat_map(|term| term.0.iter().copied())
+    }
+
+    pub(crate) fn is_invariant(&self, terms: &Terms, of: LoopKey) -> bool {
+        self.atoms().all(|atom| atom.is_invariant(terms, of))
+    }
+
+    /// With each atom replaced for which `replace` gives a polynomial.
+    pub(crate) fn substitute(&self, mut replace: impl FnMut(Atom) -> Option<Poly>) -> Poly {
+        self.terms.iter().fold(Poly::number(self.constant.clone()), |sum, (atoms, factor)| {
+            let parts = atoms.iter().map(|&atom| replace(atom).unwrap_or_else(|| Poly::atom(atom)));
+            &sum + &parts.fold(Poly::number(factor.clone()), |a, b| a.times(&b))
+        })
+    }
+
+    /// `rest` and `slope` with `self = rest + slope * atom`, if it is linear in `atom`.
+    pub(crate) fn split(&self, atom: Atom) -> Option<(Poly, Poly)> {
+        let (mut rest, mut slope) = (Poly::number(self.constant.clone()), Poly::number(0));
+        for (atoms, factor) in &self.terms {
+            let others: Monomial = atoms.iter().copied().filter(|&other| other != atom).collect();
+            match atoms.len() - others.len() {
+                0 => rest.push(others, factor.clone()),
+                1 if others.is_empty() => slope.constant = factor.clone(),
+                1 => slope.push(others, factor.clone()),
+                _ => return None,
+            }
+        }
+        Some((rest, slope))
+    }
+
+    /// Bounds that hold everywhere.
+    pub(crate) fn extent(&self, terms: &Terms) -> Extent {
+        extent_of(self, |atoms| {
+            let extents = atoms.iter().map(|atom| atom.extent(terms));
+            extents.reduce(|a, b| multiply_extents(&a, &b)).unwrap_or_default()
+        })
+    }
+
+    /// The value modulo 2^`width`. An unstated count has no term.
+    pub(crate) fn to_term(&self, terms: &mut Terms, width: Width) -> Option<Term> {
+        let mut parts = Vec::with_capacity(self.terms.len());
+        for (atoms, factor) in &self.terms {
+            let factors = atoms.iter().map(|atom| match *atom {
+                Atom::Read(sign, term) => Some(terms.cast(sign, term, width)),
+                Atom::Iteration(of) => Some(terms.iteration(of, width)),
+                Atom::Count(_) => None,
+            });
+            let factors: Vec<Term> = factors.collect::<Option<_>>()?;
+            parts.push((factor.clone(), terms.product(width, &factors)));
+        }
+        Some(terms.linear(width, self.constant.clone(), &parts))
+    }
+}
+
+impl Cond {
+    /// The `i1` term `test` has the value `truth`.
+    pub(crate) fn of_test(terms: &Terms, test: Term, truth: bool) -> Cond {
+        let parts = |truth| terms.args(test).iter().map(|&part| Cond::of_test(terms, part, truth)).collect();
+        let op = terms.op(test).filter(|_| terms.size(test) <= LARGEST_OPEN_TEST);
+        match (op, terms.args(test)) {
+            (Some(Op::Compare(predicate)), &[left, right]) => {
+                let predicate = if truth { predicate } else { predicate.negated() };
+                let extends = [left, right].iter().any(|&side| terms.op(side) == Some(Op::Extend(Signed)));
+                let sign = predicate.sign().unwrap_or(if extends { Signed } else { Unsigned });
+                let (left, right) = (Poly::read(terms, sign, left), Poly::read(terms, sign, right));
+                Cond::compare(Relation::of(predicate), &left, &right)
+            }
+            (Some(op @ (Op::And | Op::UMinSeq | Op::Or)), _) if (op == Op::Or) == truth => Cond::Any(parts(truth)),
+            (Some(Op::And | Op::UMinSeq | Op::Or), _) => Cond::All(parts(truth)),
+            (Some(Op::Add), &[one, inner]) if terms.value(one).is_some() => Cond::of_test(terms, inner, !truth),
+            _ => Cond::Zero(Poly::read(terms, Unsigned, test).offset(-Int::from(truth))),
+        }
+    }
+
+    /// `value` is in the range of `sign` at `width`.
+    pub(crate) fn fits(value: &Poly, width: Width, sign: Sign) -> Cond {
+        let (least, greatest) = (Poly::number(width.least(sign)), Poly::number(width.greatest(sign)));
+        Cond::All(vec![Cond::at_most(&least, value), Cond::at_most(value, &greatest)])
+    }
+
+    pub(crate) fn atoms(&self) -> Vec<Atom> {
+        let mut atoms = Vec::new();
+        self.for_each_sum(&mut |poly| atoms.extend(poly.atoms()));
+        atoms
+    }
+
+    /// The truth value, if bounds that hold everywhere settle it.
+    pub(crate) fn by_ranges(&self, terms: &Terms) -> Option<bool> {
+        self.decide(&|poly| poly.extent(terms))
+    }
+}

@@ -1,0 +1,140 @@
+//! Proves conditions and bounds quantities under the facts of a place.
+
+use super::encode::Encoder;
+use super::facts::Leaves;
+use super::linear::{Linear, Outcome, Problem, maximize};
+use super::{Atom, Cond, Context, Facts, Poly, smtlib};
+use crate::limits::{Limit, Meter};
+use crate::num::{Int, Interval, Sign};
+use crate::smt::{Answer, Session};
+use crate::term::{Term, Terms};
+use std::fmt;
+
+/// The prover that settled a condition. They are tried in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Arithmetic on constants.
+    Constants,
+    /// Each value's range and known bits.
+    Ranges,
+    /// Linear inequalities among the facts.
+    Linear,
+    /// The Z3 solver.
+    Z3,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Method::Constants => "constants",
+            Method::Ranges => "ranges",
+            Method::Linear => "linear inequalities",
+            Method::Z3 => "Z3",
+        })
+    }
+}
+
+/// The terms of one query or function, and all that is known of them.
+pub(crate) struct Prover {
+    pub terms: Terms,
+    pub facts: Facts,
+    pub meter: Meter,
+    /// Whether Z3 is asked when the linear prover neither proves a condition nor finds a counterexample.
+    pub uses_z3: bool,
+    z3: Session,
+}
+
+impl Prover {
+    pub(crate) fn new(terms: Terms, meter: Meter, uses_z3: bool) -> Prover {
+        Prover { terms, facts: Facts::default(), meter, uses_z3, z3: Session::new() }
+    }
+
+    /// How `goal` follows from the facts, if a prover can show that it does.
+    pub(crate) fn prove(&mut self, context: Context, goal: &Cond) -> Option<Method> {
+        if let Cond::All(parts) = goal {
+            if goal.by_ranges(&self.terms) == Some(false) {
+                return None;
+            }
+            return parts.iter().try_fold(Method::Constants, |most, part| Some(most.max(self.prove(context, part)?)));
+        }
+        match goal.by_ranges(&self.terms) {
+            Some(truth) => truth.then(|| if goal.atoms().is_empty() { Method::Constants } else { Method::Ranges }),
+            None => self.refute(context, &goal.negated()),
+        }
+    }
+
+    pub(crate) fn proves(&mut self, context: Context, goal: &Cond) -> bool {
+        self.prove(context, goal).is_some()
+    }
+
+    /// Whether `cond` is certain to contradict the facts.
+    pub(crate) fn excludes(&mut self, context: Context, cond: &Cond) -> bool {
+        cond.by_ranges(&self.terms) == Some(false) || self.refute(context, cond).is_some()
+    }
+
+    fn refute(&mut self, context: Context, cond: &Cond) -> Option<Method> {
+        let facts = self.facts.relevant(&self.terms, &self.meter, context, Leaves::of(&self.terms, cond));
+        if facts.is_empty() && self.is_unconstrained(cond) {
+            return None;
+        }
+        let mut encoder = Encoder::new(&self.terms, &self.meter);
+        facts.into_iter().chain([cond]).for_each(|fact| encoder.assert(fact));
+        let problem = encoder.finish();
+        let for_z3 = self.uses_z3.then(|| problem.clone());
+        match maximize(problem, &Linear::number(0), &self.meter) {
+            Outcome::Infeasible => Some(Method::Linear),
+            Outcome::Open { is_solved: true, .. } => None,
+            Outcome::Open { .. } => self.z3_refutes(&for_z3?).then_some(Method::Z3),
+        }
+    }
+
+    /// One inequality over distinct variables can be met if their ranges let it.
+    fn is_unconstrained(&self, cond: &Cond) -> bool {
+        let Cond::AtLeastZero(poly) = cond else { return false };
+        let variable = |atom| match atom {
+            Atom::Read(_, term) if self.terms.args(term).is_empty() => Some(term),
+            _ => None,
+        };
+        let Some(mut variables) = poly.atoms().map(variable).collect::<Option<Vec<Term>>>() else { return false };
+        variables.sort_unstable();
+        variables.windows(2).all(|pair| pair[0] != pair[1])
+    }
+
+    fn z3_refutes(&mut self, problem: &Problem) -> bool {
+        let most = self.meter.get(Limit::Z3Work);
+        self.z3.push();
+        self.z3.assert_text(&smtlib::script(problem));
+        // Z3 does not say what it spent, so a small allowance first shows whether the full one was needed.
+        let attempts = [most.div_ceil(16), most].into_iter().map(|work| {
+            (work, self.z3.check(u32::try_from(work.saturating_mul(1000)).unwrap_or(u32::MAX)))
+        });
+        let decided = attempts.into_iter().find(|attempt| !matches!(attempt.1, Answer::Unknown(_)));
+        self.z3.pop();
+        self.meter.note(Limit::Z3Work, decided.as_ref().map_or(most.saturating_add(1), |attempt| attempt.0));
+        matches!(decided, Some((_, Answer::Unsat)))
+    }
+
+    /// The least upper bound that the facts give. `floor` is the answer if they contradict each other.
+    pub(crate) fn upper_bound(&mut self, context: Context, value: &Poly, floor: Int) -> Option<Int> {
+        if let Some(number) = value.as_number() {
+            return Some(number.clone());
+        }
+        let wanted = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
+        let mut encoder = Encoder::new(&self.terms, &self.meter);
+        self.facts.relevant(&self.terms, &self.meter, context, wanted).into_iter().for_each(|fact| encoder.assert(fact));
+        let objective = encoder.poly(value);
+        match maximize(encoder.finish(), &objective, &self.meter) {
+            Outcome::Infeasible => Some(floor),
+            Outcome::Open { bound, .. } => bound,
+        }
+    }
+
+    /// Bounds on `term` at a place.
+    pub(crate) fn range(&mut self, context: Context, sign: Sign, term: Term) -> Interval {
+        let (everywhere, value) = (self.terms.range(sign, term), Poly::read(&self.terms, sign, term));
+        let hi = self.upper_bound(context, &value, everywhere.lo.clone()).unwrap_or(everywhere.hi.clone());
+        let lo = self.upper_bound(context, &-&value, -&everywhere.lo).map_or(everywhere.lo.clone(), |bound| -bound);
+        everywhere.meet(&Interval { lo, hi })
+    }
+}

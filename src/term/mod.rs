@@ -1,0 +1,20 @@
+//! Canonical terms, interned in an e-graph that never merges two of them.
+//!
+//! A term is a total function of its variables and its loops' iteration numbers, and carries no wrap flags. Equal
+//! structure is equal identity. The operands of a recurrence are invariant in its loop.
+
+mod arithmetic;
+mod export;
+mod lattice;
+mod loops;
+mod node;
+mod range;
+mod recurrence;
+mod store;
+mod unary;
+
+pub(crate) use export::{Exporter, Names};
+pub(crate) use loops::{LoopKey, Nest};
+pub(crate) use node::{Args, Head, Node, Term, VariableKey};
+pub(crate) use recurrence::product_weight;
+pub(crate) use store::{Cost, Leaf, Terms, VariableInfo};
