@@ -6,8 +6,11 @@ mod guard;
 pub mod ir;
 mod limits;
 pub mod llvm;
+mod logic;
 mod num;
+mod rewrite;
 mod smt;
+mod term;
 
 pub use error::{Error, Place};
 pub use expr::{
@@ -16,5 +19,7 @@ pub use expr::{
 };
 pub use expr::{Declarations, Goal, Parsed, Text};
 pub use guard::{Guard, Language};
-pub use limits::Limits;
+pub use limits::{Histogram, Limits, Statistics};
+pub use logic::Method;
+pub use rewrite::{Justification, Step};
 pub use num::{Int, Predicate, Sign, Width};

@@ -57,7 +57,7 @@ impl Linear {
                 Some(value) => self.add(scale, &expr.width().read(sign, value).into()),
                 None => self.add_atom(scale, quantity),
             },
-            QuantityKind::Count(_) => self.add_atom(scale, quantity),
+            QuantityKind::Count(_) | QuantityKind::Iteration(_) => self.add_atom(scale, quantity),
             QuantityKind::Sum(terms) => terms.iter().for_each(|term| self.add(scale, term)),
             QuantityKind::Product(factors) => {
                 let scale = factors.iter().filter_map(Quantity::as_number).fold(scale.clone(), |a, b| a * b);
@@ -185,6 +185,7 @@ fn compute(quantity: &Quantity, width: Width) -> Expr {
             Expr::apply(Op::Extend(sign), width, [expr.clone()])
         }
         QuantityKind::Count(of) => Expr::from(of.count_variable(Width::I64)).zext(width),
+        QuantityKind::Iteration(of) => Expr::addrec(of, [0, 1].map(|value| Expr::constant(width, value))),
         QuantityKind::Sum(terms) => apply(Op::Add, terms),
         QuantityKind::Product(factors) => apply(Op::Mul, factors),
     }
@@ -220,7 +221,7 @@ impl Interval {
                 let (sign, expr) = without_extensions(sign, expr);
                 of_type(sign, expr.width())
             }
-            QuantityKind::Count(_) => of_type(Sign::Unsigned, Width::I64),
+            QuantityKind::Count(_) | QuantityKind::Iteration(_) => of_type(Sign::Unsigned, Width::I64),
             QuantityKind::Sum(terms) => fold(terms, Int::ZERO, |a, b| Interval(a.0 + b.0, a.1 + b.1)),
             QuantityKind::Product(factors) => fold(factors, Int::ONE, |a, b| {
                 let mut corners = [&a.0 * &b.0, &a.0 * &b.1, &a.1 * &b.0, &a.1 * &b.1];

@@ -142,6 +142,7 @@ impl Evaluator<'_> {
             QuantityKind::Count(of) => {
                 self.point.count(of).cloned().ok_or_else(|| Error::Unbound(of.count_name()))
             }
+            QuantityKind::Iteration(of) => self.point.need_iteration(of).cloned(),
             QuantityKind::Sum(terms) => {
                 terms.iter().try_fold(Int::ZERO, |sum, term| Ok(sum + self.quantity(term)?))
             }

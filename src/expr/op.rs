@@ -76,7 +76,7 @@ impl Op {
     }
 
     /// Whether operands of width `from` can give a result of width `to`.
-    pub(super) fn check_widths(self, from: Width, to: Width) -> Result<(), Error> {
+    pub(crate) fn check_widths(self, from: Width, to: Width) -> Result<(), Error> {
         let bad_cast = Err(Error::BadCast { cast: self.name(), from, to });
         let (expected, found) = match self {
             Op::Extend(_) if from > to => return bad_cast,

@@ -36,6 +36,7 @@ enum Shape {
     Number(Int),
     Read(Sign, Expr),
     Count(Loop),
+    Iteration(Loop),
     Sum(Vec<Quantity>),
     Product(Vec<Quantity>),
 }
@@ -50,6 +51,8 @@ pub enum QuantityKind<'a> {
     Read(Sign, &'a Expr),
     /// A loop's unstated backedge count, a natural number. It prints as `%L.count`.
     Count(&'a Loop),
+    /// A loop's iteration number, from 0. It prints as `iteration(%L)`, and is never part of an assumption.
+    Iteration(&'a Loop),
     /// The sum of two or more terms.
     Sum(&'a [Quantity]),
     /// The product of two or more factors.
@@ -71,6 +74,10 @@ impl Quantity {
     /// The unstated backedge count of a loop.
     pub fn count(of: &Loop) -> Quantity {
         Quantity::new(64, Shape::Count(of.clone()))
+    }
+
+    pub(crate) fn iteration(of: &Loop) -> Quantity {
+        Quantity::new(64, Shape::Iteration(of.clone()))
     }
 
     /// The sum, with nested sums flattened; 0 if there are no terms.
@@ -119,6 +126,7 @@ impl Quantity {
             Shape::Number(value) => QuantityKind::Number(value),
             Shape::Read(sign, expr) => QuantityKind::Read(*sign, expr),
             Shape::Count(of) => QuantityKind::Count(of),
+            Shape::Iteration(of) => QuantityKind::Iteration(of),
             Shape::Sum(terms) => QuantityKind::Sum(terms),
             Shape::Product(factors) => QuantityKind::Product(factors),
         }

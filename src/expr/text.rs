@@ -71,6 +71,7 @@ impl<'a> Printer<'a> {
     fn factor(&mut self, factor: &'a Quantity) {
         match factor.kind() {
             QuantityKind::Count(of) => self.put(of.count_name()),
+            QuantityKind::Iteration(of) => self.put(format_args!("iteration({of})")),
             QuantityKind::Read(sign, expr) => match expr.kind() {
                 Kind::Variable(variable) if sign == Sign::Unsigned && expr.shows_width() => {
                     self.variable(variable)

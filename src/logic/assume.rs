@@ -13,13 +13,30 @@ impl Prover {
     /// Conditions that together make `cond` hold on every iteration, at this place, of `outermost` and the loops inside
     /// it, or of all loops. They are known before those loops. Those that the facts prove are left out.
     pub(crate) fn before_loops(&mut self, context: Context, cond: &Cond, outermost: Option<LoopKey>) -> Option<Vec<Cond>> {
+        self.without_iterations(context, cond, outermost, |prover, cond| prover.proves(context, cond))
+    }
+
+    /// `cond` in terms of the loops' counts, whether or not the facts prove that.
+    pub(crate) fn in_counts(&mut self, context: Context, cond: &Cond) -> Option<Vec<Cond>> {
+        self.without_iterations(context, cond, None, |prover, cond| {
+            cond.loops(&prover.terms).is_empty() && cond.by_ranges(&prover.terms) == Some(true)
+        })
+    }
+
+    fn without_iterations(
+        &mut self,
+        context: Context,
+        cond: &Cond,
+        outermost: Option<LoopKey>,
+        is_needless: impl Fn(&mut Prover, &Cond) -> bool,
+    ) -> Option<Vec<Cond>> {
         let (mut work, mut done) = (cond.clone().conjuncts(), Vec::new());
         work.reverse();
         for _ in 0..MOST_CONDITIONS {
             let Some(cond) = work.pop() else { return Some(done) };
             let innermost = cond.atoms().iter().filter_map(|atom| atom.recurs_in(&self.terms)).max();
             match (innermost.filter(|&of| Some(of) >= outermost), cond) {
-                (_, cond) if self.proves(context, &cond) => {}
+                (_, cond) if is_needless(self, &cond) => {}
                 (Some(of), Cond::AtLeastZero(poly)) => work.extend(self.at_both_ends(context, &poly, of)?),
                 (Some(_), _) => return None,
                 (None, cond) => {

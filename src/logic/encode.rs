@@ -124,10 +124,7 @@ impl<'a> Encoder<'a> {
                 }
                 value
             }
-            _ if self.opened > self.meter.get(Limit::EncodedTerms) => {
-                self.problem.is_relaxed = true;
-                self.opaque(sign, term)
-            }
+            _ if self.opened > self.meter.get(Limit::EncodedTerms) => self.opaque(sign, term),
             Head::AddRec(of) => {
                 let mut sum = self.congruent(sign, args[0]);
                 for (k, &step) in args.iter().enumerate().skip(1) {
@@ -155,10 +152,7 @@ impl<'a> Encoder<'a> {
                 self.problem.assert(Formula::Any(vec![Formula::Zero(bit.clone()), holds]));
                 bit
             }
-            Head::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop) => {
-                self.problem.is_relaxed = true;
-                self.opaque(Unsigned, term)
-            }
+            Head::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop) => self.opaque(Unsigned, term),
         }
     }
 

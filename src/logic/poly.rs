@@ -199,6 +199,28 @@ impl Cond {
         atoms
     }
 
+    /// The loops that it mentions, outermost first.
+    pub(crate) fn loops(&self, terms: &Terms) -> Vec<LoopKey> {
+        let mut loops = Vec::new();
+        for atom in self.atoms().into_iter().filter(|atom| atom.recurs_in(terms).is_some()) {
+            atom.leaves(terms, |leaf| {
+                if let Leaf::Loop(of) = leaf {
+                    loops.push(of);
+                }
+            });
+        }
+        loops.sort_unstable();
+        loops.dedup();
+        loops
+    }
+
+    /// Whether it multiplies unknowns.
+    pub(crate) fn is_nonlinear(&self) -> bool {
+        let mut found = false;
+        self.for_each_sum(&mut |poly| found |= poly.terms.iter().any(|term| term.0.len() > 1));
+        found
+    }
+
     /// The truth value, if bounds that hold everywhere settle it.
     pub(crate) fn by_ranges(&self, terms: &Terms) -> Option<bool> {
         self.decide(&|poly| poly.extent(terms))

@@ -84,6 +84,7 @@ impl Prover {
         let for_z3 = self.uses_z3.then(|| problem.clone());
         match maximize(problem, &Linear::number(0), &self.meter) {
             Outcome::Infeasible => Some(Method::Linear),
+            // Z3 would be given the same constraints.
             Outcome::Open { is_solved: true, .. } => None,
             Outcome::Open { .. } => self.z3_refutes(&for_z3?).then_some(Method::Z3),
         }

@@ -13,7 +13,7 @@ use std::cmp::Ordering;
 pub(crate) struct Cost {
     /// Operators that stand above a recurrence. Those above an inner loop's weigh more than any above an outer one's.
     unfolded: u64,
-    /// Casts, each weighed by how much it hides.
+    /// Casts, each weighed by how much it hides, and `umin_seq`s.
     casts: u64,
     size: u64,
 }
@@ -179,6 +179,7 @@ impl Terms {
                 let own = 8 + u64::from(op == Op::Extend(Sign::Signed));
                 info.cost.casts = info.cost.casts.saturating_add(hidden).saturating_add(own);
             }
+            Head::Apply(Op::UMinSeq) => info.cost.casts = info.cost.casts.saturating_add(1),
             _ => {}
         }
         info

@@ -31,8 +31,6 @@ pub(super) struct Problem {
     pub choices: Vec<Vec<Formula<Unknown>>>,
     /// The first unknown is the product of the others.
     pub products: Vec<[Unknown; 3]>,
-    /// Some operator is known by its range alone, so a solution need not be a real one.
-    pub is_relaxed: bool,
 }
 
 impl Problem {

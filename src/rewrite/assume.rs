@@ -1,0 +1,105 @@
+//! Fires a rule whose conditions could not be proved, by assuming them.
+//!
+//! An assumption is made only if the facts and the earlier ones allow it while each of its loops takes a backedge. It is
+//! never added to the facts, so it discharges nothing.
+
+use super::instantiate::Instance;
+use super::rule::Rule;
+use super::saturate::{Reason, Rewriter, within_limits};
+use crate::logic::{Atom, Cond, Poly};
+use crate::num::Int;
+use crate::term::{LoopKey, Term};
+
+/// What may be assumed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Policy {
+    /// Assumptions are known before this loop, or else before all loops.
+    pub outermost: Option<LoopKey>,
+    /// Only what stands above a recurrence is worth an assumption.
+    pub only_recurrences: bool,
+}
+
+struct Candidate {
+    result: Term,
+    reason: Reason,
+    /// The conditions at one iteration.
+    pointwise: Cond,
+    of: Option<LoopKey>,
+}
+
+impl Rewriter<'_> {
+    /// Like [`Rewriter::simplify`], but conditions that are neither proved nor refuted are assumed. Simplify all terms
+    /// first, so that nothing is assumed for a part that would vanish anyway.
+    pub(crate) fn simplify_assuming(&mut self, term: Term, policy: Policy) -> Term {
+        self.policy = policy;
+        self.saturate(term, true)
+    }
+
+    /// The least set that implies all that was assumed.
+    pub(crate) fn assumptions(&mut self) -> Vec<Cond> {
+        self.prover.minimise(self.context, self.assumed.clone())
+    }
+
+    /// Of rival rules, the one that admits the most iterations fires, and of equal ones the first.
+    pub(super) fn assume(&mut self, term: Term, rules: &[&'static Rule]) -> Option<(Term, Reason)> {
+        if self.policy.only_recurrences && self.prover.terms.recurs_in(term).is_none() {
+            return None;
+        }
+        let mut rivals: Vec<Candidate> = Vec::new();
+        for rule in rules.iter().filter(|rule| rule.may_assume()) {
+            rivals.extend(self.candidate(term, rule, &rivals));
+            if rivals.first().is_some_and(|first| first.of.is_none()) {
+                break;
+            }
+        }
+        if rivals.len() > 1 {
+            rivals.sort_by_cached_key(|rival| self.most_iterations(rival).map(|most| -most));
+        }
+        let Candidate { result, reason, .. } = rivals.into_iter().next()?;
+        self.assumed.extend(reason.conditions.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0.clone()));
+        Some((result, reason))
+    }
+
+    fn candidate(&mut self, term: Term, rule: &'static Rule, rivals: &[Candidate]) -> Option<Candidate> {
+        let (context, outermost, mut found) = (self.context, self.policy.outermost, None);
+        rule.search(self.prover, term, &mut |prover, bound, left_over| {
+            let mut attempt = || {
+                let instance = Instance { rule, bound };
+                let result = instance.result(prover, term, left_over)?;
+                if !within_limits(prover, term, result) || rivals.iter().any(|rival| rival.result == result) {
+                    return None;
+                }
+                let (mut conditions, mut pointwise) = (Vec::new(), Vec::new());
+                for side in &rule.conditions {
+                    let cond = instance.condition(&prover.terms, side)?;
+                    if side.is_assumable {
+                        conditions.extend(prover.before_loops(context, &cond, outermost)?.into_iter().map(|cond| (cond, None)));
+                        pointwise.push(cond);
+                    } else {
+                        let method = prover.prove(context, &cond)?;
+                        conditions.push((cond, Some(method)));
+                    }
+                }
+                let pointwise = Cond::All(pointwise);
+                let counts = pointwise.loops(&prover.terms).into_iter().filter_map(|of| prover.facts.count(of));
+                let runs = counts.map(Cond::positive).filter(|runs| runs.by_ranges(&prover.terms) != Some(false));
+                let all = runs.chain(conditions.iter().map(|entry| entry.0.clone())).chain(self.assumed.iter().cloned());
+                let all = Cond::All(all.collect());
+                let reason = Reason { rule: Some(rule), conditions };
+                (!prover.excludes(context, &all)).then_some(Candidate { result, reason, pointwise, of: bound.of })
+            };
+            found = attempt();
+            found.is_some()
+        });
+        found
+    }
+
+    /// The last iteration at which the conditions can hold, whatever the loop's stated count; none if there is no last.
+    fn most_iterations(&mut self, rival: &Candidate) -> Option<Int> {
+        let of = rival.of?;
+        let free = Poly::atom(Atom::Count(of));
+        let holds = rival.pointwise.map(&mut |poly| poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| free.clone())));
+        let context = self.prover.facts.add(self.context, holds);
+        self.prover.upper_bound(context, &free, Int::ZERO)
+    }
+}
