@@ -21,5 +21,5 @@ pub use expr::{Declarations, Goal, Parsed, Text};
 pub use guard::{Guard, Language};
 pub use limits::{Histogram, Limits, Statistics};
 pub use logic::Method;
-pub use rewrite::{Justification, Step};
 pub use num::{Int, Predicate, Sign, Width};
+pub use rewrite::{Justification, Step};

@@ -181,7 +181,8 @@ impl Meter {
             let histogram = &mut record.borrow_mut().0[limit as usize];
             histogram.refused += u64::from(asked > histogram.limit);
             histogram.largest = histogram.largest.max(asked);
-            let top = if asked <= 4 { asked } else { asked.checked_next_power_of_two().unwrap_or(usize::MAX) };
+            let top =
+                if asked <= 4 { asked } else { asked.checked_next_power_of_two().unwrap_or(usize::MAX) };
             *histogram.buckets.entry(top).or_default() += 1;
         }
     }

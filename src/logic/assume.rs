@@ -12,7 +12,12 @@ const MOST_CONDITIONS: usize = 64;
 impl Prover {
     /// Conditions that together make `cond` hold on every iteration, at this place, of `outermost` and the loops inside
     /// it, or of all loops. They are known before those loops. Those that the facts prove are left out.
-    pub(crate) fn before_loops(&mut self, context: Context, cond: &Cond, outermost: Option<LoopKey>) -> Option<Vec<Cond>> {
+    pub(crate) fn before_loops(
+        &mut self,
+        context: Context,
+        cond: &Cond,
+        outermost: Option<LoopKey>,
+    ) -> Option<Vec<Cond>> {
         self.without_iterations(context, cond, outermost, |prover, cond| prover.proves(context, cond))
     }
 
@@ -40,7 +45,8 @@ impl Prover {
                 (Some(of), Cond::AtLeastZero(poly)) => work.extend(self.at_both_ends(context, &poly, of)?),
                 (Some(_), _) => return None,
                 (None, cond) => {
-                    let is_known = |atom: &Atom| outermost.is_none_or(|of| atom.is_invariant(&self.terms, of));
+                    let is_known =
+                        |atom: &Atom| outermost.is_none_or(|of| atom.is_invariant(&self.terms, of));
                     done.push(cond.atoms().iter().all(is_known).then_some(cond)?);
                 }
             }
@@ -120,7 +126,8 @@ impl Prover {
     fn over_operands(&self, cond: &Cond) -> Option<Vec<Cond>> {
         let Cond::AtLeastZero(poly) = cond else { return None };
         let terms = &self.terms;
-        let agrees = |read: Sign, own: Sign, term: Term| read == own || !terms.range(Signed, term).lo.is_negative();
+        let agrees =
+            |read: Sign, own: Sign, term: Term| read == own || !terms.range(Signed, term).lo.is_negative();
         poly.terms.iter().find_map(|(atoms, factor)| {
             let [atom @ Atom::Read(read, term)] = atoms[..] else { return None };
             let own = match terms.op(term)? {
@@ -130,7 +137,8 @@ impl Prover {
             };
             let (rest, slope) = poly.split(atom)?;
             slope.as_number()?;
-            let each = terms.args(term).iter().map(|&arg| &rest + &Poly::read(terms, own, arg).scaled(factor));
+            let each =
+                terms.args(term).iter().map(|&arg| &rest + &Poly::read(terms, own, arg).scaled(factor));
             Some(each.map(Cond::AtLeastZero).collect())
         })
     }

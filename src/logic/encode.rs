@@ -96,7 +96,10 @@ impl<'a> Encoder<'a> {
         if lo.as_ref().is_some_and(|lo| *lo >= range.lo) && hi.as_ref().is_some_and(|hi| *hi <= range.hi) {
             return congruent;
         }
-        let turns = [lo.map(|lo| (lo - &range.hi).div_ceil(&modulus)), hi.map(|hi| (hi - &range.lo).div_floor(&modulus))];
+        let turns = [
+            lo.map(|lo| (lo - &range.hi).div_ceil(&modulus)),
+            hi.map(|hi| (hi - &range.lo).div_floor(&modulus)),
+        ];
         let turns = match turns {
             [Some(least), Some(most)] if least == most => Linear::number(least),
             _ => self.fresh(turns),
@@ -109,7 +112,9 @@ impl<'a> Encoder<'a> {
     /// A value that equals `term` modulo 2^w. Where either reading of a part serves, `sign` picks.
     fn congruent(&mut self, sign: Sign, term: Term) -> Linear {
         let terms = self.terms;
-        if let Some(known) = [sign, sign.other()].iter().find_map(|&sign| self.atoms.get(&Atom::Read(sign, term))) {
+        if let Some(known) =
+            [sign, sign.other()].iter().find_map(|&sign| self.atoms.get(&Atom::Read(sign, term)))
+        {
             return known.clone();
         }
         let args = terms.args(term);
@@ -133,7 +138,9 @@ impl<'a> Encoder<'a> {
                 }
                 sum
             }
-            Head::Apply(Op::Add) => args.iter().fold(Linear::number(0), |sum, &arg| &sum + &self.congruent(sign, arg)),
+            Head::Apply(Op::Add) => {
+                args.iter().fold(Linear::number(0), |sum, &arg| &sum + &self.congruent(sign, arg))
+            }
             Head::Apply(Op::Mul) => args.iter().fold(Linear::number(1), |product, &arg| {
                 let factor = self.factor(sign, arg);
                 self.multiply(&product, &factor)
@@ -182,7 +189,8 @@ impl<'a> Encoder<'a> {
         self.problem.assert(match divisor.as_number() {
             Some(_) => in_range,
             None => {
-                let by_zero = Formula::All(vec![Formula::Zero(divisor), Formula::equal(&quotient, &all_ones)]);
+                let by_zero =
+                    Formula::All(vec![Formula::Zero(divisor), Formula::equal(&quotient, &all_ones)]);
                 Formula::Any(vec![in_range, by_zero])
             }
         });
@@ -211,7 +219,8 @@ impl<'a> Encoder<'a> {
         if let Some(known) = self.binomials.get(&(of, k)) {
             return known.clone();
         }
-        let value = self.fresh([Some(Int::ZERO), self.terms.nest.last_iteration(of).map(|last| last.choose(k))]);
+        let value =
+            self.fresh([Some(Int::ZERO), self.terms.nest.last_iteration(of).map(|last| last.choose(k))]);
         let lower = self.binomial(of, k - 1);
         let product = self.multiply(&lower, &iteration.offset(Int::ONE - Int::from(k)));
         self.problem.assert(Formula::equal(&value.scaled(&Int::from(k)), &product));
@@ -220,7 +229,9 @@ impl<'a> Encoder<'a> {
     }
 
     fn multiply(&mut self, left: &Linear, right: &Linear) -> Linear {
-        if left.terms.len() * right.terms.len() > MOST_PRODUCT_TERMS && left.terms.len().min(right.terms.len()) > 1 {
+        if left.terms.len() * right.terms.len() > MOST_PRODUCT_TERMS
+            && left.terms.len().min(right.terms.len()) > 1
+        {
             let named = self.fresh(self.problem.extent(left));
             self.problem.assert(Formula::equal(&named, left));
             return self.multiply(&named, right);
@@ -229,7 +240,8 @@ impl<'a> Encoder<'a> {
         product.constant = &left.constant * &right.constant;
         for (x, a) in &left.terms {
             for (y, b) in &right.terms {
-                let factors = |unknown| self.factors.get(unknown).map_or(std::slice::from_ref(unknown), |all| all);
+                let factors =
+                    |unknown| self.factors.get(unknown).map_or(std::slice::from_ref(unknown), |all| all);
                 let mut all: Factors = factors(x).iter().chain(factors(y)).copied().collect();
                 all.sort_unstable();
                 product.push(self.monomial(all, *x, *y), a * b);
@@ -243,7 +255,8 @@ impl<'a> Encoder<'a> {
         if let Some(&known) = self.monomials.get(&factors) {
             return known;
         }
-        let product = self.problem.unknown(multiply_extents(&self.problem.bounds[x], &self.problem.bounds[y]));
+        let product =
+            self.problem.unknown(multiply_extents(&self.problem.bounds[x], &self.problem.bounds[y]));
         self.problem.products.push([product, x, y]);
         if factors.len() < MOST_PRODUCT_TERMS {
             self.factors.insert(product, factors.clone());

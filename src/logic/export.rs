@@ -45,11 +45,16 @@ fn arrange_inequality(poly: &Poly) -> (Relation, Poly, Poly) {
     let is_lone = matches!(&poly.terms[..], [(atoms, factor)] if atoms.len() == 1 && factor.abs().is_one());
     let bound = &poly.constant + 1;
     let is_near = |power: &Int| (power - &bound) < (power.clone() >> 2).min(NEAR.into()) && *power >= bound;
-    let power = EXPONENTS.into_iter().filter(|&exponent| exponent > 8 || !is_lone).map(Int::pow2).find(is_near);
+    let power =
+        EXPONENTS.into_iter().filter(|&exponent| exponent > 8 || !is_lone).map(Int::pow2).find(is_near);
     match power {
         _ if left.terms.is_empty() => {
             let (least, sum) = (-&poly.constant, Poly { constant: Int::ZERO, ..right });
-            if least.is_one() { (Relation::Gt, sum, Poly::number(0)) } else { (Relation::Ge, sum, Poly::number(least)) }
+            if least.is_one() {
+                (Relation::Gt, sum, Poly::number(0))
+            } else {
+                (Relation::Ge, sum, Poly::number(least))
+            }
         }
         Some(power) => (Relation::Lt, (-poly).offset(&power - 1), Poly::number(power)),
         None if right.terms.is_empty() => {
@@ -70,7 +75,9 @@ impl Poly {
         parts.iter_mut().for_each(|part| part.0.sort_by(order));
         parts.sort_by(|a, b| {
             let by_atoms = a.0.iter().zip(&b.0).map(|(a, b)| order(a, b)).find(|order| order.is_ne());
-            (a.1.is_negative(), a.0.len()).cmp(&(b.1.is_negative(), b.0.len())).then(by_atoms.unwrap_or(a.1.cmp(&b.1)))
+            (a.1.is_negative(), a.0.len())
+                .cmp(&(b.1.is_negative(), b.0.len()))
+                .then(by_atoms.unwrap_or(a.1.cmp(&b.1)))
         });
         let products = parts.into_iter().map(|(atoms, factor)| {
             let factors = atoms.into_iter().map(|atom| match atom {

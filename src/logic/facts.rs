@@ -34,7 +34,9 @@ pub(super) struct Leaves {
 impl Leaves {
     pub(super) fn of(terms: &Terms, cond: &Cond) -> Leaves {
         let mut leaves = Leaves::default();
-        cond.for_each_sum(&mut |poly| poly.atoms().for_each(|atom| atom.leaves(terms, |leaf| leaves.insert(leaf))));
+        cond.for_each_sum(&mut |poly| {
+            poly.atoms().for_each(|atom| atom.leaves(terms, |leaf| leaves.insert(leaf)))
+        });
         leaves
     }
 
@@ -97,12 +99,21 @@ impl Facts {
     /// `context`, and `cond` as well.
     pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
         cond.conjuncts().into_iter().fold(context, |context, cond| {
-            self.facts.push(Fact { cond, older: context.newest, inside: context.inside, leaves: OnceCell::new() });
+            self.facts.push(Fact {
+                cond,
+                older: context.newest,
+                inside: context.inside,
+                leaves: OnceCell::new(),
+            });
             Context { newest: Some(self.facts.len() as u32 - 1), ..context }
         })
     }
 
-    pub(crate) fn add_all<'a>(&mut self, context: Context, conds: impl IntoIterator<Item = &'a Cond>) -> Context {
+    pub(crate) fn add_all<'a>(
+        &mut self,
+        context: Context,
+        conds: impl IntoIterator<Item = &'a Cond>,
+    ) -> Context {
         conds.into_iter().fold(context, |context, cond| self.add(context, cond.clone()))
     }
 
@@ -123,7 +134,13 @@ impl Facts {
     }
 
     /// The facts that share a leaf with `wanted`, then those that share one with these, and so on: the nearest first.
-    pub(super) fn relevant(&self, terms: &Terms, meter: &Meter, context: Context, mut wanted: Leaves) -> Vec<&Cond> {
+    pub(super) fn relevant(
+        &self,
+        terms: &Terms,
+        meter: &Meter,
+        context: Context,
+        mut wanted: Leaves,
+    ) -> Vec<&Cond> {
         let path = std::iter::successors(context.newest, |&at| self.facts[at as usize].older);
         let (most, reach) = (meter.get(Limit::FactsUsed), meter.get(Limit::FactsScanned));
         let mut waiting: SmallVec<[u32; 64]> = path.take(reach.saturating_add(1)).collect();
@@ -133,7 +150,8 @@ impl Facts {
         let (mut found, mut expanded): (Vec<&Fact>, usize) = (Vec::new(), 0);
         while expanded < wanted.list.len() && found.len() <= most {
             let before = found.len();
-            let attached = wanted.list[expanded..].iter().filter_map(|leaf| self.attached.get(leaf)).flatten();
+            let attached =
+                wanted.list[expanded..].iter().filter_map(|leaf| self.attached.get(leaf)).flatten();
             found.extend(attached.map(|&at| &self.facts[at as usize]));
             expanded = wanted.list.len();
             waiting.retain(|at| {

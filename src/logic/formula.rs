@@ -89,7 +89,8 @@ impl<K: Ord + Clone> Formula<K> {
     pub(crate) fn decide(&self, extent: &impl Fn(&Sum<K>) -> Extent) -> Option<bool> {
         let is_zero = |sum| match extent(sum) {
             [Some(lo), Some(hi)] if lo.is_zero() && hi.is_zero() => Some(true),
-            [lo, hi] => (lo.is_some_and(|lo| lo.is_positive()) || hi.is_some_and(|hi| hi.is_negative())).then_some(false),
+            [lo, hi] => (lo.is_some_and(|lo| lo.is_positive()) || hi.is_some_and(|hi| hi.is_negative()))
+                .then_some(false),
         };
         match self {
             AtLeastZero(sum) => match extent(sum) {

@@ -85,7 +85,8 @@ impl Poly {
     /// What a sum, a multiple or an affine recurrence comes to if it does not wrap. Its parts are read by `sign`,
     /// except for constants and steps, which are signed. It equals `term` modulo 2^w.
     pub(crate) fn unwrapped(terms: &Terms, sign: Sign, term: Term) -> Poly {
-        let part = |&arg: &Term| Poly::unwrapped(terms, if terms.value(arg).is_some() { Signed } else { sign }, arg);
+        let part =
+            |&arg: &Term| Poly::unwrapped(terms, if terms.value(arg).is_some() { Signed } else { sign }, arg);
         match (terms.head(term), terms.args(term)) {
             (Head::Apply(Op::Add), args) => args.iter().fold(Poly::number(0), |sum, arg| &sum + &part(arg)),
             (Head::Apply(Op::Mul), args @ [factor, _]) if terms.value(*factor).is_some() => {
@@ -180,9 +181,13 @@ impl Cond {
                 let (left, right) = (Poly::read(terms, sign, left), Poly::read(terms, sign, right));
                 Cond::compare(Relation::of(predicate), &left, &right)
             }
-            (Some(op @ (Op::And | Op::UMinSeq | Op::Or)), _) if (op == Op::Or) == truth => Cond::Any(parts(truth)),
+            (Some(op @ (Op::And | Op::UMinSeq | Op::Or)), _) if (op == Op::Or) == truth => {
+                Cond::Any(parts(truth))
+            }
             (Some(Op::And | Op::UMinSeq | Op::Or), _) => Cond::All(parts(truth)),
-            (Some(Op::Add), &[one, inner]) if terms.value(one).is_some() => Cond::of_test(terms, inner, !truth),
+            (Some(Op::Add), &[one, inner]) if terms.value(one).is_some() => {
+                Cond::of_test(terms, inner, !truth)
+            }
             _ => Cond::Zero(Poly::read(terms, Unsigned, test).offset(-Int::from(truth))),
         }
     }

@@ -56,10 +56,14 @@ impl Prover {
             if goal.by_ranges(&self.terms) == Some(false) {
                 return None;
             }
-            return parts.iter().try_fold(Method::Constants, |most, part| Some(most.max(self.prove(context, part)?)));
+            return parts
+                .iter()
+                .try_fold(Method::Constants, |most, part| Some(most.max(self.prove(context, part)?)));
         }
         match goal.by_ranges(&self.terms) {
-            Some(truth) => truth.then(|| if goal.atoms().is_empty() { Method::Constants } else { Method::Ranges }),
+            Some(truth) => {
+                truth.then(|| if goal.atoms().is_empty() { Method::Constants } else { Method::Ranges })
+            }
             None => self.refute(context, &goal.negated()),
         }
     }
@@ -97,7 +101,9 @@ impl Prover {
             Atom::Read(_, term) if self.terms.args(term).is_empty() => Some(term),
             _ => None,
         };
-        let Some(mut variables) = poly.atoms().map(variable).collect::<Option<Vec<Term>>>() else { return false };
+        let Some(mut variables) = poly.atoms().map(variable).collect::<Option<Vec<Term>>>() else {
+            return false;
+        };
         variables.sort_unstable();
         variables.windows(2).all(|pair| pair[0] != pair[1])
     }
@@ -107,9 +113,9 @@ impl Prover {
         self.z3.push();
         self.z3.assert_text(&smtlib::script(problem));
         // Z3 does not say what it spent, so a small allowance first shows whether the full one was needed.
-        let attempts = [most.div_ceil(16), most].into_iter().map(|work| {
-            (work, self.z3.check(u32::try_from(work.saturating_mul(1000)).unwrap_or(u32::MAX)))
-        });
+        let attempts = [most.div_ceil(16), most]
+            .into_iter()
+            .map(|work| (work, self.z3.check(u32::try_from(work.saturating_mul(1000)).unwrap_or(u32::MAX))));
         let decided = attempts.into_iter().find(|attempt| !matches!(attempt.1, Answer::Unknown(_)));
         self.z3.pop();
         self.meter.note(Limit::Z3Work, decided.as_ref().map_or(most.saturating_add(1), |attempt| attempt.0));
@@ -123,7 +129,10 @@ impl Prover {
         }
         let wanted = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
         let mut encoder = Encoder::new(&self.terms, &self.meter);
-        self.facts.relevant(&self.terms, &self.meter, context, wanted).into_iter().for_each(|fact| encoder.assert(fact));
+        self.facts
+            .relevant(&self.terms, &self.meter, context, wanted)
+            .into_iter()
+            .for_each(|fact| encoder.assert(fact));
         let objective = encoder.poly(value);
         match maximize(encoder.finish(), &objective, &self.meter) {
             Outcome::Infeasible => Some(floor),
@@ -135,7 +144,9 @@ impl Prover {
     pub(crate) fn range(&mut self, context: Context, sign: Sign, term: Term) -> Interval {
         let (everywhere, value) = (self.terms.range(sign, term), Poly::read(&self.terms, sign, term));
         let hi = self.upper_bound(context, &value, everywhere.lo.clone()).unwrap_or(everywhere.hi.clone());
-        let lo = self.upper_bound(context, &-&value, -&everywhere.lo).map_or(everywhere.lo.clone(), |bound| -bound);
+        let lo = self
+            .upper_bound(context, &-&value, -&everywhere.lo)
+            .map_or(everywhere.lo.clone(), |bound| -bound);
         everywhere.meet(&Interval { lo, hi })
     }
 }

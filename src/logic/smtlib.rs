@@ -25,7 +25,10 @@ fn number(value: &Int) -> String {
 
 fn sum(sum: &Linear) -> String {
     let start = format!("(+ 0 {}", number(&sum.constant));
-    sum.terms.iter().fold(start, |text, (unknown, factor)| text + &format!(" (* {} x{unknown})", number(factor))) + ")"
+    sum.terms
+        .iter()
+        .fold(start, |text, (unknown, factor)| text + &format!(" (* {} x{unknown})", number(factor)))
+        + ")"
 }
 
 fn list(head: &str, parts: &[Formula<Unknown>]) -> String {

@@ -56,7 +56,8 @@ impl Rewriter<'_> {
             rivals.sort_by_cached_key(|rival| self.most_iterations(rival).map(|most| -most));
         }
         let Candidate { result, reason, .. } = rivals.into_iter().next()?;
-        self.assumed.extend(reason.conditions.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0.clone()));
+        self.assumed
+            .extend(reason.conditions.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0.clone()));
         Some((result, reason))
     }
 
@@ -73,7 +74,12 @@ impl Rewriter<'_> {
                 for side in &rule.conditions {
                     let cond = instance.condition(&prover.terms, side)?;
                     if side.is_assumable {
-                        conditions.extend(prover.before_loops(context, &cond, outermost)?.into_iter().map(|cond| (cond, None)));
+                        conditions.extend(
+                            prover
+                                .before_loops(context, &cond, outermost)?
+                                .into_iter()
+                                .map(|cond| (cond, None)),
+                        );
                         pointwise.push(cond);
                     } else {
                         let method = prover.prove(context, &cond)?;
@@ -81,12 +87,21 @@ impl Rewriter<'_> {
                     }
                 }
                 let pointwise = Cond::All(pointwise);
-                let counts = pointwise.loops(&prover.terms).into_iter().filter_map(|of| prover.facts.count(of));
-                let runs = counts.map(Cond::positive).filter(|runs| runs.by_ranges(&prover.terms) != Some(false));
-                let all = runs.chain(conditions.iter().map(|entry| entry.0.clone())).chain(self.assumed.iter().cloned());
+                let counts =
+                    pointwise.loops(&prover.terms).into_iter().filter_map(|of| prover.facts.count(of));
+                let runs =
+                    counts.map(Cond::positive).filter(|runs| runs.by_ranges(&prover.terms) != Some(false));
+                let all = runs
+                    .chain(conditions.iter().map(|entry| entry.0.clone()))
+                    .chain(self.assumed.iter().cloned());
                 let all = Cond::All(all.collect());
                 let reason = Reason { rule: Some(rule), conditions };
-                (!prover.excludes(context, &all)).then_some(Candidate { result, reason, pointwise, of: bound.of })
+                (!prover.excludes(context, &all)).then_some(Candidate {
+                    result,
+                    reason,
+                    pointwise,
+                    of: bound.of,
+                })
             };
             found = attempt();
             found.is_some()
@@ -98,7 +113,9 @@ impl Rewriter<'_> {
     fn most_iterations(&mut self, rival: &Candidate) -> Option<Int> {
         let of = rival.of?;
         let free = Poly::atom(Atom::Count(of));
-        let holds = rival.pointwise.map(&mut |poly| poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| free.clone())));
+        let holds = rival
+            .pointwise
+            .map(&mut |poly| poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| free.clone())));
         let context = self.prover.facts.add(self.context, holds);
         self.prover.upper_bound(context, &free, Int::ZERO)
     }

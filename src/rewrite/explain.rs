@@ -74,8 +74,15 @@ fn export<N: Names>(flat: &FlatTerm<ENode>, terms: &Terms, exporter: &mut Export
 
 impl Rewriter<'_> {
     /// The steps from `term` to `result`, which an explaining rewriter made of it. They spell out shared parts.
-    pub(crate) fn explain<N: Names>(&mut self, term: Term, result: Term, exporter: &mut Exporter<N>) -> Vec<Step> {
-        let Some(scratch) = self.scratch.as_mut().filter(|_| self.explains && term != result) else { return Vec::new() };
+    pub(crate) fn explain<N: Names>(
+        &mut self,
+        term: Term,
+        result: Term,
+        exporter: &mut Exporter<N>,
+    ) -> Vec<Step> {
+        let Some(scratch) = self.scratch.as_mut().filter(|_| self.explains && term != result) else {
+            return Vec::new();
+        };
         let [from, to] = [term, result].map(|term| scratch.add(&self.prover.terms, term, &|_| true));
         scratch.graph.rebuild();
         let mut explanation = scratch.graph.explain_id_equivalence(from, to);
@@ -110,7 +117,9 @@ impl Rewriter<'_> {
                     ENode::Whole(term) => exporter.expr(terms, *term).to_string(),
                     ENode::Open(node) => match &node.head {
                         Head::Apply(op) => format!("{op} {}", node.width),
-                        Head::AddRec(of) => format!("{{,+,}}<{}> {}", exporter.names.of_loop(*of), node.width),
+                        Head::AddRec(of) => {
+                            format!("{{,+,}}<{}> {}", exporter.names.of_loop(*of), node.width)
+                        }
                         leaf => format!("{} {}", node.width, exporter.assemble(leaf, node.width, Vec::new())),
                     },
                 };
@@ -118,7 +127,8 @@ impl Rewriter<'_> {
                 _ = writeln!(text, "    n{}_{index} [label=\"{label}\"]", class.id);
                 for (position, &child) in node.children().iter().enumerate() {
                     let child = scratch.graph.find(child);
-                    let head = if child == class.id { String::new() } else { format!(", lhead=cluster_{child}") };
+                    let head =
+                        if child == class.id { String::new() } else { format!(", lhead=cluster_{child}") };
                     _ = writeln!(edges, "  n{}_{index} -> n{child}_0 [label={position}{head}]", class.id);
                 }
             }

@@ -15,7 +15,11 @@ pub(super) struct Instance<'a> {
 
 impl Instance<'_> {
     pub(super) fn condition(&self, terms: &Terms, side: &Side) -> Option<Cond> {
-        Some(Cond::compare(side.relation, &self.amount(terms, &side.left)?, &self.amount(terms, &side.right)?))
+        Some(Cond::compare(
+            side.relation,
+            &self.amount(terms, &side.left)?,
+            &self.amount(terms, &side.right)?,
+        ))
     }
 
     /// What replaces `term`, if it is within the limits on recurrences.
@@ -64,7 +68,9 @@ impl Instance<'_> {
             Pattern::Name(slot) => Some(terms.width(self.term(*slot)?)),
             Pattern::Apply(Op::Compare(_), _) => Some(Width::I1),
             Pattern::Apply(op, _) if op.is_cast() => None,
-            Pattern::Apply(_, parts) | Pattern::AddRec(parts, _) => parts.iter().find_map(|part| self.own_width(terms, part)),
+            Pattern::Apply(_, parts) | Pattern::AddRec(parts, _) => {
+                parts.iter().find_map(|part| self.own_width(terms, part))
+            }
             _ => None,
         }
     }
@@ -72,10 +78,12 @@ impl Instance<'_> {
     /// A list stands for its member at `index`, or for zero past its end.
     fn build(&self, prover: &mut Prover, pattern: &Pattern, width: Width, index: usize) -> Option<Term> {
         let term = match pattern {
-            &Pattern::Name(slot) if self.rule.names[slot].is_list => match self.list(&prover.terms, slot).get(index) {
-                Some(&member) => member,
-                None => prover.terms.constant(width, 0),
-            },
+            &Pattern::Name(slot) if self.rule.names[slot].is_list => {
+                match self.list(&prover.terms, slot).get(index) {
+                    Some(&member) => member,
+                    None => prover.terms.constant(width, 0),
+                }
+            }
             Pattern::Name(slot) => self.term(*slot)?,
             Pattern::Constant(amount) => {
                 let value = self.amount(&prover.terms, amount)?.as_number()?.clone();
@@ -93,11 +101,13 @@ impl Instance<'_> {
                     _ => width,
                 };
                 op.check_widths(inner, width).ok()?;
-                let args: Args = parts.iter().map(|part| self.build(prover, part, inner, index)).collect::<Option<_>>()?;
+                let args: Args =
+                    parts.iter().map(|part| self.build(prover, part, inner, index)).collect::<Option<_>>()?;
                 prover.terms.apply(*op, width, &args)
             }
             Pattern::AddRec(leading, rest) => {
-                let mut args: Args = leading.iter().map(|part| self.build(prover, part, width, 0)).collect::<Option<_>>()?;
+                let mut args: Args =
+                    leading.iter().map(|part| self.build(prover, part, width, 0)).collect::<Option<_>>()?;
                 if let Some(rest) = rest {
                     let mut length = 0;
                     rest.for_each_name(&mut |slot| length = self.list(&prover.terms, slot).len().max(length));
@@ -122,7 +132,9 @@ impl Instance<'_> {
         }
         let size = |&operand: &Term| if terms.value(operand).is_some() { 0 } else { terms.size(operand) };
         let (rows, columns) = (left.iter().map(size).enumerate(), right.iter().map(size).enumerate());
-        let pairs = rows.flat_map(|(p, a)| columns.clone().map(move |(q, b)| a.saturating_add(b).saturating_mul(p.min(q) + 1)));
+        let pairs = rows.flat_map(|(p, a)| {
+            columns.clone().map(move |(q, b)| a.saturating_add(b).saturating_mul(p.min(q) + 1))
+        });
         // Like terms collect, so the estimate can be several times the true size.
         if !meter.allows(Limit::TermSize, pairs.fold(0, usize::saturating_add) / 4) {
             return None;

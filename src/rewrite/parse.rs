@@ -22,18 +22,21 @@ const OPERATORS: [Op; 13] = [
     Op::And,
     Op::Or,
 ];
-const RELATIONS: [Relation; 6] = [Relation::Lt, Relation::Le, Relation::Gt, Relation::Ge, Relation::Eq, Relation::Ne];
+const RELATIONS: [Relation; 6] =
+    [Relation::Lt, Relation::Le, Relation::Gt, Relation::Ge, Relation::Eq, Relation::Ne];
 
 /// An error starts with its line number.
 pub(crate) fn rules(text: &str) -> Result<Vec<Rule>, String> {
-    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let lines =
+        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let lines: Vec<(usize, &str)> = lines.collect();
     lines.chunk_by(|_, next| !next.1.starts_with("rule ")).map(rule).collect()
 }
 
 fn rule(lines: &[(usize, &str)]) -> Result<Rule, String> {
     let at = |number: usize| move |cause: String| format!("{number}: {cause}");
-    let (Some(name), [_, (number, equation), clauses @ ..]) = (lines[0].1.strip_prefix("rule "), lines) else {
+    let (Some(name), [_, (number, equation), clauses @ ..]) = (lines[0].1.strip_prefix("rule "), lines)
+    else {
         return Err(at(lines[0].0)("expected `rule NAME`, and an equation on the next line".into()));
     };
     let equation = tree(equation).map_err(at(*number))?;
@@ -90,7 +93,9 @@ impl Reader {
     fn slot(&mut self, tree: &Tree<'_>) -> Result<Slot, String> {
         let text = tree.head;
         match self.names.iter().position(|name| name.text == text) {
-            _ if !tree.parts.is_empty() || Int::from_decimal(text).is_some() => Err(format!("expected a name at `{text}`")),
+            _ if !tree.parts.is_empty() || Int::from_decimal(text).is_some() => {
+                Err(format!("expected a name at `{text}`"))
+            }
             Some(slot) => Ok(slot),
             None if !self.is_left => Err(format!("`{text}` is not on the left side")),
             None if self.names.len() == MOST_NAMES => Err(format!("a rule has at most {MOST_NAMES} names")),
@@ -106,7 +111,10 @@ impl Reader {
             "and" => Some(Op::And),
             "or" => Some(Op::Or),
             "ugt" | "uge" | "sgt" | "sge" => return Err("terms compare with `lt` and `le` only".into()),
-            name => OPERATORS.into_iter().find(|op| op.name() == name).or(Predicate::from_name(name).map(Op::Compare)),
+            name => OPERATORS
+                .into_iter()
+                .find(|op| op.name() == name)
+                .or(Predicate::from_name(name).map(Op::Compare)),
         };
         Ok(match (op, tree.head, &tree.parts[..]) {
             (Some(op), _, parts) if parts.len() != op.arity().unwrap_or(2) => {
@@ -117,11 +125,15 @@ impl Reader {
             }
             (Some(op), _, parts) => Pattern::Apply(op, self.patterns(parts)?),
             (_, "{", parts) => self.recurrence(parts)?,
-            (_, "@", [name, inner]) if self.is_left => Pattern::Named(self.slot(name)?, self.pattern(inner)?.into()),
+            (_, "@", [name, inner]) if self.is_left => {
+                Pattern::Named(self.slot(name)?, self.pattern(inner)?.into())
+            }
             (_, "ucast", [inner]) if !self.is_left => Pattern::Cast(Unsigned, self.pattern(inner)?.into()),
             (_, "scast", [inner]) if !self.is_left => Pattern::Cast(Signed, self.pattern(inner)?.into()),
             (_, "int", [amount]) if !self.is_left => Pattern::Constant(self.amount(amount)?),
-            (_, "product", [left, right]) if !self.is_left => Pattern::Product(self.list(left)?, self.list(right)?),
+            (_, "product", [left, right]) if !self.is_left => {
+                Pattern::Product(self.list(left)?, self.list(right)?)
+            }
             (_, text, []) if Int::from_decimal(text).is_some() => Pattern::Constant(self.amount(tree)?),
             (_, _, []) => Pattern::Name(self.slot(tree)?),
             (_, head, _) => return Err(format!("`{head}` cannot stand here")),
@@ -162,7 +174,11 @@ impl Reader {
             name.is_invariant |= self.is_left;
             is_sound &= name.is_invariant || name.is_constant;
         });
-        if is_sound { Ok(pattern) } else { Err("a recurrence's operands must be invariant in a loop of the left side".into()) }
+        if is_sound {
+            Ok(pattern)
+        } else {
+            Err("a recurrence's operands must be invariant in a loop of the left side".into())
+        }
     }
 
     fn clause(&mut self, line: &str) -> Result<(), String> {
@@ -172,8 +188,13 @@ impl Reader {
         let tree = tree(rest)?;
         match (keyword, tree.head, &tree.parts[..]) {
             ("if", "constant", [name]) => self.slot(name).map(|slot| self.names[slot].is_constant = true),
-            ("if", "invariant", [name]) if self.has_loop => self.slot(name).map(|slot| self.names[slot].is_invariant = true),
-            _ => self.chain(&tree, keyword == "assume")?.map(drop).ok_or_else(|| "expected a comparison".into()),
+            ("if", "invariant", [name]) if self.has_loop => {
+                self.slot(name).map(|slot| self.names[slot].is_invariant = true)
+            }
+            _ => self
+                .chain(&tree, keyword == "assume")?
+                .map(drop)
+                .ok_or_else(|| "expected a comparison".into()),
         }
     }
 
@@ -182,7 +203,8 @@ impl Reader {
         let Some(relation) = RELATIONS.into_iter().find(|relation| relation.to_string() == tree.head) else {
             return Ok(None);
         };
-        let left = self.chain(&tree.parts[0], is_assumable)?.map_or_else(|| self.amount(&tree.parts[0]), Ok)?;
+        let left =
+            self.chain(&tree.parts[0], is_assumable)?.map_or_else(|| self.amount(&tree.parts[0]), Ok)?;
         let right = self.amount(&tree.parts[1])?;
         self.conditions.push(Side { relation, left, right: right.clone(), is_assumable });
         Ok(Some(right))
@@ -196,7 +218,9 @@ impl Reader {
             ("s", [name]) => Amount::Read(Signed, self.slot(name)?),
             ("modulus", [name]) => Amount::Modulus(self.slot(name)?),
             ("half", [name]) => Amount::Half(self.slot(name)?),
-            ("neg", [inner]) => binary(Arithmetic::Difference, Amount::Number(Int::ZERO), self.amount(inner)?),
+            ("neg", [inner]) => {
+                binary(Arithmetic::Difference, Amount::Number(Int::ZERO), self.amount(inner)?)
+            }
             (head @ ("+" | "-" | "*" | "/" | "%"), [left, right]) => {
                 let op = match head {
                     "+" => Arithmetic::Sum,
@@ -207,7 +231,9 @@ impl Reader {
                 };
                 binary(op, self.amount(left)?, self.amount(right)?)
             }
-            (head, _) => Amount::Number(Int::from_decimal(head).ok_or(format!("`{head}` is not a true integer"))?),
+            (head, _) => {
+                Amount::Number(Int::from_decimal(head).ok_or(format!("`{head}` is not a true integer"))?)
+            }
         })
     }
 }

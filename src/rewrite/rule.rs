@@ -95,8 +95,12 @@ pub(crate) struct Side {
 /// The built-in rules.
 pub(crate) fn rules() -> &'static [Rule] {
     static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-        let parsed = FILES.map(|(topic, text)| super::parse::rules(text).map_err(|cause| format!("{topic}.rules:{cause}")));
-        parsed.into_iter().flat_map(|file| file.expect("the rules that are compiled in are well formed")).collect()
+        let parsed = FILES
+            .map(|(topic, text)| super::parse::rules(text).map_err(|cause| format!("{topic}.rules:{cause}")));
+        parsed
+            .into_iter()
+            .flat_map(|file| file.expect("the rules that are compiled in are well formed"))
+            .collect()
     });
     &RULES
 }

@@ -44,7 +44,19 @@ impl<'a> Rewriter<'a> {
     pub(crate) fn new(prover: &'a mut Prover, context: Context) -> Rewriter<'a> {
         let (seen, settled, proofs, reasons, policy, assumed) = Default::default();
         let (scratch, explains, allowance) = (None, false, 0);
-        Rewriter { prover, context, scratch, explains, seen, settled, proofs, reasons, policy, assumed, allowance }
+        Rewriter {
+            prover,
+            context,
+            scratch,
+            explains,
+            seen,
+            settled,
+            proofs,
+            reasons,
+            policy,
+            assumed,
+            allowance,
+        }
     }
 
     /// Keeps what [`Rewriter::explain`] needs.
@@ -80,7 +92,8 @@ impl<'a> Rewriter<'a> {
     /// The conditions that were proved, in order and without repeats.
     pub(crate) fn discharged(&mut self) -> Vec<(Cond, Method)> {
         let conditions = self.reasons.iter().flat_map(|reason| &reason.conditions);
-        let proved: Vec<_> = conditions.filter_map(|(cond, method)| Some((cond.clone(), (*method)?))).collect();
+        let proved: Vec<_> =
+            conditions.filter_map(|(cond, method)| Some((cond.clone(), (*method)?))).collect();
         let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
         for (cond, method) in proved {
             let parts = self.for_people(&cond).into_iter().filter(|part| seen.insert(part.clone()));
@@ -94,9 +107,14 @@ impl<'a> Rewriter<'a> {
         if cond.atoms().is_empty() {
             return Vec::new();
         }
-        let parts = self.prover.in_counts(self.context, cond).filter(|_| !cond.loops(&self.prover.terms).is_empty());
+        let parts =
+            self.prover.in_counts(self.context, cond).filter(|_| !cond.loops(&self.prover.terms).is_empty());
         match parts {
-            Some(parts) if !parts.is_empty() && parts.iter().all(|part| self.prover.proves(self.context, part)) => parts,
+            Some(parts)
+                if !parts.is_empty() && parts.iter().all(|part| self.prover.proves(self.context, part)) =>
+            {
+                parts
+            }
             _ => vec![cond.clone()],
         }
     }
@@ -179,7 +197,8 @@ impl<'a> Rewriter<'a> {
                     method.is_some()
                 });
                 let result = proves.then(|| instance.result(prover, member, left_over)).flatten();
-                let result = result.filter(|&result| result != member && within_limits(prover, member, result));
+                let result =
+                    result.filter(|&result| result != member && within_limits(prover, member, result));
                 fired = result.map(|result| (result, Reason { rule: Some(rule), conditions }, index + 1));
                 fired.is_some()
             });
@@ -224,7 +243,12 @@ pub(super) fn within_limits(prover: &Prover, old: Term, new: Term) -> bool {
 }
 
 /// A product with an iteration number is often easier to bound at the loop's two ends.
-fn discharge(prover: &mut Prover, context: Context, proofs: &mut FxHashMap<Cond, Option<Method>>, cond: &Cond) -> Option<Method> {
+fn discharge(
+    prover: &mut Prover,
+    context: Context,
+    proofs: &mut FxHashMap<Cond, Option<Method>>,
+    cond: &Cond,
+) -> Option<Method> {
     if cond.by_ranges(&prover.terms).is_some() {
         return prover.prove(context, cond);
     }
@@ -233,7 +257,8 @@ fn discharge(prover: &mut Prover, context: Context, proofs: &mut FxHashMap<Cond,
     }
     let is_hard = cond.is_nonlinear() && !cond.loops(&prover.terms).is_empty();
     let ends = is_hard.then(|| prover.in_counts(context, cond)).flatten();
-    let method = ends.and_then(|ends| prover.prove(context, &Cond::All(ends))).or_else(|| prover.prove(context, cond));
+    let method =
+        ends.and_then(|ends| prover.prove(context, &Cond::All(ends))).or_else(|| prover.prove(context, cond));
     proofs.insert(cond.clone(), method);
     method
 }

@@ -83,7 +83,11 @@ pub(super) struct Scratch {
 impl Scratch {
     pub(super) fn new(explains: bool) -> Scratch {
         let graph = EGraph::new(Members);
-        let graph = if explains { graph.with_explanations_enabled().without_explanation_length_optimization() } else { graph };
+        let graph = if explains {
+            graph.with_explanations_enabled().without_explanation_length_optimization()
+        } else {
+            graph
+        };
         Scratch { graph, ids: FxHashMap::default() }
     }
 
@@ -104,9 +108,19 @@ impl Scratch {
     }
 
     /// Adds the top of `term` over other operands, without folding it.
-    pub(super) fn add_over(&mut self, terms: &Terms, term: Term, args: &[Term], is_open: &impl Fn(Term) -> bool) -> Id {
+    pub(super) fn add_over(
+        &mut self,
+        terms: &Terms,
+        term: Term,
+        args: &[Term],
+        is_open: &impl Fn(Term) -> bool,
+    ) -> Id {
         let args: Args = args.iter().map(|&arg| self.add(terms, arg, is_open)).collect();
-        self.graph.add_uncanonical(ENode::Open(Node { head: terms.head(term).clone(), width: terms.width(term), args }))
+        self.graph.add_uncanonical(ENode::Open(Node {
+            head: terms.head(term).clone(),
+            width: terms.width(term),
+            args,
+        }))
     }
 
     /// The terms known to equal `term`, cheapest first.

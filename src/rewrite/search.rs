@@ -43,8 +43,11 @@ impl Pattern {
 impl Rule {
     pub(super) fn search(&self, prover: &mut Prover, term: Term, found: Found<'_>) -> bool {
         match &self.left {
-            Pattern::Apply(op, parts) if is_flat(*op) => self.pick(prover, parts, term, Bindings::default(), true, found),
-            left => self.descend(prover, left, term, Bindings::default(), &mut |prover, all| found(prover, all, &[])),
+            Pattern::Apply(op, parts) if is_flat(*op) => {
+                self.pick(prover, parts, term, Bindings::default(), true, found)
+            }
+            left => self
+                .descend(prover, left, term, Bindings::default(), &mut |prover, all| found(prover, all, &[])),
         }
     }
 
@@ -55,7 +58,14 @@ impl Rule {
             && bound.slots[slot].is_none_or(|earlier| earlier.0 == term)
     }
 
-    fn descend(&self, prover: &mut Prover, pattern: &Pattern, term: Term, mut bound: Bindings, then: Then<'_>) -> bool {
+    fn descend(
+        &self,
+        prover: &mut Prover,
+        pattern: &Pattern,
+        term: Term,
+        mut bound: Bindings,
+        then: Then<'_>,
+    ) -> bool {
         let terms = &prover.terms;
         if !pattern.may_match(terms, term) {
             return false;
@@ -71,7 +81,9 @@ impl Rule {
                     _ => then(prover, bound),
                 }
             }
-            Pattern::Constant(Amount::Number(number)) => terms.value(term) == Some(number) && then(prover, bound),
+            Pattern::Constant(Amount::Number(number)) => {
+                terms.value(term) == Some(number) && then(prover, bound)
+            }
             Pattern::Apply(op, parts) if is_flat(*op) => {
                 self.pick(prover, parts, term, bound, false, &mut |prover, all, _| then(prover, all))
             }
@@ -86,38 +98,67 @@ impl Rule {
                     || is_symmetric && self.each(prover, parts, &[args[1], args[0]], bound, then)
             }
             Pattern::AddRec(leading, rest) => {
-                let (&Head::AddRec(of), mut args) = (terms.head(term), Args::from_slice(terms.args(term))) else {
+                let (&Head::AddRec(of), mut args) = (terms.head(term), Args::from_slice(terms.args(term)))
+                else {
                     return false;
                 };
                 if let Some(&Pattern::Name(slot)) = rest.as_deref() {
                     let list = (term, leading.len() as u32);
-                    if args.len() <= leading.len() || bound.slots[slot].replace(list).is_some_and(|other| other != list) {
+                    if args.len() <= leading.len()
+                        || bound.slots[slot].replace(list).is_some_and(|other| other != list)
+                    {
                         return false;
                     }
                     args.truncate(leading.len());
                 }
-                bound.of.replace(of).is_none_or(|other| other == of) && self.each(prover, leading, &args, bound, then)
+                bound.of.replace(of).is_none_or(|other| other == of)
+                    && self.each(prover, leading, &args, bound, then)
             }
             Pattern::Constant(_) | Pattern::Cast(..) | Pattern::Product(..) => false,
         }
     }
 
     /// From the right, so that a divisor is bound before it is sought among the dividend's factors.
-    fn each(&self, prover: &mut Prover, patterns: &[Pattern], args: &[Term], bound: Bindings, then: Then<'_>) -> bool {
+    fn each(
+        &self,
+        prover: &mut Prover,
+        patterns: &[Pattern],
+        args: &[Term],
+        bound: Bindings,
+        then: Then<'_>,
+    ) -> bool {
         match (patterns, args) {
             ([], []) => then(prover, bound),
             ([patterns @ .., pattern], [args @ .., arg]) if patterns.len() == args.len() => {
-                self.descend(prover, pattern, *arg, bound, &mut |prover, bound| self.each(prover, patterns, args, bound, then))
+                self.descend(prover, pattern, *arg, bound, &mut |prover, bound| {
+                    self.each(prover, patterns, args, bound, then)
+                })
             }
             _ => false,
         }
     }
 
-    fn pick(&self, prover: &mut Prover, parts: &[Pattern], term: Term, bound: Bindings, is_root: bool, found: Found<'_>) -> bool {
+    fn pick(
+        &self,
+        prover: &mut Prover,
+        parts: &[Pattern],
+        term: Term,
+        bound: Bindings,
+        is_root: bool,
+        found: Found<'_>,
+    ) -> bool {
         let (terms, [first, second]) = (&prover.terms, parts) else { return false };
-        let (Some(op), width, count) = (terms.op(term), terms.width(term), terms.args(term).len()) else { return false };
+        let (Some(op), width, count) = (terms.op(term), terms.width(term), terms.args(term).len()) else {
+            return false;
+        };
         let takes_others = matches!(second, Pattern::Others(_));
-        let most = if !is_root { 2 } else if self.conditions.is_empty() { usize::MAX } else { MOST_COMPARED };
+        let most = if !is_root {
+            2
+        } else if self.conditions.is_empty() {
+            usize::MAX
+        } else {
+            MOST_COMPARED
+        };
         let has = |pattern: &Pattern| terms.args(term).iter().any(|&arg| pattern.may_match(terms, arg));
         if (!takes_others && count > most) || !has(first) || !has(second) {
             return false;
@@ -137,7 +178,8 @@ impl Rule {
                         [only] => only,
                         _ => prover.terms.apply(op, width, &taken),
                     };
-                    return self.descend(prover, second, whole, bound, &mut |prover, all| found(prover, all, &left));
+                    return self
+                        .descend(prover, second, whole, bound, &mut |prover, all| found(prover, all, &left));
                 }
                 (0..others.len()).rev().any(|other| {
                     self.descend(prover, second, others[other], bound, &mut |prover, all| {

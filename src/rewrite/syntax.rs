@@ -57,7 +57,9 @@ impl<'a> Parser<'a> {
             "-" => Ok(Tree { head: "neg", parts: vec![self.operand()?] }),
             "(" => Ok(self.list("", ")")?.remove(0)),
             head @ "{" => Ok(Tree { head, parts: self.list(",+,", "}")? }),
-            head if !head.starts_with(|first: char| first.is_ascii_alphanumeric()) => Err(format!("unexpected `{head}`")),
+            head if !head.starts_with(|first: char| first.is_ascii_alphanumeric()) => {
+                Err(format!("unexpected `{head}`"))
+            }
             head if self.0.next_if_eq(&"(").is_some() => Ok(Tree { head, parts: self.list(",", ")")? }),
             head => Ok(Tree { head, parts: Vec::new() }),
         }

@@ -84,7 +84,8 @@ impl Terms {
         like.sort_unstable_by_key(|entry| entry.0);
         let mut args = Args::new();
         for run in like.chunk_by(|a, b| a.0 == b.0) {
-            let (base, factor) = (run[0].0, width.wrap(&run.iter().fold(Int::ZERO, |sum, entry| sum + &entry.1)));
+            let (base, factor) =
+                (run[0].0, width.wrap(&run.iter().fold(Int::ZERO, |sum, entry| sum + &entry.1)));
             if factor.is_one() {
                 args.push(base);
             } else if !factor.is_zero() {
@@ -113,7 +114,8 @@ impl Terms {
             return self.constant(width, factor);
         }
         let flat: Args = bases.iter().flat_map(|&base| self.operands_of(Op::Mul, base)).collect();
-        let base = self.sorted(Op::Mul, width, if flat.len() <= MOST_FLATTENED_FACTORS { flat } else { bases });
+        let base =
+            self.sorted(Op::Mul, width, if flat.len() <= MOST_FLATTENED_FACTORS { flat } else { bases });
         if factor.is_one() { base } else { self.scale(factor, base) }
     }
 

@@ -38,7 +38,9 @@ impl Terms {
         let each = |sign| args.iter().map(move |&arg| self.range(sign, arg));
         let op = match self.head(term) {
             Head::Constant(value) => return Ranges::modulo(width, &Interval::point(value.clone())),
-            Head::Variable(_) => return self.declared.get(&term).cloned().unwrap_or_else(|| Ranges::full(width)),
+            Head::Variable(_) => {
+                return self.declared.get(&term).cloned().unwrap_or_else(|| Ranges::full(width));
+            }
             Head::AddRec(of) => return self.recurrence_ranges(*of, term),
             Head::Apply(op) => *op,
         };
@@ -56,14 +58,20 @@ impl Terms {
             Op::Mul => Ranges::of_both(width, |sign| {
                 let parts = args.iter().map(|&arg| self.narrowest(sign, arg));
                 parts.fold(Interval::point(Int::ONE), |a, b| match a.times(&b) {
-                    product if (&product.hi - &product.lo).bit_len() > width.bits() => Interval::full(width, sign),
+                    product if (&product.hi - &product.lo).bit_len() > width.bits() => {
+                        Interval::full(width, sign)
+                    }
                     product => product,
                 })
             }),
             Op::UDiv => {
                 let (dividend, divisor) = (self.range(Unsigned, args[0]), self.range(Unsigned, args[1]));
                 let lo = dividend.lo.div_floor(&divisor.hi.max(Int::ONE));
-                let hi = if divisor.lo.is_zero() { width.greatest(Unsigned) } else { dividend.hi.div_floor(&divisor.lo) };
+                let hi = if divisor.lo.is_zero() {
+                    width.greatest(Unsigned)
+                } else {
+                    dividend.hi.div_floor(&divisor.lo)
+                };
                 Ranges::modulo(width, &Interval::new(lo, hi))
             }
             Op::Min(sign) => extremum(sign, Ord::min),

@@ -324,8 +324,12 @@ impl Terms {
     pub(crate) fn order(&self, mut left: Term, mut right: Term) -> Ordering {
         while left != right {
             let (a, b) = (self.node(left), self.node(right));
-            let by_top = (a.head.rank(), &a.head, a.width, a.args.len())
-                .cmp(&(b.head.rank(), &b.head, b.width, b.args.len()));
+            let by_top = (a.head.rank(), &a.head, a.width, a.args.len()).cmp(&(
+                b.head.rank(),
+                &b.head,
+                b.width,
+                b.args.len(),
+            ));
             match a.args.iter().zip(&b.args).find(|(a, b)| a != b) {
                 Some((&a, &b)) if by_top.is_eq() => (left, right) = (a, b),
                 _ => return by_top,

@@ -85,7 +85,8 @@ impl Terms {
             Predicate::Gt(_) | Predicate::Ge(_) => true,
             Predicate::Lt(_) | Predicate::Le(_) => false,
         };
-        let (predicate, args) = if swaps { (predicate.swapped(), [right, left]) } else { (predicate, [left, right]) };
+        let (predicate, args) =
+            if swaps { (predicate.swapped(), [right, left]) } else { (predicate, [left, right]) };
         self.intern(Head::Apply(Op::Compare(predicate)), Width::I1, Args::from_slice(&args))
     }
 }

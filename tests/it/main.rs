@@ -3,7 +3,7 @@
 mod arbitrary;
 mod compiled;
 mod expressions;
-mod guards;
 #[path = "../generator/mod.rs"]
 mod generator;
+mod guards;
 mod ir;

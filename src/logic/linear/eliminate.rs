@@ -26,7 +26,11 @@ struct System {
     steps: Vec<Step>,
 }
 
-pub(super) fn project(problem: &Problem, objective: &Linear, row_limit: usize) -> Result<Projection, Infeasible> {
+pub(super) fn project(
+    problem: &Problem,
+    objective: &Linear,
+    row_limit: usize,
+) -> Result<Projection, Infeasible> {
     let mut system = System { bounds: problem.bounds.clone(), rows: Vec::new(), steps: Vec::new() };
     let goal = system.bounds.len();
     system.bounds.push([None, None]);
@@ -117,7 +121,8 @@ impl System {
             return if equation.constant.is_zero() { Ok(()) } else { Err(Infeasible) };
         }
         let equation = equation.divided(&content);
-        let Some((unknown, pivot)) = equation.terms.iter().rev().min_by_key(|term| term.1.abs()).cloned() else {
+        let Some((unknown, pivot)) = equation.terms.iter().rev().min_by_key(|term| term.1.abs()).cloned()
+        else {
             return Ok(());
         };
         let mut value = Linear::number(-equation.constant.div_floor(&pivot));
@@ -190,7 +195,9 @@ impl System {
                         // Its own value is still zero.
                         let needed = -evaluate(row, &values);
                         match factor.is_negative() {
-                            true => room[1] = room[1].take().into_iter().chain([needed.div_floor(factor)]).min(),
+                            true => {
+                                room[1] = room[1].take().into_iter().chain([needed.div_floor(factor)]).min()
+                            }
                             false => room[0] = room[0].take().max(Some(needed.div_ceil(factor))),
                         }
                     }

@@ -47,7 +47,9 @@ impl Problem {
         match formula {
             Formula::AtLeastZero(row) => self.rows.push(row),
             Formula::Zero(equation) => self.equations.push(equation),
-            Formula::NonZero(sum) => self.choices.push(vec![Formula::positive(&sum), Formula::positive(&-&sum)]),
+            Formula::NonZero(sum) => {
+                self.choices.push(vec![Formula::positive(&sum), Formula::positive(&-&sum)])
+            }
             Formula::All(parts) => parts.into_iter().for_each(|part| self.assert(part)),
             Formula::Any(parts) => self.choices.push(parts),
         }

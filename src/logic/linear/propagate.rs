@@ -13,7 +13,7 @@ pub(super) fn tighten(extent: &mut Extent, side: usize, bound: Int) -> Result<bo
         return Ok(false);
     }
     extent[side] = Some(bound);
-    match extent {
+    match &*extent {
         [Some(lo), Some(hi)] if lo > hi => Err(Infeasible),
         _ => Ok(true),
     }
@@ -52,11 +52,15 @@ impl Problem {
                 changed |= squeeze(&mut self.bounds, row, false)?;
             }
             for equation in &self.equations {
-                changed |= squeeze(&mut self.bounds, equation, false)? | squeeze(&mut self.bounds, equation, true)?;
+                changed |=
+                    squeeze(&mut self.bounds, equation, false)? | squeeze(&mut self.bounds, equation, true)?;
             }
             for &[product, x, y] in &self.products {
-                for (side, bound) in multiply_extents(&self.bounds[x], &self.bounds[y]).into_iter().enumerate() {
-                    changed |= bound.map_or(Ok(false), |bound| tighten(&mut self.bounds[product], side, bound))?;
+                for (side, bound) in
+                    multiply_extents(&self.bounds[x], &self.bounds[y]).into_iter().enumerate()
+                {
+                    changed |=
+                        bound.map_or(Ok(false), |bound| tighten(&mut self.bounds[product], side, bound))?;
                 }
             }
             if !(self.settle_choices()? || changed) {

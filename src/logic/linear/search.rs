@@ -13,7 +13,10 @@ const WIDEST_SPLIT: u64 = 16;
 pub(in crate::logic) enum Outcome {
     Infeasible,
     /// No solution has an objective above `bound`. With `is_solved`, there is a solution, products included.
-    Open { bound: Option<Int>, is_solved: bool },
+    Open {
+        bound: Option<Int>,
+        is_solved: bool,
+    },
 }
 
 struct Search<'a> {
@@ -37,7 +40,9 @@ impl Search<'_> {
     fn covers(&self, other: Option<&Int>) -> bool {
         match &self.outcome {
             Outcome::Infeasible => false,
-            Outcome::Open { bound, .. } => bound.as_ref().is_none_or(|bound| other.is_some_and(|other| other <= bound)),
+            Outcome::Open { bound, .. } => {
+                bound.as_ref().is_none_or(|bound| other.is_some_and(|other| other <= bound))
+            }
         }
     }
 
@@ -65,8 +70,10 @@ impl Search<'_> {
             None => halves(&problem).or_else(|| problem.choices.pop()),
         };
         let Some(options) = options else {
-            let multiplies = problem.products.iter().all(|&[product, x, y]| values[product] == &values[x] * &values[y]);
-            self.outcome = Outcome::Open { bound: found.bound, is_solved: fits && broken.is_none() && multiplies };
+            let multiplies =
+                problem.products.iter().all(|&[product, x, y]| values[product] == &values[x] * &values[y]);
+            self.outcome =
+                Outcome::Open { bound: found.bound, is_solved: fits && broken.is_none() && multiplies };
             return;
         };
         for option in options {
