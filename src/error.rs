@@ -32,6 +32,18 @@ pub enum Error {
         /// How many it was given.
         found: usize,
     },
+    /// A `value` or `block` was given to the builder of a function that it does not belong to.
+    #[error("this {0} belongs to another function")]
+    OtherFunction(&'static str),
+    /// The builder was asked to add to this block after its terminator.
+    #[error("{0} has ended; switch to another block")]
+    Terminated(String),
+    /// The builder was finished while this block was open.
+    #[error("{0} has no terminator")]
+    Unterminated(String),
+    /// What the builder was given breaks a rule of the SSA form.
+    #[error("{0}")]
+    InvalidFunction(String),
     /// Two widths that had to be equal.
     #[error("mismatched widths: expected {expected}, found {found}")]
     WidthMismatch {

@@ -1,5 +1,6 @@
 //! Scalar evolution over wrapping integers.
 
+mod analysis;
 mod error;
 mod expr;
 mod guard;
@@ -12,6 +13,7 @@ mod rewrite;
 mod smt;
 mod term;
 
+pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
 pub use error::{Error, Place};
 pub use expr::{
     Assumption, Condition, ConditionKind, Expr, IntoExpr, Kind, Loop, Op, Point, Quantity, QuantityKind,

@@ -86,6 +86,8 @@ pub struct BlockData {
     pub(crate) terminator: Terminator,
     /// A loop must make progress if all its latches say so.
     pub(crate) must_progress: bool,
+    /// The loop that it heads must make progress, whatever its latches say.
+    pub(crate) heads_progress: bool,
     /// The byte offset of its terminator, in a function that was read from text.
     pub(crate) origin: u32,
     pub(crate) name: Name,
@@ -344,6 +346,7 @@ impl Function {
             instructions,
             terminator,
             must_progress: false,
+            heads_progress: false,
             origin: 0,
             name,
         });

@@ -142,6 +142,16 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
+    /// The promises that can be made of it.
+    pub(crate) fn allowed_flags(self) -> Flags {
+        match self {
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => Flags::NUW | Flags::NSW,
+            BinaryOp::Div(_) | BinaryOp::Shr(_) => Flags::EXACT,
+            BinaryOp::Or => Flags::DISJOINT,
+            _ => Flags::NONE,
+        }
+    }
+
     /// Without [`Flags::TOTAL`], an amount of the width or more gives poison.
     pub(crate) fn is_shift(self) -> bool {
         matches!(self, BinaryOp::Shl | BinaryOp::Shr(_) | BinaryOp::SaturatingShl(_))
@@ -153,13 +163,21 @@ impl BinaryOp {
     }
 }
 
+/// An operation on one integer, with a result of its width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum UnaryOp {
+#[non_exhaustive]
+pub enum UnaryOp {
+    /// The magnitude of the signed value. The least value is its own.
     Abs,
+    /// The number of leading zeros.
     Ctlz,
+    /// The number of trailing zeros.
     Cttz,
+    /// The number of set bits.
     Ctpop,
+    /// The bytes in reverse order. Their number is even.
     ByteSwap,
+    /// The bits in reverse order.
     BitReverse,
 }
 
@@ -345,6 +363,14 @@ pub(crate) struct Call {
     pub speculatable: bool,
 }
 
+impl Call {
+    /// A call that may do anything.
+    pub(crate) fn unknown(callee: Option<Box<str>>, arguments: &[Value]) -> Call {
+        let (operands, noundef, effects) = (arguments.into(), SmallVec::new(), Effects::ALL);
+        Call { callee, operands, noundef, returned: None, effects, no_return: false, speculatable: false }
+    }
+}
+
 /// Anything else. Its result is arbitrary, and may be poison unless it is `noundef`.
 #[derive(Clone, Debug)]
 pub(crate) struct Opaque {
@@ -374,6 +400,15 @@ pub(crate) struct Attributes {
 impl Attributes {
     pub(crate) const NONE: Attributes =
         Attributes { ranges: Vec::new(), align_log2: 0, dereferenceable: 0, nonnull: false, noundef: false };
+
+    /// Whether these bits keep them.
+    pub(crate) fn admit(&self, bits: &Int) -> bool {
+        let within = |(low, high): &(Int, Int)| {
+            if low <= high { low <= bits && bits < high } else { low <= bits || bits < high }
+        };
+        self.ranges.iter().all(|union| union.iter().any(within))
+            && bits.trailing_zeros().map_or(!self.nonnull, |zeros| zeros >= self.align_log2)
+    }
 
     /// Whether some bit pattern breaks them.
     pub(crate) fn restrict(&self) -> bool {

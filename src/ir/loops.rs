@@ -29,7 +29,7 @@ pub(crate) struct Loop {
     pub backedges: SmallVec<[EdgeId; 1]>,
     /// The edges into the header from outside.
     pub entries: SmallVec<[EdgeId; 1]>,
-    /// The function or all the latches demand progress.
+    /// The function, the header or all the latches demand progress.
     pub must_progress: bool,
     /// An irreducible cycle lies inside it, so one iteration may run a block many times.
     pub has_irreducible: bool,
@@ -114,7 +114,7 @@ impl Forest {
                 depth,
                 backedges,
                 entries,
-                must_progress: marked || function.must_progress,
+                must_progress: marked || function[header].heads_progress || function.must_progress,
                 has_irreducible: false,
                 end: id.0 + size[header.index()],
             });

@@ -3,6 +3,7 @@
 //! Blocks have parameters and edges carry arguments. Poison, undefined behaviour and termination
 //! are opt-in: each is there only where a flag, an attribute or an instruction says so.
 
+mod builder;
 mod cfg;
 mod dominators;
 mod function;
@@ -12,13 +13,14 @@ mod loops;
 mod merge;
 mod verify;
 
+pub use builder::{FunctionBuilder, Operand};
 pub(crate) use cfg::Cfg;
 pub use function::{Block, Function, Value};
 pub(crate) use function::{BlockData, Edge, EdgeId, Name, Terminator, ValueData};
 pub(crate) use instruction::{
-    Access, Address, Attributes, Call, Cast, ConstantData, Effects, Global, Op, Opaque, Scale, Type, UnaryOp,
+    Access, Address, Attributes, Call, Cast, ConstantData, Effects, Global, Op, Opaque, Scale, Type,
 };
-pub use instruction::{BinaryOp, Flags};
+pub use instruction::{BinaryOp, Flags, UnaryOp};
 pub(crate) use loops::{Loop, LoopId};
 pub(crate) use merge::Merge;
 pub(crate) use verify::verify;

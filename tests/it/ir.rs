@@ -2,6 +2,186 @@
 
 use crate::generator::{Form, Generator};
 use scev::ir::interpret::{Event, Interpreter, Outcome, State};
+use scev::ir::{BinaryOp, Flags, Function, FunctionBuilder, UnaryOp, Value};
+use scev::{Error, Int, Predicate, Sign, Width};
+
+fn run(function: &Function, arguments: &[i64]) -> Outcome {
+    let arguments = arguments.iter().map(|&argument| Int::from(argument));
+    Interpreter::new(function).run(arguments, 10_000, &mut |_: Event<'_>, _: &State<'_>| {}).unwrap()
+}
+
+fn returned(value: i64) -> Outcome {
+    Outcome::Returned(Some(Int::from(value)))
+}
+
+/// A function of two bytes that returns what `body` computes.
+fn of_two_bytes(body: impl FnOnce(&mut FunctionBuilder, Value, Value) -> Result<Value, Error>) -> Function {
+    let mut b = FunctionBuilder::new("f");
+    let (x, y) = (b.argument("x", Width::I8), b.argument("y", Width::I8));
+    let result = body(&mut b, x, y).unwrap();
+    b.ret(Some(result)).unwrap();
+    b.finish().unwrap()
+}
+
+#[test]
+fn built_operations_always_have_a_result() {
+    use {BinaryOp::*, Sign::*};
+    for (op, x, y, expected) in [
+        (Add, 200, 100, 44),
+        (Div(Unsigned), 7, 0, 255),
+        (Div(Signed), -7, 0, 1),
+        (Div(Signed), -128, -1, 128),
+        (Div(Signed), -7, 2, 253),
+        (Rem(Unsigned), 7, 0, 7),
+        (Rem(Signed), -128, -1, 0),
+        (Shl, 1, 8, 0),
+        (Shl, 1, 7, 128),
+        (Shr(Unsigned), 255, 200, 0),
+        (Shr(Signed), -2, 9, 255),
+        (SaturatingShl(Unsigned), 1, 9, 255),
+    ] {
+        assert_eq!(run(&of_two_bytes(|b, x, y| b.binary(op, x, y)), &[x, y]), returned(expected), "{op:?}");
+        assert_eq!(run(&of_two_bytes(|b, x, _| b.binary(op, x, y)), &[x, 0]), returned(expected), "{op:?}");
+    }
+    assert_eq!(run(&of_two_bytes(|b, x, _| b.unary(UnaryOp::Ctlz, x)), &[0, 0]), returned(8));
+    assert_eq!(run(&of_two_bytes(|b, x, _| b.extend(Signed, x, Width::I16)), &[-1, 0]), returned(65535));
+    assert_eq!(run(&of_two_bytes(|b, x, _| b.truncate(x, Width::I1)), &[6, 0]), returned(0));
+    assert_eq!(run(&of_two_bytes(|b, x, y| b.overflows(Mul, Signed, x, y)), &[16, 8]), returned(1));
+}
+
+#[test]
+fn poison_and_undefined_behaviour_are_opt_in() {
+    let flagged = |b: &mut FunctionBuilder, x, y| b.binary_with(BinaryOp::Add, Flags::NUW, x, y);
+    assert_eq!(run(&of_two_bytes(flagged), &[255, 1]), Outcome::Returned(None));
+    let frozen = of_two_bytes(|b, x, y| flagged(b, x, y).and_then(|sum| b.freeze(sum)));
+    assert!(matches!(run(&frozen, &[255, 1]), Outcome::Returned(Some(_))));
+    let strict =
+        of_two_bytes(|b, x, y| flagged(b, x, y).and_then(|sum| b.assume_not_poison(sum).map(|()| sum)));
+    assert_eq!(run(&strict, &[254, 1]), returned(255));
+    assert!(matches!(run(&strict, &[255, 1]), Outcome::Undefined(_)));
+    let assumed =
+        of_two_bytes(|b, x, y| b.compare(Predicate::Ne, x, y).and_then(|ne| b.assume(ne)).map(|()| x));
+    assert_eq!(run(&assumed, &[1, 2]), returned(1));
+    assert!(matches!(run(&assumed, &[1, 1]), Outcome::Undefined(_)));
+}
+
+/// One block is the latch of both loops, and a promise about the inner one says nothing of the outer.
+#[test]
+fn termination_is_opt_in() -> Result<(), Error> {
+    let spin = |promise: &str, inner_spins: i64| {
+        let mut b = FunctionBuilder::new("spin");
+        let (stay, outer, inner) = (b.argument("stay", Width::I1), b.block("outer"), b.block("inner"));
+        b.jump(outer, &[])?;
+        b.switch_to(outer)?;
+        b.jump(inner, &[])?;
+        b.switch_to(inner)?;
+        b.branch(stay, (inner, &[]), (outer, &[]))?;
+        match promise {
+            "function" => b.assume_terminates(),
+            "inner" => b.assume_progress(inner)?,
+            _ => {}
+        }
+        Ok::<_, Error>(matches!(run(&b.finish()?, &[inner_spins]), Outcome::Diverges(_)))
+    };
+    assert_eq!([spin("", 0)?, spin("", 1)?], [true, true]);
+    assert_eq!([spin("inner", 0)?, spin("inner", 1)?], [true, false]);
+    assert_eq!([spin("function", 0)?, spin("function", 1)?], [false, false]);
+    Ok(())
+}
+
+#[test]
+fn each_edge_has_its_own_arguments() {
+    let least = of_two_bytes(|b, x, y| {
+        let (less, join) = (b.compare(Predicate::Lt(Sign::Unsigned), x, y)?, b.block("join"));
+        let least = b.parameter(join, "least", Width::I8)?;
+        b.branch(less, (join, &[x]), (join, &[y]))?;
+        b.switch_to(join).map(|()| least)
+    });
+    assert_eq!([run(&least, &[3, 9]), run(&least, &[9, 4])], [returned(3), returned(4)]);
+}
+
+#[test]
+fn misuse_of_the_builder_is_an_error_and_changes_nothing() -> Result<(), Error> {
+    let mut other = FunctionBuilder::new("other");
+    let (stranger, elsewhere) = (other.argument("x", Width::I8), other.block("b"));
+    let mut b = FunctionBuilder::new("f");
+    let (x, wide, next) = (b.argument("x", Width::I8), b.argument("w", Width::I16), b.block("next"));
+    let p = b.parameter(next, "p", Width::I8)?;
+    let mismatch = Error::WidthMismatch { expected: Width::I8, found: Width::I16 };
+    assert_eq!(b.add(x, wide).unwrap_err(), mismatch);
+    assert_eq!(b.jump(next, &[wide]).unwrap_err(), mismatch);
+    assert_eq!(b.add(x, stranger), Err(Error::OtherFunction("value")));
+    assert_eq!(b.jump(elsewhere, &[]), Err(Error::OtherFunction("block")));
+    assert!(matches!(b.jump(next, &[]), Err(Error::ArgumentCount { expected: 1, found: 0, .. })));
+    assert!(matches!(b.branch(x, (next, &[x]), (next, &[x])), Err(Error::WidthMismatch { .. })));
+    assert!(matches!(b.truncate(x, Width::I16), Err(Error::BadCast { .. })));
+    assert!(matches!(b.extend(Sign::Signed, wide, Width::I8), Err(Error::BadCast { .. })));
+    assert!(matches!(b.unary(UnaryOp::ByteSwap, x), Err(Error::InvalidFunction(_))));
+    assert!(matches!(b.assume_not_poison(p), Err(Error::InvalidFunction(_))));
+    b.jump(next, &[x])?;
+    assert_eq!(b.add(x, 1), Err(Error::Terminated("%entry".into())));
+    assert!(matches!(b.parameter(next, "late", Width::I8), Err(Error::ArgumentCount { .. })));
+    b.switch_to(next)?;
+    b.ret(Some(p))?;
+    assert_eq!(run(&b.finish()?, &[7, 0]), returned(7));
+    Ok(())
+}
+
+#[test]
+fn a_use_must_be_dominated_by_its_definition() -> Result<(), Error> {
+    let mut b = FunctionBuilder::new("f");
+    let (c, arm, join) = (b.argument("c", Width::I1), b.block("arm"), b.block("join"));
+    b.branch(c, (arm, &[]), (join, &[]))?;
+    b.switch_to(arm)?;
+    let loaded = b.unknown("loaded", Width::I8)?;
+    b.jump(join, &[])?;
+    b.switch_to(join)?;
+    b.ret(Some(loaded))?;
+    let message = "%loaded is used before its definition: a path to %join does not define it";
+    assert_eq!(b.finish().unwrap_err(), Error::InvalidFunction(message.into()));
+    Ok(())
+}
+
+#[test]
+fn built_names_are_distinct_and_quoted() -> Result<(), Error> {
+    let mut b = FunctionBuilder::new("my fn");
+    let values = ["i", "%i", "i.2", "i", "", "0", "", "é\"", "entry"].map(|name| b.argument(name, Width::I8));
+    b.ret(None)?;
+    let function = b.finish()?;
+    assert_eq!(function.name(), "@\"my fn\"");
+    let names = ["%i", "%i.1", "%i.2", "%i.3", "%0", "%\"0.1\"", "%1", r#"%"\C3\A9\22""#, "%entry.1"];
+    assert_eq!(values.map(|value| function.value_name(value)), names);
+    Ok(())
+}
+
+#[test]
+fn a_watcher_sees_iterations_values_and_exits() {
+    let text = "define void @f() {
+        entry: br label %outer
+        outer: %i = phi i8 [ 0, %entry ], [ %i1, %latch ]  br label %inner
+        inner: %j = phi i8 [ 0, %outer ], [ %j1, %inner ]  %j1 = add i8 %j, 1  %down = sub nuw i8 1, %j
+               %more = icmp ult i8 %j, %i  br i1 %more, label %inner, label %latch
+        latch: %i1 = add i8 %i, 1  %again = icmp ult i8 %i, 2  br i1 %again, label %outer, label %exit
+        exit: ret void }";
+    let function = crate::llvm::read(text).unwrap().remove(0);
+    let (mut exits, mut values) = (Vec::new(), Vec::new());
+    let mut watch = |event: Event<'_>, state: &State<'_>| match event {
+        Event::Exit { from, backedges, .. } => exits.push((function.block_name(from), backedges)),
+        Event::Define(value) if function.value_name(value) == "%down" => {
+            let iterations: Vec<_> = state.iterations().map(|entry| entry.1).collect();
+            values.push((iterations, state.value(value).and_then(Int::to_u64)));
+        }
+        _ => {}
+    };
+    let interpreter = Interpreter::new(&function);
+    assert_eq!(interpreter.run(Vec::<Int>::new(), 1000, &mut watch), Ok(Outcome::Returned(None)));
+    assert_eq!(exits, [("%inner", 0), ("%inner", 1), ("%inner", 2), ("%latch", 2)]);
+    assert_eq!(values[3..], [(vec![2, 0], Some(1)), (vec![2, 1], Some(0)), (vec![2, 2], None)]);
+    assert_eq!(
+        interpreter.run(Vec::<Int>::new(), 5, &mut |_: Event<'_>, _: &State<'_>| {}),
+        Ok(Outcome::OutOfSteps)
+    );
+}
 
 #[test]
 fn generated_loops_are_read_at_every_width() {

@@ -7,3 +7,5 @@ mod expressions;
 mod generator;
 mod guards;
 mod ir;
+mod llvm;
+mod speculate;

@@ -4,19 +4,11 @@ use super::{Cell, Event, Machine, Outcome, Reply, Request, Step, arithmetic};
 use crate::ir::{Attributes, BinaryOp, Call, ConstantData, Flags, Op, Terminator, Type, Value};
 use crate::num::{Int, Width};
 
-fn keeps(attributes: &Attributes, bits: &Int) -> bool {
-    let within = |(low, high): &(Int, Int)| {
-        if low <= high { low <= bits && bits < high } else { low <= bits || bits < high }
-    };
-    attributes.ranges.iter().all(|union| union.iter().any(within))
-        && bits.trailing_zeros().map_or(!attributes.nonnull, |zeros| zeros >= attributes.align_log2)
-}
-
 /// Some value that keeps the attributes, if one is easy to find.
 fn least(attributes: &Attributes) -> Int {
     let starts = attributes.ranges.iter().flatten().map(|interval| interval.0.clone());
     let candidates = [Int::ZERO, Int::pow2(attributes.align_log2)].into_iter().chain(starts);
-    candidates.filter(|bits| keeps(attributes, bits)).min().unwrap_or_default()
+    candidates.filter(|bits| attributes.admit(bits)).min().unwrap_or_default()
 }
 
 impl<'f> Machine<'f, '_> {
@@ -31,7 +23,7 @@ impl<'f> Machine<'f, '_> {
             _ => self.evaluate(value)?,
         };
         if let Some(attributes) = &data.attributes {
-            cell = cell.filter(|cell| keeps(attributes, &cell.bits));
+            cell = cell.filter(|cell| attributes.admit(&cell.bits));
             if attributes.noundef && cell.is_none() {
                 return Err(Outcome::Undefined("a `noundef` value is poison"));
             }

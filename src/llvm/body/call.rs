@@ -10,7 +10,6 @@ use crate::llvm::name::canonical;
 use crate::llvm::symbol::{Signature, Symbol};
 use crate::llvm::token::{Cursor, Kind};
 use crate::llvm::types::Shape;
-use smallvec::SmallVec;
 use std::borrow::Cow;
 
 enum Callee<'a> {
@@ -97,10 +96,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// A call of an unknown function with these arguments.
     fn arguments(&mut self, list: Cursor<'_, 'a>, signature: Option<&Signature>) -> Parsed<Call> {
-        let (operands, noundef) = (SmallVec::new(), SmallVec::new());
-        let (effects, no_return, speculatable) = (Effects::ALL, false, false);
-        let mut call =
-            Call { callee: None, operands, noundef, returned: None, effects, no_return, speculatable };
+        let mut call = Call::unknown(None, &[]);
         for (index, mut item) in list.items().filter(|item| item.text() != "...").enumerate() {
             let ty = self.module.ty(&mut item)?;
             if matches!(ty.shape, Shape::Meta) {

@@ -95,27 +95,27 @@ impl<'a> Reader<'_, 'a> {
 
     pub(super) fn binary(&self, opcode: &'static str, flags: Flags, operands: [Value; 2]) -> Instruction {
         let ty = self.function[operands[0]].ty;
-        let wrap = Flags::NUW | Flags::NSW;
-        let (op, allowed) = match opcode {
-            "add" => (BinaryOp::Add, wrap),
-            "sub" => (BinaryOp::Sub, wrap),
-            "mul" => (BinaryOp::Mul, wrap),
-            "shl" => (BinaryOp::Shl, wrap),
-            "udiv" => (BinaryOp::Div(Unsigned), Flags::EXACT),
-            "sdiv" => (BinaryOp::Div(Signed), Flags::EXACT),
-            "lshr" => (BinaryOp::Shr(Unsigned), Flags::EXACT),
-            "ashr" => (BinaryOp::Shr(Signed), Flags::EXACT),
-            "urem" => (BinaryOp::Rem(Unsigned), Flags::NONE),
-            "srem" => (BinaryOp::Rem(Signed), Flags::NONE),
-            "and" => (BinaryOp::And, Flags::NONE),
-            "or" => (BinaryOp::Or, Flags::DISJOINT),
-            "xor" => (BinaryOp::Xor, Flags::NONE),
+        let op = match opcode {
+            "add" => BinaryOp::Add,
+            "sub" => BinaryOp::Sub,
+            "mul" => BinaryOp::Mul,
+            "shl" => BinaryOp::Shl,
+            "udiv" => BinaryOp::Div(Unsigned),
+            "sdiv" => BinaryOp::Div(Signed),
+            "lshr" => BinaryOp::Shr(Unsigned),
+            "ashr" => BinaryOp::Shr(Signed),
+            "urem" => BinaryOp::Rem(Unsigned),
+            "srem" => BinaryOp::Rem(Signed),
+            "and" => BinaryOp::And,
+            "or" => BinaryOp::Or,
+            "xor" => BinaryOp::Xor,
             _ => return Instruction::pure(opcode, &operands, ty),
         };
         match ty {
-            Type::Int(_) => {
-                Instruction { flags: flags.within(allowed), ..Instruction::new(Op::Binary(op, operands), ty) }
-            }
+            Type::Int(_) => Instruction {
+                flags: flags.within(op.allowed_flags()),
+                ..Instruction::new(Op::Binary(op, operands), ty)
+            },
             _ if op.is_division() => impure(opcode, &operands, Effects::default(), Some(ty)),
             _ => Instruction::pure(opcode, &operands, ty),
         }

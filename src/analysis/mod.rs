@@ -1,0 +1,3 @@
+//! The clients of the engine and the SSA form.
+
+pub(crate) mod speculate;

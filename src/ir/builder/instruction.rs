@@ -1,0 +1,214 @@
+//! The builder's instructions.
+
+use super::FunctionBuilder;
+use crate::ir::{BinaryOp, Call, Cast, Effects, Flags, Op, Opaque, Type, UnaryOp, Value, ValueData};
+use crate::{Error, Int, Predicate, Sign, Width};
+use smallvec::SmallVec;
+
+/// A second operand: a [`Value`], or an `i64` or [`Int`] that takes the width of the first.
+#[derive(Clone, Debug)]
+pub struct Operand(Result<Value, Int>);
+
+impl From<Value> for Operand {
+    fn from(value: Value) -> Operand {
+        Operand(Ok(value))
+    }
+}
+
+impl From<Int> for Operand {
+    fn from(number: Int) -> Operand {
+        Operand(Err(number))
+    }
+}
+
+impl From<i64> for Operand {
+    fn from(number: i64) -> Operand {
+        Int::from(number).into()
+    }
+}
+
+/// Each of these adds an instruction to the current block.
+///
+/// They fail if the block has ended, if widths do not agree, or if a value is another function's.
+impl FunctionBuilder {
+    /// The wrapping sum.
+    pub fn add(&mut self, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
+        self.binary(BinaryOp::Add, a, b)
+    }
+
+    /// The wrapping difference.
+    pub fn sub(&mut self, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
+        self.binary(BinaryOp::Sub, a, b)
+    }
+
+    /// The wrapping product.
+    pub fn mul(&mut self, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
+        self.binary(BinaryOp::Mul, a, b)
+    }
+
+    /// Any operation on two integers. It always has a result, as in SMT-LIB: a long shift moves
+    /// every bit out, `x /u 0` is all ones, `x /s 0` is 1 for a negative `x` and else -1,
+    /// `x % 0` is `x`, and `MIN /s -1` is `MIN`.
+    pub fn binary(&mut self, op: BinaryOp, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
+        self.binary_with(op, Flags::NONE, a, b)
+    }
+
+    /// The same, with a result that is poison where a flag is broken. What is computed from poison
+    /// is poison, and a branch on it is undefined behaviour.
+    ///
+    /// ```
+    /// use scev::ir::{BinaryOp, Flags, FunctionBuilder};
+    ///
+    /// let mut b = FunctionBuilder::new("f");
+    /// let x = b.argument("x", scev::Width::I32);
+    /// // C's `x + 1`, whose overflow is undefined.
+    /// let sum = b.binary_with(BinaryOp::Add, Flags::NSW, x, 1)?;
+    /// b.assume_not_poison(sum)?;
+    /// assert!(b.binary_with(BinaryOp::Xor, Flags::NSW, x, 1).is_err());
+    /// # Ok::<(), scev::Error>(())
+    /// ```
+    pub fn binary_with(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        a: Value,
+        b: impl Into<Operand>,
+    ) -> Result<Value, Error> {
+        if !op.allowed_flags().has(flags) {
+            return Err(Error::InvalidFunction(format!("these flags do not apply to {op:?}")));
+        }
+        let (width, operands) = self.pair(a, b)?;
+        // With such a constant, the partial operation is the same one, and more is known of it.
+        let is_tame = |constant: &Int| match op {
+            BinaryOp::Div(sign) | BinaryOp::Rem(sign) => {
+                !constant.is_zero() && width.read(sign, constant) != Int::from(-1)
+            }
+            _ => *constant < Int::from(width.bits()),
+        };
+        let is_total =
+            (op.is_shift() || op.is_division()) && !self.function.constant(operands[1]).is_some_and(is_tame);
+        let value = self.push(Op::Binary(op, operands), width)?;
+        self.function[value].flags = if is_total { flags | Flags::TOTAL } else { flags };
+        Ok(value)
+    }
+
+    /// An operation on one integer, with a result of its width. It always has a result.
+    pub fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value, Error> {
+        let width = self.width(a)?;
+        if op == UnaryOp::ByteSwap && !width.bits().is_multiple_of(16) {
+            return Err(Error::InvalidFunction(format!("{width} is not an even number of bytes")));
+        }
+        self.push(Op::Unary(op, a), width)
+    }
+
+    /// One bit: whether the comparison holds.
+    pub fn compare(&mut self, predicate: Predicate, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
+        let (_, operands) = self.pair(a, b)?;
+        self.push(Op::Compare(predicate, operands), Width::I1)
+    }
+
+    /// One bit: whether `Add`, `Sub` or `Mul` wraps, with the operands read by `sign`.
+    pub fn overflows(
+        &mut self,
+        op: BinaryOp,
+        sign: Sign,
+        a: Value,
+        b: impl Into<Operand>,
+    ) -> Result<Value, Error> {
+        if !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) {
+            return Err(Error::InvalidFunction(format!("{op:?} has no test for overflow")));
+        }
+        let (_, operands) = self.pair(a, b)?;
+        self.push(Op::Overflows(op, sign, operands), Width::I1)
+    }
+
+    /// `yes` if the one-bit `condition` is set, and else `no`.
+    pub fn select(&mut self, condition: Value, yes: Value, no: impl Into<Operand>) -> Result<Value, Error> {
+        let (condition, (width, [yes, no])) = (self.expect(condition, Width::I1)?, self.pair(yes, no)?);
+        self.push(Op::Select([condition, yes, no]), width)
+    }
+
+    /// Widens with zeros if unsigned, and with the sign bit if signed. The width may stay the same.
+    pub fn extend(&mut self, sign: Sign, a: Value, to: Width) -> Result<Value, Error> {
+        let from = self.width(a)?;
+        if to < from {
+            return Err(Error::BadCast {
+                cast: if sign == Sign::Signed { "sext" } else { "zext" },
+                from,
+                to,
+            });
+        }
+        self.push(Op::Cast(Cast::resize(sign, from, to), a), to)
+    }
+
+    /// Keeps the low bits. The width may stay the same.
+    pub fn truncate(&mut self, a: Value, to: Width) -> Result<Value, Error> {
+        let from = self.width(a)?;
+        if to > from {
+            return Err(Error::BadCast { cast: "trunc", from, to });
+        }
+        self.push(Op::Cast(Cast::resize(Sign::Unsigned, from, to), a), to)
+    }
+
+    /// `a`, or some fixed value if that is poison.
+    pub fn freeze(&mut self, a: Value) -> Result<Value, Error> {
+        self.push(Op::Freeze(a), self.width(a)?)
+    }
+
+    /// Any value, and maybe another each time that it runs: a load, or an operation that is not modelled.
+    pub fn unknown(&mut self, name: &str, width: Width) -> Result<Value, Error> {
+        self.check_open()?;
+        let (operands, effects) = (SmallVec::new(), Effects::default());
+        let opaque = Opaque { opcode: "unknown", operands, effects, speculatable: false };
+        let value = self.value(name, Op::Opaque(Box::new(opaque)), width);
+        self.never_poison(value);
+        self.function.append(self.current, value);
+        Ok(value)
+    }
+
+    /// Something that may have any effect, and may not come back. Its result is an [`unknown`](Self::unknown).
+    pub fn call(&mut self, callee: &str, arguments: &[Value]) -> Result<(), Error> {
+        arguments.iter().try_for_each(|&argument| self.width(argument).map(drop))?;
+        self.statement(Op::Call(Box::new(Call::unknown(Some(super::global(callee).into()), arguments))))
+    }
+
+    /// Promises that the one-bit `condition` is set whenever a run gets here.
+    pub fn assume(&mut self, condition: Value) -> Result<(), Error> {
+        self.statement(Op::Assume(self.expect(condition, Width::I1)?))
+    }
+
+    /// Promises that an instruction's result is never poison, which makes its flags facts.
+    ///
+    /// # Errors
+    ///
+    /// If the value is a block's parameter.
+    pub fn assume_not_poison(&mut self, value: Value) -> Result<(), Error> {
+        self.width(value)?;
+        if let Op::Parameter(_) = self.function[value].op {
+            let name = self.function.value_name(value);
+            return Err(Error::InvalidFunction(format!("{name} is a block's parameter, not an instruction")));
+        }
+        self.never_poison(value);
+        Ok(())
+    }
+
+    fn pair(&mut self, a: Value, b: impl Into<Operand>) -> Result<(Width, [Value; 2]), Error> {
+        let width = self.width(a)?;
+        let b = b.into().0.unwrap_or_else(|number| self.constant(width, number));
+        Ok((width, [a, self.expect(b, width)?]))
+    }
+
+    fn push(&mut self, op: Op, width: Width) -> Result<Value, Error> {
+        self.check_open()?;
+        let value = self.value("", op, width);
+        self.function.append(self.current, value);
+        Ok(value)
+    }
+
+    fn statement(&mut self, op: Op) -> Result<(), Error> {
+        self.check_open()?;
+        let value = self.function.add_value(ValueData::new(op, Type::Other));
+        self.function.append(self.current, value);
+        Ok(())
+    }
+}
