@@ -20,7 +20,7 @@ pub use condition::{Assumption, Condition, ConditionKind, Relation};
 pub use evaluate::Point;
 pub use flags::WrapFlags;
 pub use names::{Loop, Variable};
-pub(crate) use names::{Owner, spell};
+pub(crate) use names::{Owner, canonical, spell, unescape};
 pub(crate) use node::MAX_DEPTH;
 pub use node::{Expr, Kind};
 pub use op::Op;

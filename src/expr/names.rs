@@ -154,15 +154,21 @@ pub(crate) fn canonical(name: &str) -> String {
     let Some(quoted) = name[1..].strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
         return spell_bytes(sigil, &name.as_bytes()[1..]);
     };
+    let bytes = unescape(quoted);
     // `%"7"` is a name, and `%7` is the unnamed value number 7.
-    if quoted.bytes().all(|b| b.is_ascii_digit()) {
-        return name.into();
+    if bytes.iter().all(u8::is_ascii_digit) {
+        return format!("{sigil}\"{}\"", String::from_utf8_lossy(&bytes));
     }
+    spell_bytes(sigil, &bytes)
+}
+
+/// The bytes that one of LLVM's strings stands for, with or without its quotes.
+pub(crate) fn unescape(written: &str) -> Vec<u8> {
     let digit = |b: &u8| char::from(*b).to_digit(16);
-    let (mut bytes, mut rest) = (vec![], quoted.as_bytes());
+    let (mut bytes, mut rest) = (vec![], written.trim_matches('"').as_bytes());
     loop {
         let (byte, length) = match rest {
-            [] => return spell_bytes(sigil, &bytes),
+            [] => return bytes,
             [b'\\', b'\\', ..] => (b'\\', 2),
             [b'\\', high, low, ..] => {
                 digit(high).zip(digit(low)).map_or((b'\\', 1), |(h, l)| ((h * 16 + l) as u8, 3))

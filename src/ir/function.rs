@@ -326,6 +326,10 @@ impl Function {
         }
     }
 
+    pub(crate) fn reserve(&mut self, values: usize) {
+        self.values.reserve(values);
+    }
+
     pub(crate) fn add_name(&mut self, parts: &[&str]) -> Name {
         let start = self.names.len() as u32;
         self.names.extend(parts.iter().copied());

@@ -2,9 +2,9 @@
 
 use super::Module;
 use super::fault::{Fault, Parsed};
-use super::name::unescape;
 use super::token::{Cursor, Kind};
 use super::types::{Shape, Ty};
+use crate::expr::unescape;
 use crate::ir::Type;
 use crate::num::{Int, Sign, Width};
 

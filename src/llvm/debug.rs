@@ -2,8 +2,9 @@
 
 use super::Module;
 use super::metadata::node_number;
-use super::name::{canonical, leading, unescape};
+use super::name::{canonical, leading};
 use super::token::{Cursor, Kind};
+use crate::expr::unescape;
 use crate::ir::{Block, Cfg, Function};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

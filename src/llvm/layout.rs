@@ -105,8 +105,13 @@ impl Layout {
 
     /// That of the next listed width, or else of the widest.
     pub(super) fn integer_align(&self, bits: u64) -> u64 {
-        let mut wider = self.aligns.range(('i', bits)..=('i', u64::MAX));
-        wider.next().or_else(|| self.aligns.range(..('i', bits)).next_back()).map_or(1, |(_, &align)| align)
+        self.aligns.get(&('i', bits)).copied().unwrap_or_else(|| {
+            let mut wider = self.aligns.range(('i', bits)..=('i', u64::MAX));
+            wider
+                .next()
+                .or_else(|| self.aligns.range(..('i', bits)).next_back())
+                .map_or(1, |(_, &align)| align)
+        })
     }
 
     /// For a float (`f`) or a vector (`v`): as listed, or else natural.

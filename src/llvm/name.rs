@@ -1,30 +1,30 @@
 //! Names, spelled as `opt` prints them. Two spellings of one name have the same canonical form.
 
-use std::{borrow::Cow, fmt::Write};
+use super::scan::set_of;
+use std::borrow::Cow;
 
 fn is_plain(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_')
+    static PLAIN: [bool; 256] = set_of(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._");
+    PLAIN[usize::from(byte)]
 }
 
 /// The canonical form of a name without its sigil, which may be quoted.
+#[inline]
 pub(super) fn canonical(written: &str) -> Cow<'_, str> {
-    if written.bytes().all(is_plain)
-        && (is_number(written) || !written.starts_with(|c: char| c.is_ascii_digit()))
-    {
-        return Cow::Borrowed(written);
-    }
-    let bytes = unescape(written);
-    let mut name = String::with_capacity(bytes.len() + 2);
-    for &byte in &bytes {
-        match byte {
-            b'\\' => name.push_str(r"\\"),
-            b' '..=b'~' if byte != b'"' => name.push(byte.into()),
-            _ => _ = write!(name, "\\{byte:02X}"),
+    let is_canonical = match written.as_bytes() {
+        // Most of Rust's symbols.
+        [b'"', inside @ .., b'"'] => {
+            inside.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte) & (*byte != b'\\'))
+                && !inside.iter().copied().all(is_plain)
         }
+        [b'0'..=b'9', ..] => is_number(written),
+        bytes => bytes.iter().copied().all(is_plain),
+    };
+    if is_canonical {
+        written.into()
+    } else {
+        crate::expr::canonical(&format!("%{written}")).split_off(1).into()
     }
-    let bare =
-        bytes.iter().copied().all(is_plain) && bytes.first().is_some_and(|first| !first.is_ascii_digit());
-    Cow::Owned(if bare { name } else { format!("\"{name}\"") })
 }
 
 /// The word or quoted name that a text begins with, as written.
@@ -39,22 +39,4 @@ pub(super) fn leading(text: &str) -> &str {
 /// Whether a name without its sigil is the number of an unnamed value.
 pub(super) fn is_number(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The bytes that a string stands for, with or without its quotes.
-pub(super) fn unescape(written: &str) -> Vec<u8> {
-    let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let (mut rest, mut bytes) = (written.trim_matches('"').as_bytes(), Vec::new());
-    loop {
-        let (byte, length) = match rest {
-            [] => return bytes,
-            [b'\\', b'\\', ..] => (b'\\', 2),
-            [b'\\', high, low, ..] => {
-                digit(high).zip(digit(low)).map_or((b'\\', 1), |(high, low)| ((high * 16 + low) as u8, 3))
-            }
-            [byte, ..] => (*byte, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
 }

@@ -22,7 +22,7 @@ pub(super) enum Entity<'a> {
     Ignored,
 }
 
-const fn set_of(members: &[u8]) -> [bool; 256] {
+pub(super) const fn set_of(members: &[u8]) -> [bool; 256] {
     let (mut set, mut index) = ([false; 256], 0);
     while index < members.len() {
         set[members[index] as usize] = true;
@@ -119,11 +119,24 @@ impl<'a> Scanner<'a> {
         if !defined {
             return Ok(Entity::Function { name, header: first..self.line(start)?.end, body: None });
         }
-        let header = first..self.seek(b'{', &IN_ENTITY).ok_or_else(|| missing("body"))?.end;
-        self.at += 1;
-        let body = self.seek(b'}', &IN_BODY).ok_or_else(|| missing("closing `}`"));
-        self.at += usize::from(body.is_ok());
-        Ok(Entity::Function { name, header, body: Some(body) })
+        loop {
+            let header = first..self.seek(b'{', &IN_ENTITY).ok_or_else(|| missing("body"))?.end;
+            self.at += 1;
+            let body = self.seek(b'}', &IN_BODY).ok_or_else(|| missing("closing `}`"));
+            self.at += usize::from(body.is_ok());
+            if !body.as_ref().is_ok_and(|group| self.is_in_header(group)) {
+                return Ok(Entity::Function { name, header, body: Some(body) });
+            }
+        }
+    }
+
+    /// Whether the braces just passed belong to a type, a constant or metadata, as after `prologue`.
+    /// The header's line goes on after those.
+    fn is_in_header(&self, group: &Span) -> bool {
+        let rest = self.rest().trim_start_matches([' ', '\t']);
+        let ends =
+            rest.is_empty() || ["\r", "\n", ";", "define", "declare"].iter().any(|end| rest.starts_with(end));
+        !ends && !self.source[group.start as usize..group.end as usize].contains('\n')
     }
 
     /// The next entity, and its offset.

@@ -7,6 +7,7 @@ use logos::{Lexer, Logos};
 use std::{ops::Range, str::FromStr};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\r\n]+")]
 pub(super) enum Kind {
     #[regex(r"%[-a-zA-Z$._0-9]+")]
     #[token("%\"", quoted)]
@@ -57,9 +58,8 @@ pub(super) enum Kind {
     Star,
     #[regex(r"\.\.\.|\||:")]
     Punctuation,
-    #[regex(r"[ \t\r\n]+")]
     #[token(";", comment)]
-    Blank,
+    Comment,
     End,
 }
 
@@ -141,7 +141,7 @@ impl<'a> Tokens<'a> {
         while let Some(kind) = lexer.next() {
             let (start, end) = (span.start + lexer.span().start as u32, span.start + lexer.span().end as u32);
             let kind = match kind {
-                Ok(Kind::Blank) => continue,
+                Ok(Kind::Comment) => continue,
                 Ok(Kind::Word) => classify(lexer.slice()),
                 Ok(Kind::String) if lexer.remainder().starts_with(':') => {
                     lexer.bump(1);
@@ -199,6 +199,11 @@ impl<'t, 'a> Cursor<'t, 'a> {
     #[inline]
     pub(super) fn peek(&self) -> Kind {
         self.tokens.first().map_or(Kind::End, |token| token.kind)
+    }
+
+    /// How many tokens are left.
+    pub(super) fn remaining(&self) -> usize {
+        self.tokens.len()
     }
 
     /// The next token's text.

@@ -115,11 +115,25 @@ fn files_as_people_save_them_read_the_same() {
 #[test]
 fn names_have_one_spelling() {
     let text = r#"define i8 @"a b;{"(i8 %"é", i8 %"plain") {
-        "the entry": %"0" = add i8 %"\C3\A9", %plain  %0 = add i8 %"0", 1  br label %"}"
+        "the entry": %"0" = add i8 %"\C3\A9", %plain  %0 = add i8 %"\30", 1  br label %"}"
         "}": ret i8 %0 }"#;
     let expected =
         [r#"@"a b;{""#, r#"%"\C3\A9" = Some(8)"#, "%plain = Some(8)", r#"%"0" = Some(16)"#, "%0 = Some(17)"];
     assert_eq!(behaviour(text), expected);
+}
+
+#[test]
+fn braces_in_a_header_are_not_the_body() {
+    for extra in [
+        "prologue <{ i32, i32 }> <{ i32 1, i32 2 }>",
+        "prefix { i8, { i8 } } { i8 1, { i8 } zeroinitializer } personality ptr null",
+        "prefix {} zeroinitializer",
+        "!annotation !{ i8 1 }",
+    ] {
+        let text =
+            format!("define i8 @f(i8 %x) {extra} {{\n ret i8 %x\n}}\ndefine void @g() {{ ret void }} ; end");
+        assert_eq!(behaviour(&text), ["@f", "%x = Some(8)", "@g"]);
+    }
 }
 
 #[test]

@@ -21,6 +21,9 @@ use crate::ir::{BinaryOp, Block, Flags, Function, Op, Opaque, Terminator, Type, 
 use crate::num::{Int, Sign};
 use rustc_hash::FxHashMap;
 
+/// An estimate, to size tables with.
+const TOKENS_PER_VALUE: usize = 10;
+
 /// An instruction, before it has a name and a place.
 struct Instruction {
     op: Op,
@@ -71,7 +74,8 @@ pub(super) fn read<'a>(
     signature: &Signature,
     mut cursor: Cursor<'_, 'a>,
 ) -> Parsed<Function> {
-    let mut function = Function::new(name);
+    let (mut function, values) = (Function::new(name), cursor.remaining() / TOKENS_PER_VALUE);
+    function.reserve(values);
     function.must_progress = signature.of_function.has(MUST_PROGRESS);
     function.will_return = signature.of_function.has(WILL_RETURN);
     function.null_is_valid = signature.of_function.has(NULL_IS_VALID);
@@ -81,7 +85,7 @@ pub(super) fn read<'a>(
         module,
         function,
         result: signature.result,
-        scope: Default::default(),
+        scope: scope::Scope::with_capacity(values),
         integers: Default::default(),
         constants: Default::default(),
         nesting: 0,

@@ -20,7 +20,6 @@ struct Binding {
     awaited: Option<u32>,
 }
 
-#[derive(Default)]
 pub(super) struct Scope<'a> {
     bindings: FxHashMap<Cow<'a, str>, Binding>,
     /// The number that the next unnamed definition has in the text.
@@ -30,6 +29,11 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
+    pub(super) fn with_capacity(names: usize) -> Self {
+        let bindings = FxHashMap::with_capacity_and_hasher(names, Default::default());
+        Scope { bindings, next_written: 0, next_printed: 0 }
+    }
+
     pub(super) fn check_defined(&self) -> Parsed<()> {
         match self.bindings.iter().filter_map(|(name, binding)| Some((binding.awaited?, name))).min() {
             Some((at, name)) => Err(Fault::new(at, format!("%{name} is never defined"))),
