@@ -1,3 +1,53 @@
-//! The `scev` command.
+//! The `scev` command: arguments and output, over the library's public API alone.
+//!
+//! Results go to standard output; messages and progress go to standard error.
 
-fn main() {}
+mod files;
+mod json;
+mod output;
+mod report;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use report::{Failure, Status};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  scev simplify --var N:i32 --loop L=%N '(zext i32 {0,+,2}<%L> to i64)'
+  scev prove '{0,+,1}<%L> * {0,+,1}<%L> == {0,+,1,+,2}<%L>'
+  clang -O1 -g -S -emit-llvm -o - loops.c | scev analyze -
+
+Exit status: 0 done, 1 a claim was refuted, 2 bad usage or input, 3 undecided.";
+
+/// Scalar evolution over wrapping integers: recurrences, trip counts, and the assumptions that they need.
+#[derive(Parser)]
+#[command(name = "scev", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(scev completions bash)")]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+fn run(command: Command) -> Result<Status, Failure> {
+    match command {
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "scev", &mut script);
+            output::print(&String::from_utf8_lossy(&script))?;
+            Ok(Status::Done)
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(Failure::report).into()
+}

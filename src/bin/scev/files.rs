@@ -1,0 +1,229 @@
+//! The runner that the commands on IR share: it finds the functions, and prints each one's result.
+//!
+//! Output is in input order, whatever the number of threads. At most one file per thread is in memory at a time.
+
+use crate::json;
+use crate::output::{self, HEADING, bare, demangled, paint, put};
+use crate::report::{Failure, Status};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
+use scev::Error;
+use scev::llvm::{Definition, Module};
+use serde::Serialize;
+use std::collections::VecDeque;
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// Expressions are walked recursively, to a bounded depth.
+const STACK_BYTES: usize = 64 << 20;
+/// A shorter run shows no progress bar.
+const QUIET: Duration = Duration::from_millis(500);
+/// One byte more than the reader accepts, so that an endless input is refused too.
+const MOST_BYTES: u64 = (1 << 31) + 1;
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// Textual LLVM IR: files, directories to search for *.ll, or `-` for standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Print one line of JSON for each function
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Selection {
+    /// Only this function, by its symbol or its demangled name (repeatable)
+    #[arg(long = "function", short, value_name = "NAME")]
+    pub functions: Vec<String>,
+    /// How many threads to use [default: one per core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// One function to work on.
+pub struct Job<'a> {
+    pub file: &'a str,
+    pub definition: Definition<'a>,
+    /// Whether to answer with [`Job::json`] rather than [`Job::text`].
+    pub wants_json: bool,
+}
+
+/// What to print for one function.
+#[derive(Default)]
+pub struct Answer {
+    pub text: String,
+    pub status: Status,
+}
+
+impl Job<'_> {
+    /// One line with `file`, `function` and the fields of `object`.
+    pub fn json(&self, object: impl Serialize) -> Answer {
+        #[derive(Serialize)]
+        struct Line<'a, T> {
+            file: &'a str,
+            function: &'a str,
+            #[serde(flatten)]
+            object: T,
+        }
+        let line = Line { file: self.file, function: self.definition.name(), object };
+        Answer { text: json::line(&line), status: Status::Done }
+    }
+
+    /// The lines of `body` under the function's name, or nothing if there are none.
+    pub fn text(&self, body: &str) -> Answer {
+        let mut text = String::new();
+        if !body.is_empty() {
+            put!(text, "{} in {}\n{body}", paint(HEADING, demangled(self.definition.name())), self.file);
+        }
+        Answer { text, status: Status::Done }
+    }
+}
+
+/// A file's name for messages, and its text.
+pub fn read(path: &Path) -> Result<(String, String), Failure> {
+    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    let result = match name.as_str() {
+        "-" => std::io::stdin().lock().take(MOST_BYTES).read_to_end(&mut bytes),
+        _ => std::fs::File::open(path).and_then(|file| {
+            bytes.reserve_exact(file.metadata()?.len().min(MOST_BYTES) as usize);
+            file.take(MOST_BYTES).read_to_end(&mut bytes)
+        }),
+    };
+    result.map_err(|error| Failure::new(format_args!("cannot read {name}: {error}")))?;
+    // The same text as `from_utf8_lossy` gives, without a copy of a valid file.
+    let text =
+        String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+    Ok((name, text))
+}
+
+/// Whether `wanted` names the function: by its symbol, or demangled, with or without C++'s parameters.
+pub fn is_named(definition: &Definition<'_>, wanted: &str) -> bool {
+    bare(definition.name()) == bare(wanted)
+        || demangled(definition.name())
+            .strip_prefix(wanted)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+}
+
+/// The files that a path stands for.
+fn expand(path: &Path) -> Vec<Result<PathBuf, Failure>> {
+    if !path.is_dir() {
+        return vec![Ok(path.into())];
+    }
+    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut found: Vec<_> = entries
+        .map(|entry| entry.map(walkdir::DirEntry::into_path).map_err(Failure::new))
+        .filter(|path| {
+            path.as_ref().map_or(true, |path| path.extension() == Some("ll".as_ref()) && !path.is_dir())
+        })
+        .collect();
+    if found.is_empty() {
+        found.push(Err(Failure::new(format_args!("there is no *.ll file in {}", path.display()))));
+    }
+    found
+}
+
+/// One file's results in order, and which of the names given with `--function` it has.
+#[derive(Default)]
+struct Results {
+    answers: Vec<Result<Answer, Failure>>,
+    found: Vec<String>,
+}
+
+fn size(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
+}
+
+impl Files {
+    /// Prints what `work` gives for each function. After a bad file or function the others still get their results.
+    pub fn run(&self, work: impl Fn(&Job<'_>) -> Result<Answer, Error> + Sync) -> Result<Status, Failure> {
+        let jobs =
+            self.selection.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
+        let pool =
+            pool.build().map_err(|error| Failure::new(format_args!("cannot start threads: {error}")))?;
+        let paths: Vec<_> = self.paths.iter().flat_map(|path| expand(path)).collect();
+        let bar = ProgressBar::hidden();
+        bar.set_length(paths.iter().flatten().map(|path| size(path)).sum());
+        bar.set_style(
+            ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").map_err(Failure::new)?,
+        );
+        let (mut paths, mut running) = (paths.into_iter(), VecDeque::new());
+        let (mut status, mut missing) = (Status::Done, self.selection.functions.clone());
+        let printed = pool.in_place_scope_fifo(|scope| {
+            loop {
+                for path in paths.by_ref().take(jobs - running.len()) {
+                    let ((sender, receiver), work, bar) = (mpsc::channel(), &work, &bar);
+                    scope.spawn_fifo(move |_| {
+                        _ = sender.send(path.and_then(|path| self.file(&path, bar, work)))
+                    });
+                    running.push_back(receiver);
+                }
+                let Some(receiver) = running.pop_front() else { return Ok(()) };
+                let results = loop {
+                    if bar.is_hidden() && bar.elapsed() > QUIET {
+                        bar.set_draw_target(ProgressDrawTarget::stderr());
+                    }
+                    match receiver.recv_timeout(QUIET) {
+                        Ok(results) => break results,
+                        Err(mpsc::RecvTimeoutError::Timeout) => bar.tick(),
+                        // The worker panicked, and the scope passes that on.
+                        Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
+                    }
+                };
+                let results =
+                    results.unwrap_or_else(|failure| Results { answers: vec![Err(failure)], found: vec![] });
+                missing.retain(|name| !results.found.contains(name));
+                status = status.max(bar.suspend(|| print(results.answers))?);
+            }
+        });
+        bar.finish_and_clear();
+        match (printed, missing.first()) {
+            (Err(Failure::ClosedPipe), _) | (Ok(()), None) => Ok(status),
+            (Err(failure), _) => Err(failure),
+            (Ok(()), Some(name)) => Err(Failure::new(format_args!("no function named `{name}` is defined"))),
+        }
+    }
+
+    fn file(
+        &self,
+        path: &Path,
+        bar: &ProgressBar,
+        work: &(impl Fn(&Job<'_>) -> Result<Answer, Error> + Sync),
+    ) -> Result<Results, Failure> {
+        let (file, text) = read(path)?;
+        let located = |error: Error| Failure::in_text(&file, &text, &error);
+        let module = Module::parse(&text).map_err(located)?;
+        let wanted = &self.selection.functions;
+        let is_wanted = |definition: &Definition<'_>| wanted.iter().any(|name| is_named(definition, name));
+        let chosen: Vec<_> = module.functions().filter(|each| wanted.is_empty() || is_wanted(each)).collect();
+        let found =
+            wanted.iter().filter(|name| chosen.iter().any(|each| is_named(each, name))).cloned().collect();
+        let share = size(path) / chosen.len().max(1) as u64;
+        let answers = chosen.into_par_iter().with_max_len(8).map(|definition| {
+            let answer = work(&Job { file: &file, definition, wants_json: self.json }).map_err(located);
+            bar.inc(share);
+            answer
+        });
+        Ok(Results { answers: answers.collect(), found })
+    }
+}
+
+fn print(answers: Vec<Result<Answer, Failure>>) -> Result<Status, Failure> {
+    let (mut status, mut pending) = (Status::Done, String::new());
+    for answer in answers {
+        if answer.is_err() || pending.len() > 1 << 16 {
+            output::print(&std::mem::take(&mut pending))?;
+        }
+        status = status.max(answer.map_or_else(Failure::report, |answer| {
+            pending += &answer.text;
+            answer.status
+        }));
+    }
+    output::print(&pending).map(|()| status)
+}
