@@ -86,6 +86,38 @@ pub enum Error {
         /// The name, as printed.
         name: String,
     },
+    /// A variable or a loop that was declared somewhere else.
+    #[error("{0} belongs to another engine")]
+    Foreign(String),
+    /// A recurrence's operand, or a loop's count, that changes while the loop runs.
+    #[error(
+        "the operands and the count of loop {of} must be known before it, but they change with {depends_on}"
+    )]
+    NotInvariant {
+        /// The loop, as printed.
+        of: String,
+        /// The loop itself, or one inside it.
+        depends_on: String,
+    },
+    /// Loops that would be inside each other.
+    #[error("loop {inner} cannot be inside {outer}, which is or depends on {inner}")]
+    Nesting {
+        /// The loop that was to be inside.
+        inner: String,
+        /// The loop that was to be outside.
+        outer: String,
+    },
+    /// Facts, counts or wrap flags that cannot all hold.
+    #[error("`{fact}` {}", match &others[..] {
+        [] => "can never hold".into(),
+        _ => format!("contradicts `{}`", others.join("` and `")),
+    })]
+    Contradiction {
+        /// The last of them, as printed.
+        fact: String,
+        /// Those that rule it out.
+        others: Vec<String>,
+    },
     /// A [`Point`](crate::Point) lacks the named variable, iteration or count.
     #[error("no value is given for {0}")]
     Unbound(String),

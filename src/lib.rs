@@ -1,6 +1,7 @@
 //! Scalar evolution over wrapping integers.
 
 mod analysis;
+mod engine;
 mod error;
 mod expr;
 mod guard;
@@ -14,6 +15,7 @@ mod smt;
 mod term;
 
 pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
+pub use engine::{Engine, Precondition, Simplified, SimplifyOptions};
 pub use error::{Error, Place};
 pub use expr::{
     Assumption, Condition, ConditionKind, Expr, IntoExpr, Kind, Loop, Op, Point, Quantity, QuantityKind,

@@ -3,9 +3,11 @@
 //! Results go to standard output; messages and progress go to standard error.
 
 mod files;
+mod given;
 mod json;
 mod output;
 mod report;
+mod simplify;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use report::{Failure, Status};
@@ -29,6 +31,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Simplify(simplify::Simplify),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(scev completions bash)")]
     Completions {
@@ -39,6 +42,7 @@ enum Command {
 
 fn run(command: Command) -> Result<Status, Failure> {
     match command {
+        Command::Simplify(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "scev", &mut script);

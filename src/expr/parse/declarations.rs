@@ -128,6 +128,15 @@ impl Declarations {
         self.loops_by_name.get(name)
     }
 
+    pub(crate) fn has_variable(&self, variable: &Variable) -> bool {
+        self.variables.get(variable.index() as usize) == Some(variable)
+            || self.opaque_variables(&key(variable)).contains(variable)
+    }
+
+    pub(crate) fn has_loop(&self, of: &Loop) -> bool {
+        self.loops.get(of.index() as usize) == Some(of) || self.loops.contains(of)
+    }
+
     pub(super) fn opaque_variables(&self, text: &str) -> &[Variable] {
         self.variables_by_name.get(text).map_or(&[], Vec::as_slice)
     }

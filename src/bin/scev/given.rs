@@ -1,0 +1,108 @@
+//! What the commands on expressions share: the options that describe variables, loops and facts, and the engine made
+//! of them.
+
+use crate::files;
+use crate::output::{DOUBTFUL, paint, put};
+use crate::report::{Failure, tell};
+use scev::{Assumption, Engine, Error, Parsed, Text, Width};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "What is known")]
+pub struct Given {
+    /// A variable's type (repeatable)
+    #[arg(long = "var", value_name = "NAME:TYPE")]
+    variables: Vec<String>,
+    /// The loop takes its backedge COUNT times, so its iterations are 0 to COUNT inclusive (repeatable)
+    #[arg(long = "loop", value_name = "LOOP=COUNT")]
+    counts: Vec<String>,
+    /// One loop is inside another, where the operands do not show that (repeatable)
+    #[arg(long = "nest", value_name = "INNER=OUTER")]
+    nests: Vec<String>,
+    /// A fact, such as '2*%N + 1 < 2^32' or '(%N ult 1000)' (repeatable)
+    #[arg(long = "assume", value_name = "FACT", allow_hyphen_values = true)]
+    facts: Vec<String>,
+    /// The width of what nothing else fixes [default: 64]
+    #[arg(long, value_name = "BITS", value_parser = width)]
+    width: Option<Width>,
+}
+
+fn width(text: &str) -> Result<Width, String> {
+    let bits = text.strip_prefix('i').unwrap_or(text).parse().ok();
+    bits.and_then(Width::new).ok_or_else(|| format!("a width is 1 to {} bits", Width::MAX.bits()))
+}
+
+/// The arguments, with each `-` replaced by the lines of standard input that are not blank.
+pub fn subjects(arguments: &[String]) -> Result<Vec<String>, Failure> {
+    let mut all = Vec::new();
+    for argument in arguments {
+        if argument != "-" {
+            all.push(argument.clone());
+            continue;
+        }
+        let (_, text) = files::read("-".as_ref())?;
+        all.extend(
+            text.trim_start_matches('\u{feff}')
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .map(String::from),
+        );
+    }
+    if all.is_empty() { Err(Failure::new("standard input is empty")) } else { Ok(all) }
+}
+
+/// The argument, or for `-` all of standard input.
+pub fn subject(argument: &str) -> Result<String, Failure> {
+    if argument == "-" { Ok(files::read("-".as_ref())?.1) } else { Ok(argument.into()) }
+}
+
+impl Given {
+    /// An engine that knows all that was given, and what `subjects` mean to it.
+    pub fn read<'a>(
+        &'a self,
+        subjects: impl IntoIterator<Item = Text<'a>>,
+    ) -> Result<(Engine, Parsed), Failure> {
+        let mut engine = Engine::new();
+        engine.set_default_width(self.width.unwrap_or(Width::I64));
+        let mut texts: Vec<Text<'_>> = subjects.into_iter().collect();
+        texts.extend(self.variables.iter().map(|text| Text::Variable(text)));
+        texts.extend(self.nests.iter().map(|text| Text::Nest(text)));
+        texts.extend(self.counts.iter().map(|text| Text::Count(text)));
+        texts.extend(self.facts.iter().map(|text| Text::Fact(text)));
+        let parsed = engine.read(&texts).map_err(|error| located(&texts, error))?;
+        if parsed.took_default_width() && self.width.is_none() {
+            let names: Vec<&str> = parsed.defaulted().iter().map(|variable| variable.name()).collect();
+            let what = if names.is_empty() { "a part".into() } else { names.join(", ") };
+            tell(format_args!(
+                "note: nothing fixes the width of {what}, so the default is used; see --var and --width"
+            ));
+        }
+        Ok((engine, parsed))
+    }
+}
+
+fn located(texts: &[Text<'_>], error: Error) -> Failure {
+    let Some(text) = error.place().map(|place| texts[place.input()]) else { return error.into() };
+    let origin = match text {
+        Text::Variable(_) => "--var",
+        Text::Nest(_) => "--nest",
+        Text::Count(_) => "--loop",
+        Text::Fact(_) => "--assume",
+        Text::Goal(_) => "claim",
+        _ => "expression",
+    };
+    Failure::in_text(origin, text.source(), &error)
+}
+
+/// Lists assumptions, and says what each unstated count in them stands for.
+pub fn put_assumptions(mut text: &mut String, indent: &str, assumptions: &[Assumption]) {
+    let mut counts = std::collections::BTreeMap::new();
+    for assumption in assumptions {
+        put!(text, "{indent}{} {assumption}", paint(DOUBTFUL, "assuming"));
+        for variable in assumption.check().variables() {
+            counts.extend(variable.counted_loop().map(|of| (variable.to_string(), of.clone())));
+        }
+    }
+    for (name, of) in counts {
+        put!(text, "{indent}where {name} is the number of backedges that {of} takes");
+    }
+}

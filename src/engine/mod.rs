@@ -1,0 +1,193 @@
+//! The questions that can be asked of expressions.
+//!
+//! An engine holds only what was declared to it. Each query imports that into terms of its own, so no answer depends on
+//! an earlier question, and memory does not grow with their number.
+
+mod bounds;
+mod flags;
+mod import;
+mod query;
+mod simplify;
+mod survey;
+
+pub use bounds::Precondition;
+pub use simplify::{Simplified, SimplifyOptions};
+
+use crate::error::{Error, Place};
+use crate::expr::{Condition, Declarations, Expr, Loop, Parsed, Point, Quantity, Text, Variable};
+use crate::limits::{Limits, Statistics};
+use crate::num::Width;
+use query::Query;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Variables, loops and facts, and the queries on expressions over them.
+///
+/// ```
+/// use scev::{Engine, Expr, Width};
+///
+/// let mut engine = Engine::new();
+/// let (n, of) = (engine.variable("N", Width::I32)?, engine.declare_loop("L"));
+/// engine.set_count(&of, n.unsigned())?;
+/// let index = Expr::addrec(&of, [1, 2].map(|k| Expr::constant(Width::I32, k)));
+/// let answer = engine.simplify(&[index.zext(Width::I64) * 8])?;
+/// assert_eq!(answer.results()[0].to_string(), "{8,+,16}<%L>");
+/// assert_eq!(answer.assumptions()[0].text(), "2*%N + 1 < 2^32");
+/// # Ok::<(), scev::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Engine {
+    names: Declarations,
+    counts: BTreeMap<Loop, Quantity>,
+    /// The loops that each is declared to be inside.
+    outer: BTreeMap<Loop, Vec<Loop>>,
+    /// The innermost loop in which a variable changes.
+    homes: BTreeMap<Variable, Loop>,
+    /// The program's order of the loops, if they come from one.
+    ranks: BTreeMap<Loop, usize>,
+    facts: Vec<Condition>,
+    limits: Limits,
+    statistics: Option<Arc<Mutex<Statistics>>>,
+}
+
+impl From<Declarations> for Engine {
+    /// An engine that knows these names, and nothing about them.
+    fn from(names: Declarations) -> Engine {
+        Engine { names, ..Engine::default() }
+    }
+}
+
+impl Engine {
+    /// An engine with no names, no facts and the default [`Limits`].
+    pub fn new() -> Engine {
+        Engine::default()
+    }
+
+    /// The limits on every query.
+    pub fn limits_mut(&mut self) -> &mut Limits {
+        &mut self.limits
+    }
+
+    /// The variables and loops that it knows.
+    pub fn declarations(&self) -> &Declarations {
+        &self.names
+    }
+
+    /// Sets the width of what nothing in a text fixes.
+    pub fn set_default_width(&mut self, width: Width) {
+        self.names.set_default_width(width);
+    }
+
+    /// The variable called `name`. It is an error if it has another width already.
+    pub fn variable(&mut self, name: &str, width: Width) -> Result<Expr, Error> {
+        self.names.declare_variable(name, width).map(Expr::from)
+    }
+
+    /// The loop called `name`. Until it is given a count, that is an unbounded natural number, `%name.count`.
+    pub fn declare_loop(&mut self, name: &str) -> Loop {
+        self.names.declare_loop(name)
+    }
+
+    /// States that the loop takes its backedge `count` times, so that its iterations are 0 to `count` inclusive.
+    ///
+    /// It replaces an earlier count. It is an error if `count` changes in the loop, or contradicts the facts.
+    pub fn set_count(&mut self, of: &Loop, count: impl Into<Quantity>) -> Result<(), Error> {
+        let count = count.into();
+        if count.evaluate(&Point::new()).is_ok_and(|number| number.is_negative()) {
+            let fact = format!("{} == {count}", of.count_name());
+            return Err(Error::Contradiction { fact, others: Vec::new() });
+        }
+        let earlier = self.counts.insert(of.clone(), count);
+        self.validate(Some(of), 0).inspect_err(|_| match earlier {
+            Some(earlier) => _ = self.counts.insert(of.clone(), earlier),
+            None => _ = self.counts.remove(of),
+        })
+    }
+
+    /// The loop's count, if it was stated.
+    pub fn count(&self, of: &Loop) -> Option<&Quantity> {
+        self.counts.get(of)
+    }
+
+    /// States that `inner` runs inside `outer`. A recurrence in the operands or the count of a loop says the same.
+    pub fn nest(&mut self, inner: &Loop, outer: &Loop) -> Result<(), Error> {
+        self.outer.entry(inner.clone()).or_default().push(outer.clone());
+        self.validate(Some(inner), self.facts.len())
+            .map_err(|error| match error {
+                Error::NotInvariant { .. } => {
+                    Error::Nesting { inner: inner.to_string(), outer: outer.to_string() }
+                }
+                _ => error,
+            })
+            .inspect_err(|_| _ = self.outer.get_mut(inner).and_then(Vec::pop))
+    }
+
+    /// Adds a fact for all later queries. One that mentions a recurrence holds on every iteration.
+    ///
+    /// It is an error if it is found to contradict the others. To state a fact for one query alone, clone the engine.
+    ///
+    /// ```
+    /// # use scev::{Engine, Width};
+    /// let mut engine = Engine::new();
+    /// let n = engine.variable("n", Width::I32)?.unsigned();
+    /// engine.assume(n.lt(10))?;
+    /// assert_eq!(engine.assume(n.gt(20)).unwrap_err().to_string(), "`%n > 20` contradicts `%n < 10`");
+    /// # Ok::<(), scev::Error>(())
+    /// ```
+    pub fn assume(&mut self, fact: impl Into<Condition>) -> Result<(), Error> {
+        self.facts.push(fact.into());
+        self.validate(None, self.facts.len() - 1).inspect_err(|_| _ = self.facts.pop())
+    }
+
+    /// Checks the declarations that concern a loop, and each fact from `first` on against those before it.
+    fn validate(&self, of: Option<&Loop>, first: usize) -> Result<(), Error> {
+        Query::open(self, |survey| of.map_or(Ok(()), |of| survey.of_loop(of)))?.check_facts(first)
+    }
+
+    /// Parses one expression, and declares the names that are new.
+    pub fn parse(&mut self, text: &str) -> Result<Expr, Error> {
+        self.names.parse_expr(text)
+    }
+
+    /// Parses texts together, as [`Declarations::parse_all`] does, and takes on their counts, nests and facts.
+    ///
+    /// After an error, the statements that came before the faulty one stay in force.
+    ///
+    /// ```
+    /// use scev::{Engine, Text};
+    ///
+    /// let mut engine = Engine::new();
+    /// let texts = [Text::Count("L=100"), Text::Expr("(zext i8 {200,+,-1}<%L> to i16)")];
+    /// let parsed = engine.read(&texts)?;
+    /// assert_eq!(engine.simplify(parsed.exprs())?.results()[0].to_string(), "{200,+,-1}<%L>");
+    /// # Ok::<(), scev::Error>(())
+    /// ```
+    pub fn read(&mut self, texts: &[Text<'_>]) -> Result<Parsed, Error> {
+        let parsed = self.names.parse_all(texts)?;
+        let places = |is_wanted: fn(&Text<'_>) -> bool| {
+            let wanted = texts.iter().enumerate().filter(move |(_, text)| is_wanted(text));
+            wanted.map(|(input, text)| Place::new(input, text.source(), 0..text.source().len()))
+        };
+        for ((inner, outer), place) in parsed.nests().iter().zip(places(|text| matches!(text, Text::Nest(_))))
+        {
+            self.nest(inner, outer).map_err(|error| error.at(place))?;
+        }
+        for (of, count) in parsed.counts() {
+            self.set_count(of, count)?;
+        }
+        for (fact, place) in parsed.facts().iter().zip(places(|text| matches!(text, Text::Fact(_)))) {
+            self.assume(fact).map_err(|error| error.at(place))?;
+        }
+        Ok(parsed)
+    }
+
+    /// From now on, records how hard each limit is pressed. Clones of the engine add to the same record.
+    pub fn record_statistics(&mut self) {
+        self.statistics = Some(Arc::new(Mutex::new(Statistics::new(&self.limits))));
+    }
+
+    /// What was recorded since [`record_statistics`](Engine::record_statistics).
+    pub fn statistics(&self) -> Option<Statistics> {
+        Some(self.statistics.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+}

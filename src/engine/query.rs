@@ -1,0 +1,255 @@
+//! One query's terms, and what the engine's declarations and the input's flags say of them.
+//!
+//! A premise holds on every iteration of its loops. The provers see it at the present iteration, and at both ends.
+
+use super::Engine;
+use super::flags::{flagged_in_condition, flagged_in_quantity};
+use super::import::Importer;
+use super::survey::{Keys, Survey};
+use crate::error::Error;
+use crate::expr::{Assumption, Condition, Expr};
+use crate::limits::Meter;
+use crate::logic::{Atom, Cond, Context, Poly, Prover};
+use crate::num::Sign::Unsigned;
+use crate::num::{Int, Width};
+use crate::term::{Exporter, Leaf, LoopKey, Term, Terms};
+use std::rc::Rc;
+use std::sync::PoisonError;
+
+/// Each loop of a premise doubles its ends. Past this many, those of the outer loops are left out.
+const MOST_ENDS: usize = 14;
+/// Among more premises than this, an error does not say which ones a fact contradicts.
+const MOST_BLAMED: usize = 64;
+
+/// A stated fact, or the flags of one expression.
+#[derive(Clone)]
+pub(super) enum Source {
+    Fact(Condition),
+    Flags(Expr),
+}
+
+pub(super) struct Premise {
+    pub source: Source,
+    pub cond: Cond,
+    /// Whether `cond` says all that its source does.
+    pub is_exact: bool,
+}
+
+pub(super) struct Query<'a> {
+    pub engine: &'a Engine,
+    pub prover: Prover,
+    pub importer: Importer<'a>,
+    pub exporter: Exporter<Rc<Keys>>,
+    /// The engine's facts in their order, and then flags.
+    pub premises: Vec<Premise>,
+    /// Whether anything surveyed has a wrap flag.
+    pub has_flags: bool,
+    /// Where the premises hold, once they are stated.
+    pub context: Context,
+}
+
+impl Drop for Query<'_> {
+    fn drop(&mut self) {
+        if let Some((all, own)) = self.engine.statistics.as_ref().zip(self.prover.meter.statistics()) {
+            all.lock().unwrap_or_else(PoisonError::into_inner).merge(&own);
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    /// A query on what `subjects` shows to the survey. The counts are in force, and the premises not yet.
+    pub(super) fn open(
+        engine: &'a Engine,
+        subjects: impl FnOnce(&mut Survey<'a>) -> Result<(), Error>,
+    ) -> Result<Query<'a>, Error> {
+        let mut survey = Survey::new(engine);
+        subjects(&mut survey)?;
+        engine.facts.iter().try_for_each(|fact| survey.condition(fact))?;
+        let (keys, nest) = survey.finish()?;
+        let (keys, meter) = (Rc::new(keys), Meter::new(&engine.limits, engine.statistics.is_some()));
+        let mut query = Query {
+            engine,
+            prover: Prover::new(Terms::new(nest), meter, true),
+            importer: Importer::new(engine, keys.clone()),
+            exporter: Exporter::new(keys.clone()),
+            premises: Vec::new(),
+            has_flags: survey.has_flags,
+            context: Context::default(),
+        };
+        query.set_counts(&keys)?;
+        for fact in &engine.facts {
+            let cond = query.condition(fact)?;
+            query.premises.push(Premise { source: Source::Fact(fact.clone()), cond, is_exact: true });
+        }
+        query.take_flags(|found| {
+            engine.facts.iter().for_each(|fact| flagged_in_condition(fact, found));
+            let counts = keys.loops.iter().filter_map(|of| engine.counts.get(of));
+            counts.for_each(|count| flagged_in_quantity(count, found));
+        });
+        Ok(query)
+    }
+
+    /// A query on `exprs`, under the facts and their own flags.
+    pub(super) fn on(engine: &'a Engine, exprs: &[Expr]) -> Result<Query<'a>, Error> {
+        let mut query = Query::open(engine, |survey| exprs.iter().try_for_each(|expr| survey.expr(expr)))?;
+        query.take_flags(|found| exprs.iter().for_each(|expr| super::flags::flagged_in(expr, found)));
+        query.state()?;
+        Ok(query)
+    }
+
+    /// A query on `conditions`, under the facts and their own flags.
+    pub(super) fn about(engine: &'a Engine, conditions: &[Condition]) -> Result<Query<'a>, Error> {
+        let mut query =
+            Query::open(engine, |survey| conditions.iter().try_for_each(|each| survey.condition(each)))?;
+        query.take_flags(|found| conditions.iter().for_each(|each| flagged_in_condition(each, found)));
+        query.state()?;
+        Ok(query)
+    }
+
+    fn set_counts(&mut self, keys: &Keys) -> Result<(), Error> {
+        for (of, key) in keys.loops.iter().zip((0..).map(LoopKey)) {
+            let count = match self.engine.counts.get(of) {
+                Some(count) => self.importer.quantity(&mut self.prover, count)?,
+                None => Poly::atom(Atom::Count(key)),
+            };
+            if let [_, Some(last)] = count.extent(&self.prover.terms) {
+                self.prover.terms.nest.bound(key, last.max(Int::ZERO));
+            }
+            self.prover.facts.set_count(key, count);
+        }
+        // In a check, `%L.count` is a variable that is wide enough to hold the count.
+        for variable in &keys.variables {
+            let Some(key) = variable.counted_loop().map(|of| self.importer.of_loop(of)) else { continue };
+            let term = self.importer.variable(&mut self.prover.terms, variable);
+            let Some(count) = self.prover.facts.count(key) else { continue };
+            let same = Cond::equal(&Poly::read(&self.prover.terms, Unsigned, term), count);
+            self.context = self.prover.facts.add(self.context, same);
+        }
+        Ok(())
+    }
+
+    /// Makes premises of the flags on what `find` lists.
+    pub(super) fn take_flags(&mut self, find: impl FnOnce(&mut Vec<Expr>)) {
+        let mut found = Vec::new();
+        if self.has_flags {
+            find(&mut found);
+        }
+        for expr in found {
+            let claims = self.importer.flags(&mut self.prover.terms, &expr);
+            let is_exact = claims.iter().all(Option::is_some);
+            let mut parts = Cond::All(claims.into_iter().flatten().collect()).conjuncts();
+            parts.retain(|part| part.by_ranges(&self.prover.terms) != Some(true));
+            self.premises.push(Premise { source: Source::Flags(expr), cond: Cond::All(parts), is_exact });
+        }
+    }
+
+    /// Puts the premises in force. The engine has checked its own facts, so only flags can still contradict.
+    pub(super) fn state(&mut self) -> Result<(), Error> {
+        if self.premises.is_empty() {
+            return Ok(());
+        }
+        // With nothing else to bind it, a flag that its operands' ranges allow is not worth a proof.
+        let is_bound = !self.engine.facts.is_empty() || !self.engine.counts.is_empty();
+        let is_false = |premise: &Premise| premise.cond.by_ranges(&self.prover.terms) == Some(false);
+        let checks = is_bound || self.premises.iter().any(is_false);
+        self.prover.uses_z3 = false;
+        self.check_facts(if checks { self.engine.facts.len() } else { usize::MAX })?;
+        self.prover.uses_z3 = true;
+        for key in (0..self.importer.keys.loops.len() as u32).map(LoopKey).filter(|_| is_bound) {
+            let Some(count) = self.prover.facts.count(key).cloned() else { continue };
+            if let Some(last) = self.prover.upper_bound(self.context, &count, Int::ZERO) {
+                self.prover.terms.nest.bound(key, last.max(Int::ZERO));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds each premise to the context. From `first` on, it is an error if those before it exclude it.
+    pub(super) fn check_facts(&mut self, first: usize) -> Result<(), Error> {
+        let (base, mut stated) = (self.context, Vec::new());
+        for index in 0..self.premises.len() {
+            let cond = self.with_ends(self.premises[index].cond.clone());
+            if index >= first && self.prover.excludes(self.context, &cond) {
+                return Err(self.contradiction(base, &stated, &cond));
+            }
+            self.context = self.prover.facts.add(self.context, cond.clone());
+            stated.push(cond);
+        }
+        Ok(())
+    }
+
+    /// Names a least set of the `earlier` premises that exclude the next one, `cond`.
+    fn contradiction(&mut self, base: Context, earlier: &[Cond], cond: &Cond) -> Error {
+        let mut blamed: Vec<usize> = (0..earlier.len()).collect();
+        for index in (0..earlier.len()).filter(|_| earlier.len() <= MOST_BLAMED) {
+            let rest = blamed.iter().filter(|&&other| other != index).map(|&other| &earlier[other]);
+            let context = self.prover.facts.add_all(base, rest);
+            if self.prover.excludes(context, cond) {
+                blamed.retain(|&other| other != index);
+            }
+        }
+        let text = |index: usize| match &self.premises[index].source {
+            Source::Fact(fact) => fact.to_string(),
+            Source::Flags(expr) => expr.to_string(),
+        };
+        let mut others: Vec<String> = blamed.into_iter().map(text).collect();
+        for key in self.premises[earlier.len()].cond.loops(&self.prover.terms) {
+            let of = &self.importer.keys.loops[key.index()];
+            others.extend(self.engine.counts.get(of).map(|count| format!("{} == {count}", of.count_name())));
+        }
+        Error::Contradiction { fact: text(earlier.len()), others }
+    }
+
+    /// `cond`, which holds on every iteration, and what that says of the first and the last.
+    pub(super) fn with_ends(&mut self, cond: Cond) -> Cond {
+        let mut all = cond.conjuncts();
+        let (mut next, most) = (0, all.len() * (1 + MOST_ENDS));
+        while let Some(cond) = all.get(next).filter(|_| all.len() < most).cloned() {
+            next += 1;
+            let Some(&of) = cond.loops(&self.prover.terms).last() else { continue };
+            for end in [Some(Poly::number(0)), self.prover.facts.count(of).cloned()].into_iter().flatten() {
+                let instance = at_iteration(&mut self.prover.terms, &cond, of, &end);
+                let is_news =
+                    |new: &Cond| new.by_ranges(&self.prover.terms) != Some(true) && !all.contains(new);
+                all.extend(instance.filter(is_news));
+            }
+        }
+        Cond::All(all)
+    }
+
+    pub(super) fn term(&mut self, expr: &Expr) -> Term {
+        self.importer.expr(&mut self.prover.terms, expr)
+    }
+
+    pub(super) fn condition(&mut self, condition: &Condition) -> Result<Cond, Error> {
+        self.importer.condition(&mut self.prover, condition)
+    }
+
+    pub(super) fn assumptions(&mut self, conds: &[Cond]) -> Vec<Assumption> {
+        conds
+            .iter()
+            .map(|cond| Assumption::new(cond.export(&self.prover.terms, &mut self.exporter)))
+            .collect()
+    }
+}
+
+/// `cond` at iteration `number` of its innermost loop, unless it has a variable that changes there.
+fn at_iteration(terms: &mut Terms, cond: &Cond, of: LoopKey, number: &Poly) -> Option<Cond> {
+    let width = number.extent(terms)[1].as_ref().map(|most| Width::of(most.bit_len()));
+    let mut is_known = true;
+    let instance = cond.map(&mut |poly| {
+        poly.substitute(|atom| match atom {
+            Atom::Read(sign, term) if terms.last_loop(term) >= Some(of) => {
+                terms.leaves(term, |leaf| {
+                    is_known &= !matches!(leaf, Leaf::Variable(variable) if terms.last_loop(variable) >= Some(of));
+                });
+                let number = width.and_then(|width| number.to_term(terms, width));
+                is_known &= number.is_some();
+                let value = terms.at_iteration(term, of, number?);
+                Some(Poly::read(terms, sign, value))
+            }
+            _ => (atom == Atom::Iteration(of)).then(|| number.clone()),
+        })
+    });
+    is_known.then_some(instance)
+}

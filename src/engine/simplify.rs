@@ -1,0 +1,149 @@
+//! Simplification under assumptions. Each result equals its input wherever the facts and all the assumptions hold.
+
+use super::Engine;
+use super::query::Query;
+use crate::error::Error;
+use crate::expr::{Assumption, Condition, Expr, Kind, Op};
+use crate::logic::Method;
+use crate::num::{Sign, Width};
+use crate::rewrite::{Policy, Rewriter, Step};
+use crate::term::Term;
+
+/// An explanation spells out shared parts at every step, so its input may have only this many nodes as a tree.
+const LARGEST_EXPLAINED: u64 = 2048;
+
+/// How to simplify. The default makes assumptions, and keeps no explanation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SimplifyOptions {
+    assumes: bool,
+    explains: bool,
+}
+
+impl Default for SimplifyOptions {
+    fn default() -> SimplifyOptions {
+        SimplifyOptions { assumes: true, explains: false }
+    }
+}
+
+impl SimplifyOptions {
+    /// Whether a condition that is neither proved nor refuted is assumed. If not, its rule does not fire.
+    pub fn assuming(self, assumes: bool) -> SimplifyOptions {
+        SimplifyOptions { assumes, ..self }
+    }
+
+    /// Whether to keep the [steps](Simplified::steps) and the [e-graph](Simplified::dot). An input of over 2,048 nodes,
+    /// counted as a tree, is then an error.
+    pub fn explaining(self, explains: bool) -> SimplifyOptions {
+        SimplifyOptions { explains, ..self }
+    }
+}
+
+/// Simplified expressions, and the assumptions under which they equal the originals.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Simplified {
+    results: Vec<Expr>,
+    assumptions: Vec<Assumption>,
+    discharged: Vec<(Condition, Method)>,
+    steps: Vec<Vec<Step>>,
+    dot: Option<String>,
+}
+
+impl Simplified {
+    /// One result for each input. It is right only where the [assumptions](Simplified::assumptions) hold.
+    pub fn results(&self) -> &[Expr] {
+        &self.results
+    }
+
+    /// What all the results need together. None follows from the facts and the others.
+    pub fn assumptions(&self) -> &[Assumption] {
+        &self.assumptions
+    }
+
+    /// The rules' conditions that follow from the facts, each with the prover that showed it.
+    pub fn discharged(&self) -> &[(Condition, Method)] {
+        &self.discharged
+    }
+
+    /// For each input, the steps to its result. Empty unless [explaining](SimplifyOptions::explaining).
+    pub fn steps(&self) -> &[Vec<Step>] {
+        &self.steps
+    }
+
+    /// The e-graph in Graphviz's language, if [explaining](SimplifyOptions::explaining).
+    pub fn dot(&self) -> Option<&str> {
+        self.dot.as_deref()
+    }
+}
+
+impl Engine {
+    /// Simplifies expressions under one shared set of assumptions. Their wrap flags count as facts.
+    ///
+    /// See [`Engine`] for an example.
+    pub fn simplify(&self, exprs: &[Expr]) -> Result<Simplified, Error> {
+        self.simplify_with(exprs, SimplifyOptions::default())
+    }
+
+    /// [`simplify`](Engine::simplify) with options.
+    ///
+    /// ```
+    /// use scev::{Engine, SimplifyOptions};
+    ///
+    /// let mut engine = Engine::new();
+    /// let square = engine.parse("{0,+,1}<%L> * {0,+,1}<%L>")?;
+    /// let answer = engine.simplify_with(&[square], SimplifyOptions::default().assuming(false).explaining(true))?;
+    /// let step = &answer.steps()[0][0];
+    /// assert_eq!((step.rule(), &*step.result().to_string()), ("addrec-times-addrec", "{0,+,1,+,2}<%L>"));
+    /// # Ok::<(), scev::Error>(())
+    /// ```
+    pub fn simplify_with(&self, exprs: &[Expr], options: SimplifyOptions) -> Result<Simplified, Error> {
+        if options.explains && exprs.iter().any(|expr| expr.size() > LARGEST_EXPLAINED) {
+            return Err(Error::TooLarge {
+                what: "the size of an expression to explain",
+                limit: LARGEST_EXPLAINED,
+            });
+        }
+        let mut query = Query::on(self, exprs)?;
+        let inputs: Vec<Term> = exprs.iter().map(|expr| query.term(expr)).collect();
+        let Query { prover, exporter, context, .. } = &mut query;
+        let mut rewriter = Rewriter::new(prover, *context).explaining(options.explains);
+        let proved: Vec<Term> = inputs.iter().map(|&term| rewriter.simplify(term)).collect();
+        let mut results = proved.clone();
+        if options.assumes {
+            results.iter_mut().for_each(|term| *term = rewriter.simplify_assuming(*term, Policy::default()));
+        }
+        let assumed = if results == proved { Vec::new() } else { rewriter.assumptions() };
+        let discharged = rewriter.discharged();
+        let mut steps = Vec::new();
+        for ((expr, &input), &result) in exprs.iter().zip(&inputs).zip(&results).filter(|_| options.explains)
+        {
+            let canonical = exporter.expr(&rewriter.prover.terms, input);
+            let first = (canonical != *expr).then(|| Step::fold(canonical));
+            steps.push(first.into_iter().chain(rewriter.explain(input, result, exporter)).collect());
+        }
+        let dot = options.explains.then(|| rewriter.dot(&inputs, exporter));
+        let terms = &prover.terms;
+        let results: Vec<Expr> = results.iter().map(|&term| exporter.expr(terms, term)).collect();
+        results.iter().try_for_each(Expr::validate)?;
+        let discharged =
+            discharged.iter().map(|(cond, method)| (cond.export(terms, exporter), *method)).collect();
+        Ok(Simplified { results, assumptions: query.assumptions(&assumed), discharged, steps, dot })
+    }
+
+    /// `counter`, extended by `sign` to `width`, as a recurrence of that width; `None` if it would have to wrap.
+    ///
+    /// ```
+    /// use scev::{Engine, Sign, Text, Width};
+    ///
+    /// let mut engine = Engine::new();
+    /// let parsed = engine.read(&[Text::Count("L=i32 %N"), Text::Expr("i16 {1,+,1}<%L>")])?;
+    /// let wide = engine.promote(&parsed.exprs()[0], Sign::Signed, Width::I32)?.unwrap();
+    /// assert_eq!((wide.results()[0].width(), &*wide.results()[0].to_string()), (Width::I32, "{1,+,1}<%L>"));
+    /// assert_eq!(wide.assumptions()[0].text(), "%N + 1 < 2^15");
+    /// # Ok::<(), scev::Error>(())
+    /// ```
+    pub fn promote(&self, counter: &Expr, sign: Sign, width: Width) -> Result<Option<Simplified>, Error> {
+        let wide = self.simplify(&[Expr::apply(Op::Extend(sign), width, [counter.clone()])])?;
+        Ok(matches!(wide.results[0].kind(), Kind::AddRec(..)).then_some(wide))
+    }
+}
