@@ -1,0 +1,124 @@
+//! The Boolean constructors. Conjunctions are flat and sorted, and a comparison's negation is a comparison.
+
+use super::{Node, Term, Terms};
+use crate::num::{Int, Sign, Width};
+
+/// A longer conjunction stays one member of the next, so that a chain of them takes linear space.
+const FLAT: usize = 48;
+
+impl Terms {
+    pub(crate) fn truth(holds: bool) -> Term {
+        if holds { Term::TRUE } else { Term::FALSE }
+    }
+
+    /// `test` applied to both arms, if the term is a choice between constants, scaled and shifted.
+    fn by_cases(&mut self, term: Term, test: fn(&Int) -> bool) -> Option<Term> {
+        let (constant, parts) = self.parts(term);
+        let [(choice, factor)] = &parts[..] else { return None };
+        let Node::Ite(condition, a, b) = *self.node(*choice) else { return None };
+        let arm = |arm| Some(Terms::truth(test(&(self.as_constant(arm)? * factor + &constant))));
+        let (a, b) = (arm(a)?, arm(b)?);
+        Some(self.either(condition, a, b))
+    }
+
+    pub(super) fn not_positive(&mut self, term: Term) -> Term {
+        self.by_cases(term, |value| !value.is_positive())
+            .unwrap_or_else(|| self.intern(Node::NotPositive(term)))
+    }
+
+    pub(crate) fn is_zero(&mut self, term: Term) -> Term {
+        let negative = self.parts(term).1.first().is_some_and(|part| part.1.is_negative());
+        let term = if negative { self.scale(term, -1) } else { term };
+        self.by_cases(term, Int::is_zero).unwrap_or_else(|| self.intern(Node::Zero(term)))
+    }
+
+    pub(crate) fn equal(&mut self, a: Term, b: Term) -> Term {
+        let difference = self.subtract(a, b);
+        self.is_zero(difference)
+    }
+
+    pub(crate) fn at_most(&mut self, a: Term, b: Term) -> Term {
+        let difference = self.subtract(a, b);
+        self.not_positive(difference)
+    }
+
+    pub(crate) fn less(&mut self, a: Term, b: Term) -> Term {
+        let above = self.offset(a, 1);
+        self.at_most(above, b)
+    }
+
+    /// `low <= term <= high`.
+    pub(crate) fn between(&mut self, low: Int, term: Term, high: Int) -> Term {
+        let (under, over) = (self.sum(low, &[(term, Int::from(-1))]), self.offset(term, -high));
+        let ends = [self.not_positive(under), self.not_positive(over)];
+        self.all(ends)
+    }
+
+    pub(crate) fn fits(&mut self, term: Term, width: Width, sign: Sign) -> Term {
+        self.between(width.least(sign), term, width.greatest(sign))
+    }
+
+    pub(crate) fn not(&mut self, term: Term) -> Term {
+        match *self.node(term) {
+            Node::Not(inner) => inner,
+            Node::NotPositive(inner) => {
+                let flipped = self.sum(Int::ONE, &[(inner, Int::from(-1))]);
+                self.not_positive(flipped)
+            }
+            _ => self.intern(Node::Not(term)),
+        }
+    }
+
+    /// Terms whose conjunction this is.
+    pub(crate) fn conjuncts(&self, term: Term) -> Vec<Term> {
+        match self.node(term) {
+            Node::All(parts) => parts.clone(),
+            _ => vec![term],
+        }
+    }
+
+    pub(crate) fn all(&mut self, members: impl IntoIterator<Item = Term>) -> Term {
+        let mut parts = Vec::new();
+        for member in members {
+            match self.node(member) {
+                Node::All(inner) if inner.len() <= FLAT => parts.extend(inner),
+                _ => parts.push(member),
+            }
+        }
+        parts.sort_unstable();
+        parts.dedup();
+        let denied = |&part: &Term| matches!(self.node(part), Node::Not(a) if parts.binary_search(a).is_ok());
+        match parts[..] {
+            [only] => only,
+            _ if parts.iter().any(denied) => Term::FALSE,
+            _ => self.intern(Node::All(parts)),
+        }
+    }
+
+    pub(crate) fn any(&mut self, members: impl IntoIterator<Item = Term>) -> Term {
+        let denials: Vec<Term> = members.into_iter().map(|member| self.not(member)).collect();
+        if let [a, b] = denials[..]
+            && self.not(a) == b
+        {
+            return Term::TRUE;
+        }
+        let none = self.all(denials);
+        self.not(none)
+    }
+
+    pub(crate) fn implies(&mut self, premise: Term, conclusion: Term) -> Term {
+        let denial = self.not(premise);
+        self.any([denial, conclusion])
+    }
+
+    /// `test ? a : b` on truth values. What both arms share stays a conjunct of the result.
+    pub(crate) fn either(&mut self, test: Term, a: Term, b: Term) -> Term {
+        let (mut a, mut b) = (self.conjuncts(a), self.conjuncts(b));
+        let mut shared: Vec<Term> = a.iter().copied().filter(|part| b.binary_search(part).is_ok()).collect();
+        a.retain(|part| shared.binary_search(part).is_err());
+        b.retain(|part| shared.binary_search(part).is_err());
+        let (a, b) = (self.all(a), self.all(b));
+        shared.extend([self.implies(test, a), self.any([test, b])]);
+        self.all(shared)
+    }
+}
