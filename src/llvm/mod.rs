@@ -19,6 +19,7 @@
 
 mod attributes;
 mod body;
+mod claims;
 mod constant;
 mod debug;
 mod fault;
@@ -33,6 +34,8 @@ mod symbol;
 mod token;
 mod types;
 
+pub use claims::Printout;
+pub(crate) use claims::{Printed, PrintedCount};
 pub use debug::{DebugInfo, Location};
 pub use module::{Definition, Module};
 

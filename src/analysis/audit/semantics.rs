@@ -185,12 +185,6 @@ impl Instruction<'_> {
         }
     }
 
-    /// The word, poison unless its true result `exact` fits.
-    fn without_wrap(&mut self, word: Word, sign: Sign, exact: Term) -> Word {
-        let fits = self.terms.fits(exact, word.width, sign);
-        self.terms.provided(word, fits).with_reading(sign, exact)
-    }
-
     fn promised(&self) -> impl Iterator<Item = Sign> + use<> {
         let flags = self.function[self.value].flags;
         Sign::BOTH.into_iter().filter(move |&sign| flags.has(Flags::no_wrap(sign)))
@@ -209,7 +203,7 @@ impl Instruction<'_> {
                 let word = Word::new(width, self.ring(op, a.bits, b.bits), defined);
                 self.promised().fold(word, |word, sign| {
                     let exact = self.exact(op, sign, a, b);
-                    self.without_wrap(word, sign, exact)
+                    self.terms.without_wrap(word, sign, exact)
                 })
             }
             BinaryOp::Or if self.has(Flags::DISJOINT) => {
@@ -220,7 +214,7 @@ impl Instruction<'_> {
                 let word = Word::new(width, self.terms.add(a.bits, b.bits), self.terms.all([defined, apart]));
                 Sign::BOTH.into_iter().fold(word, |word, sign| {
                     let exact = self.exact(BinaryOp::Add, sign, a, b);
-                    self.without_wrap(word, sign, exact)
+                    self.terms.without_wrap(word, sign, exact)
                 })
             }
             BinaryOp::And => self.terms.combine_bits(BitOp::And, a, b),
@@ -298,7 +292,7 @@ impl Instruction<'_> {
                 let word = Word::new(width, self.terms.multiply(a.bits, power), defined);
                 self.promised().fold(word, |word, sign| {
                     let exact = scaled(self.terms, sign);
-                    self.without_wrap(word, sign, exact)
+                    self.terms.without_wrap(word, sign, exact)
                 })
             }
         })
@@ -348,7 +342,7 @@ impl Instruction<'_> {
             }
             Cast::Truncate => self.promised().fold(word, |word, sign| {
                 let exact = self.terms.read(a, sign);
-                self.without_wrap(word, sign, exact)
+                self.terms.without_wrap(word, sign, exact)
             }),
             _ => word,
         }

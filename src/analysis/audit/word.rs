@@ -4,6 +4,7 @@
 //! present equals it exactly. Where `defined` fails, the value is poison and the other fields mean nothing.
 
 use super::formula::{BitOp, Bounds, Node, Term, Terms};
+use crate::ir::Terminator;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Sign, Width};
 
@@ -34,6 +35,16 @@ impl Word {
         self
     }
 
+    /// The reading, if it is known without wrapping the bits.
+    pub(super) fn exact(self, sign: Sign) -> Option<Term> {
+        self.readings[sign as usize]
+    }
+
+    pub(super) fn map(self, mut image: impl FnMut(Term) -> Term) -> Word {
+        let readings = self.readings.map(|reading| reading.map(&mut image));
+        Word { width: self.width, bits: image(self.bits), defined: image(self.defined), readings }
+    }
+
     /// For use only where the word is defined.
     pub(super) fn assumed_defined(self) -> Word {
         Word { defined: Term::TRUE, ..self }
@@ -57,6 +68,37 @@ impl Terms {
     /// The word, but poison unless `condition` holds.
     pub(super) fn provided(&mut self, word: Word, condition: Term) -> Word {
         Word { defined: self.all([word.defined, condition]), ..word }
+    }
+
+    /// The word, poison unless its true result `exact` fits.
+    pub(super) fn without_wrap(&mut self, word: Word, sign: Sign, exact: Term) -> Word {
+        let fits = self.fits(exact, word.width, sign);
+        self.provided(word, fits).with_reading(sign, exact)
+    }
+
+    /// The word that all of these are, if they are plainly the same.
+    pub(super) fn common(&self, words: &[Word]) -> Option<Word> {
+        words.first().copied().filter(|first| words.iter().all(|word| word == first))
+    }
+
+    /// What holds of a parameter that was passed `argument`.
+    pub(super) fn receives(&mut self, parameter: Word, argument: Word) -> Term {
+        let same = self.same(parameter, argument);
+        let passed = self.all([argument.defined, same]);
+        self.implies(parameter.defined, passed)
+    }
+
+    /// For each edge of a branch or a switch on `tested`, whether it is taken.
+    pub(super) fn edge_conditions(&mut self, terminator: &Terminator, tested: Word) -> Vec<Term> {
+        let cases = if let Terminator::Switch { cases, .. } = terminator { cases } else { &[Int::ZERO][..] };
+        let hits = cases.iter().map(|case| {
+            let case = self.literal(tested.width, case);
+            self.same(tested, case)
+        });
+        let mut conditions: Vec<Term> = hits.collect();
+        let any = self.any(conditions.clone());
+        conditions.insert(0, self.not(any));
+        conditions
     }
 
     /// The same word, with terms of a bounded size.

@@ -18,6 +18,9 @@ use smallvec::SmallVec;
 use std::rc::Rc;
 pub(super) use substitute::Substitution;
 
+/// How many of a term's variables are listed.
+const VARIABLES: usize = 24;
+
 /// An integer or a truth value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Term(u32);
@@ -90,6 +93,7 @@ struct Entry {
     bounds: Bounds,
     /// The greatest age among its variables.
     age: usize,
+    variables: Rc<[Term]>,
 }
 
 /// The terms of one function. A variable's age is the rank of the block in which it gets its value.
@@ -151,6 +155,11 @@ impl Terms {
         self.entries[term.0 as usize].age
     }
 
+    /// The newest of a term's variables, as a hint of what it is about.
+    pub(crate) fn variables(&self, term: Term) -> &[Term] {
+        &self.entries[term.0 as usize].variables
+    }
+
     pub(crate) fn as_constant(&self, term: Term) -> Option<&Int> {
         match self.node(term) {
             Node::Sum(constant, parts) if parts.is_empty() => Some(constant),
@@ -183,7 +192,13 @@ impl Terms {
     fn push(&mut self, node: Node, bounds: Bounds, age: usize) -> Term {
         let (term, node) = (Term(self.entries.len() as u32), Rc::new(node));
         self.interned.insert(Rc::clone(&node), term);
-        self.entries.push(Entry { node, bounds, age });
+        let operands = node.operands();
+        let mut variables: Vec<Term> = operands.iter().flat_map(|&operand| self.variables(operand)).copied().collect();
+        variables.extend(node.is_variable().then_some(term));
+        variables.sort_unstable();
+        variables.dedup();
+        let variables = variables[variables.len().saturating_sub(VARIABLES)..].into();
+        self.entries.push(Entry { node, bounds, age, variables });
         term
     }
 

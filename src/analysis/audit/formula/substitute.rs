@@ -8,12 +8,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// variable, the same one each time.
 pub(crate) struct Substitution {
     age: usize,
+    renames: bool,
     done: FxHashMap<Term, Term>,
 }
 
 impl Substitution {
     pub(crate) fn new(age: usize) -> Substitution {
-        Substitution { age, done: FxHashMap::default() }
+        Substitution { age, renames: true, done: FxHashMap::default() }
+    }
+
+    /// One that leaves alone the variables that were not set.
+    pub(crate) fn partial() -> Substitution {
+        Substitution { renames: false, ..Substitution::new(0) }
     }
 
     /// The result means something only where `value` is within the variable's bounds.
@@ -32,6 +38,7 @@ impl Substitution {
         open.sort_unstable();
         for term in open {
             let image = match terms.node(term) {
+                node if node.is_variable() && !self.renames => term,
                 Node::Integer(_) => terms.integer(terms.bounds(term).clone(), terms.age(term)),
                 Node::Boolean(_) => terms.boolean(terms.age(term)),
                 _ => terms.rebuild(term, |operand| self.image(operand)),

@@ -1,0 +1,127 @@
+//! Proves or refutes what an analysis claims of a function: LLVM's ScalarEvolution, this crate, or your own.
+//!
+//! A proof is an induction over the semantics of the instructions, at their real widths, decided by Z3. It uses none
+//! of this crate's rules or trip counts. A refutation is a whole run in the interpreter, free of undefined behaviour.
+//!
+//! ```
+//! use scev::audit::{self, Claim, Verdict};
+//! use scev::llvm::{Module, Printout};
+//!
+//! let module = Module::parse("
+//!     define void @f(i32 %n) {
+//!     entry:
+//!       br label %loop
+//!     loop:
+//!       %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+//!       %next = add nsw i32 %i, 1
+//!       %more = icmp slt i32 %i, %n
+//!       br i1 %more, label %loop, label %exit
+//!     exit:
+//!       ret void
+//!     }")?;
+//! let function = module.functions().next().unwrap().read()?;
+//! let printout = Printout::parse("
+//!     Classifying expressions for: @f
+//!     Loop %loop: backedge-taken count is %n
+//!     Loop %loop: symbolic max backedge-taken count is (0 smax %n)")?;
+//!
+//! let claims = Claim::from_llvm(&printout, &function);
+//! let verdicts = audit::verdicts(&function, &claims, &scev::Limits::default());
+//! let Verdict::Refuted(run) = &verdicts[0] else { panic!("a negative %n takes no backedge") };
+//! assert_eq!(run.observed(), "0 backedges");
+//! # #[cfg(feature = "z3")]
+//! assert_eq!(verdicts[1], Verdict::Proved);
+//! # Ok::<(), scev::Error>(())
+//! ```
+
+mod claim;
+mod facts;
+mod formula;
+mod iterations;
+mod judge;
+mod leap;
+mod lower;
+mod model;
+mod printed;
+mod prove;
+mod recurrence;
+mod replay;
+mod search;
+mod semantics;
+mod solver;
+mod verdict;
+mod word;
+
+use crate::ir::{Cfg, Function};
+use crate::limits::Limits;
+pub use claim::{Claim, ClaimKind};
+use claim::{Names, Statement};
+use model::Model;
+use prove::{Failure, Prover};
+use search::Search;
+use solver::{Effort, Solver};
+pub use verdict::{Counterexample, Verdict};
+
+/// How many runs on edge values are tried for each claim that may get a search.
+const RUNS: usize = 4;
+
+/// A verdict for each claim, in their order.
+///
+/// A claim that is proved helps to prove the others, so give all of a function's claims together.
+pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<Verdict> {
+    let cfg = Cfg::new(function);
+    let names = Names::new(function, &cfg);
+    let mut verdicts = vec![Verdict::Proved; claims.len()];
+    let mut statements = Vec::new();
+    for (index, claim) in claims.iter().enumerate() {
+        match names.resolve(claim) {
+            Ok(statement) => statements.extend(statement.map(|statement| (index, statement))),
+            Err(reason) => verdicts[index] = Verdict::Unknown(reason),
+        }
+    }
+    if statements.is_empty() {
+        return verdicts;
+    }
+    // Counts come first, and then each claim after those that it may need.
+    statements.sort_by_key(|(_, statement)| match statement {
+        Statement::Count(count) => (0, cfg.rank(count.header), u32::from(count.expr.as_constant().is_some() && !count.is_exact)),
+        Statement::About(value, _) => (1, function[*value].block.and_then(|it| cfg.rank(it)), function[*value].position),
+    });
+    let work = u32::try_from(limits.audit_work.saturating_mul(1000)).unwrap_or(u32::MAX);
+    let mut prover = Prover { model: Model::new(function, &cfg), solver: Solver::new(work), names: &names };
+
+    let mut open: Vec<(usize, &Statement, Failure)> = Vec::new();
+    for (index, statement) in &statements {
+        let effort = if matches!(statement, Statement::Count(_)) { Effort::Firm } else { Effort::Light };
+        open.extend(prover.prove(statement, effort).err().map(|failure| (*index, statement, failure)));
+    }
+    // What is left gets a search and then a harder try, counts before flags and values before ranges.
+    open.sort_by_key(|(index, _, failure)| (failure.open.is_empty(), claims[*index].kind()));
+    let effort = |statement: &Statement| match statement {
+        Statement::About(..) if claims.len() > limits.audit_retries * 8 => Effort::Firm,
+        _ => Effort::Full,
+    };
+    let is_retried = |rank: usize, statement: &Statement| rank < limits.audit_retries || matches!(statement, Statement::Count(_));
+    let mut rank = 0;
+    open.retain(|(_, statement, _)| {
+        rank += 1;
+        !is_retried(rank - 1, statement) || prover.prove(statement, effort(statement)).is_err()
+    });
+
+    // With debug assertions the runs also check the proofs.
+    let is_watched = |index: usize| cfg!(debug_assertions) || open.iter().any(|it| it.0 == index);
+    let mut search = Search::new(&mut prover, statements.iter().filter(|it| is_watched(it.0)).map(|it| (it.0, &it.1)));
+    let suspects = open.len().max(cfg!(debug_assertions).into());
+    search.try_edges(RUNS * limits.audit_retries.min(4 * suspects));
+    for (index, statement, failure) in open.iter().take(limits.audit_retries) {
+        search.follow(*index, failure, effort(statement));
+    }
+    for (index, _, failure) in open {
+        verdicts[index] = Verdict::Unknown(failure.reason);
+    }
+    for (index, run) in search.found {
+        debug_assert!(verdicts[index] != Verdict::Proved, "{}: `{}` was proved, yet\n{run}", function.name(), claims[index]);
+        verdicts[index] = Verdict::Refuted(Box::new(run));
+    }
+    verdicts
+}

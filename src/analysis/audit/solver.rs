@@ -1,0 +1,207 @@
+//! Putting a goal and a slice of the facts to Z3, in ever more costly forms.
+//!
+//! Every script has all the models that its formulas have, so `unsat` is a proof. `sat` proves nothing: it is at
+//! best a hint for the search.
+
+use super::facts::{Context, Reach};
+use super::formula::{Bounds, Cone, Node, Script, Substitution, Term, Terms};
+use super::model::Model;
+use crate::num::{Int, Sign, Width};
+use crate::smt::{self, Answer, Outcome, Session};
+use rustc_hash::FxHashMap;
+
+/// How hard to try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    Light,
+    Firm,
+    Full,
+}
+
+const NEAR: Reach = Reach { rounds: 0, integers: 0, facts: 32 };
+const WIDER: Reach = Reach { rounds: 2, integers: 6, facts: 48 };
+pub(super) const WIDEST: Reach = Reach { rounds: 4, integers: 12, facts: 160 };
+
+/// The values that a model gives to variables; a truth value is 0 or 1.
+pub(super) type Values = FxHashMap<Term, Int>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Theory {
+    /// Integers, with products of unknowns left free.
+    Linear,
+    Nonlinear,
+    Vectors,
+}
+
+pub(super) struct Solver {
+    session: Session,
+    /// How many integer and Boolean constants the session has.
+    declared: [usize; 2],
+    answers: FxHashMap<(Vec<Term>, Theory, u32), Answer>,
+    /// Z3's work limit for a light query.
+    work: u32,
+}
+
+impl Solver {
+    pub(super) fn new(work: u32) -> Solver {
+        Solver { session: Session::new(), declared: [0; 2], answers: FxHashMap::default(), work }
+    }
+
+    /// Proves the goal, or says why not. `ceiling` is an iteration and a bound on it that the context implies.
+    pub(super) fn prove(
+        &mut self,
+        model: &mut Model<'_>,
+        context: &Context,
+        goal: Term,
+        effort: Effort,
+        ceiling: Option<(Term, Int)>,
+    ) -> Result<(), String> {
+        let knows = |term| model.facts.knows(&model.terms, context, term);
+        let open: Vec<Term> = model.terms.conjuncts(goal).into_iter().filter(|&part| !knows(part)).collect();
+        if open.is_empty() || knows(Term::FALSE) {
+            return Ok(());
+        }
+        let goal = model.terms.all(open);
+        let denial = model.terms.not(goal);
+        let mut seeds = vec![denial];
+        seeds.extend(ceiling.iter().map(|ceiling| ceiling.0));
+        let (mut slices, mut last) = (Vec::new(), Answer::Sat);
+        for reach in [NEAR, WIDER, WIDEST].into_iter().take(if effort == Effort::Light { 2 } else { 3 }) {
+            let mut roots = model.facts.slice(&model.terms, context, &seeds, reach);
+            roots.push(denial);
+            last = self.check(&model.terms, &roots, Theory::Linear, effort);
+            if last == Answer::Unsat {
+                return Ok(());
+            }
+            slices.push((roots, last.clone()));
+        }
+        slices.dedup();
+        let tries = if effort == Effort::Full { 3 } else { usize::from(effort == Effort::Firm) };
+        for (roots, linear) in slices.into_iter().take(tries) {
+            let cone = model.terms.cone(&roots, size(effort));
+            let has = |test: fn(&Terms, &Node) -> bool| {
+                cone.terms().iter().any(|&term| test(&model.terms, model.terms.node(term)))
+            };
+            let has_bits = has(|_, node| matches!(node, Node::Bitwise(..)));
+            let is_curved = has(|terms, node| match *node {
+                Node::Quotient(_, divisor) => terms.as_constant(divisor).is_none(),
+                _ => matches!(node, Node::Product(_)),
+            });
+            if is_curved && self.check(&model.terms, &roots, Theory::Nonlinear, effort) == Answer::Unsat {
+                return Ok(());
+            }
+            if has_bits || effort == Effort::Full && (is_curved || linear != Answer::Sat) {
+                let roots = bounded(model, &roots, ceiling.clone()).0;
+                if self.check(&model.terms, &roots, Theory::Vectors, effort) == Answer::Unsat {
+                    return Ok(());
+                }
+            }
+        }
+        Err(match last {
+            Answer::Unknown(reason) => reason,
+            _ => "the induction does not go through, and no run was found that breaks the claim".into(),
+        })
+    }
+
+    fn limit(&self, theory: Theory, effort: Effort) -> u32 {
+        let factor = match effort {
+            Effort::Light => 1,
+            Effort::Firm => 3,
+            Effort::Full => 10,
+        };
+        self.work.saturating_mul(if theory == Theory::Vectors { 8 * factor } else { factor })
+    }
+
+    fn check(&mut self, terms: &Terms, roots: &[Term], theory: Theory, effort: Effort) -> Answer {
+        let key = (roots.to_vec(), theory, self.limit(theory, effort));
+        if let Some(answer) = self.answers.get(&key) {
+            return answer.clone();
+        }
+        let answer = self.solve(terms, roots, theory, effort, None);
+        self.answers.insert(key, answer.clone());
+        answer
+    }
+
+    /// Decides the conjunction of `roots`, and if it can hold fills `values`.
+    pub(super) fn solve(
+        &mut self,
+        terms: &Terms,
+        roots: &[Term],
+        theory: Theory,
+        effort: Effort,
+        values: Option<&mut Values>,
+    ) -> Answer {
+        let (cone, limit) = (terms.cone(roots, size(effort)), self.limit(theory, effort));
+        if theory == Theory::Vectors {
+            return over_vectors(terms, roots, &cone, limit, values);
+        }
+        let script = terms.over_integers(roots, &cone, theory == Theory::Linear);
+        let needs = [(script.integers.len(), "i", "Int"), (script.booleans.len(), "b", "Bool")];
+        for (declared, (needed, letter, sort)) in self.declared.iter_mut().zip(needs) {
+            for index in *declared..needed {
+                self.session.assert_text(&format!("(declare-const {letter}{index} {sort})"));
+            }
+            *declared = needed.max(*declared);
+        }
+        self.session.push();
+        self.session.assert_text(&script.text);
+        let answer = self.session.check(limit);
+        if let Some(values) = values {
+            values.extend(constants(&script).filter_map(|(term, name)| Some((term, self.session.value(&name)?))));
+        }
+        self.session.pop();
+        answer
+    }
+}
+
+/// How many terms of a query are spelled out.
+fn size(effort: Effort) -> usize {
+    match effort {
+        Effort::Light => 300,
+        Effort::Firm => 1000,
+        Effort::Full => 6000,
+    }
+}
+
+fn constants(script: &Script) -> impl Iterator<Item = (Term, String)> + '_ {
+    let named = |letter| move |(index, &term)| (term, format!("{letter}{index}"));
+    script.integers.iter().enumerate().map(named('i')).chain(script.booleans.iter().enumerate().map(named('b')))
+}
+
+fn over_vectors(terms: &Terms, roots: &[Term], cone: &Cone, limit: u32, values: Option<&mut Values>) -> Answer {
+    let script = terms.over_vectors(roots, cone);
+    let (wanted, names): (Vec<Term>, Vec<String>) = constants(&script).filter(|_| values.is_some()).unzip();
+    match smt::solve(&script.text, limit, &names) {
+        Outcome::Unsat => Answer::Unsat,
+        Outcome::Unknown(reason) => Answer::Unknown(reason),
+        Outcome::Sat(found) => {
+            // One bit more than a truth value needs keeps it positive.
+            let read = |(term, bits): (Term, Int)| {
+                (term, Width::of(terms.vector_bits(term).unwrap_or(2)).read(Sign::Signed, &bits))
+            };
+            values.into_iter().for_each(|values| values.extend(wanted.iter().copied().zip(found.clone()).map(read)));
+            Answer::Sat
+        }
+    }
+}
+
+/// The formulas with a finite variable for each iteration that has a proved limit, or the given one. Bit-vectors
+/// need that. The substitution tells which variable stands for which.
+pub(super) fn bounded(
+    model: &mut Model<'_>,
+    roots: &[Term],
+    ceilings: impl IntoIterator<Item = (Term, Int)>,
+) -> (Vec<Term>, Substitution) {
+    let mut substitution = Substitution::partial();
+    let mut proved = Vec::new();
+    for id in model.cfg.loops() {
+        let own = &model.loops[&id];
+        let least = own.limits.iter().filter_map(|&limit| model.terms.bounds(limit).high.clone()).min();
+        let is_used = roots.iter().any(|&root| model.terms.variables(root).contains(&own.iteration));
+        proved.extend(least.filter(|_| is_used).map(|least| (own.iteration, least)));
+    }
+    for (iteration, most) in proved.into_iter().chain(ceilings) {
+        substitution.set(iteration, model.terms.integer(Bounds::new(0, most.max(Int::ZERO)), 0));
+    }
+    (roots.iter().map(|&root| substitution.apply(&mut model.terms, root)).collect(), substitution)
+}
