@@ -14,6 +14,7 @@ mod rewrite;
 mod smt;
 mod term;
 
+pub use analysis::audit;
 pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
 pub use engine::{Engine, Precondition, Simplified, SimplifyOptions};
 pub use error::{Error, Place};

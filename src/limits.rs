@@ -76,6 +76,10 @@ limits! {
     unrolled_iterations UnrolledIterations = 128;
     /// How many levels of inner loops are summarised to find an outer loop's recurrences.
     nested_summaries NestedSummaries = 3;
+    /// The work that Z3 may spend on an audit's lightest queries, in thousands of its `rlimit` units.
+    audit_work AuditWork = 20;
+    /// How many of a function's unproved claims an audit tries harder to prove or refute.
+    audit_retries AuditRetries = 12;
 }
 
 /// The sizes that were asked of one limit.

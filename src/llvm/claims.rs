@@ -27,7 +27,11 @@ pub struct Printout {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Printed<'a> {
     /// `ranges` are the unsigned one and the signed one, such as `[0,8)` or `full-set`.
-    Value { name: String, expr: &'a str, ranges: Vec<&'a str> },
+    Value {
+        name: String,
+        expr: &'a str,
+        ranges: Vec<&'a str>,
+    },
     Count(PrintedCount<'a>),
 }
 
@@ -61,7 +65,10 @@ impl Printout {
             }
         }
         if functions.is_empty() && !text.trim().is_empty() {
-            let cause = format!("this is not the output of `print<scalar-evolution>`: no line has `{}`", FUNCTION.trim());
+            let cause = format!(
+                "this is not the output of `print<scalar-evolution>`: no line has `{}`",
+                FUNCTION.trim()
+            );
             return Err(Error::Syntax(cause));
         }
         Ok(Printout { functions })
@@ -137,5 +144,12 @@ fn exit_count<'a>(header: &str, text: &'a str, kind: &str, rest: &'a str) -> Opt
     let (block, expr) = rest.split_once(": ").filter(|parts| parts.1 != NO_COUNT)?;
     let is_exact = !kind.contains("max") && !block.is_empty();
     let exit = Some(local(&format!("\"{}\"", block.replace('\\', r"\\").replace('"', r"\22"))));
-    Some(Printed::Count(PrintedCount { header: header.into(), exit, is_exact, text, expr, predicates: Vec::new() }))
+    Some(Printed::Count(PrintedCount {
+        header: header.into(),
+        exit,
+        is_exact,
+        text,
+        expr,
+        predicates: Vec::new(),
+    }))
 }

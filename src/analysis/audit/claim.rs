@@ -29,7 +29,8 @@ pub enum ClaimKind {
 
 impl ClaimKind {
     /// Every kind, in order.
-    pub const ALL: &[ClaimKind] = &[Self::Exact, Self::Predicated, Self::Max, Self::Value, Self::Flag, Self::Range];
+    pub const ALL: &[ClaimKind] =
+        &[Self::Exact, Self::Predicated, Self::Max, Self::Value, Self::Flag, Self::Range];
 
     /// `exact`, `predicated`, `max`, `value`, `flag` or `range`.
     pub fn name(self) -> &'static str {
@@ -103,7 +104,8 @@ pub(super) struct Count {
 
 impl Claim {
     fn count(header: &str, count: &Expr, kind: ClaimKind, text: String, premises: Vec<Premise>) -> Claim {
-        let content = Content::Count { expr: count.clone(), is_exact: kind != ClaimKind::Max, exit: None, premises };
+        let content =
+            Content::Count { expr: count.clone(), is_exact: kind != ClaimKind::Max, exit: None, premises };
         Claim { subject: header.into(), kind, text, content: Ok(content) }
     }
 
@@ -116,7 +118,13 @@ impl Claim {
     pub fn predicated(header: &str, count: &Expr, checks: &[Expr]) -> Claim {
         let conditions: Vec<String> = checks.iter().map(Expr::to_string).collect();
         let text = with_conditions(&format!("backedge-taken count is {count}"), &conditions);
-        Claim::count(header, count, ClaimKind::Predicated, text, checks.iter().cloned().map(Premise::Holds).collect())
+        Claim::count(
+            header,
+            count,
+            ClaimKind::Predicated,
+            text,
+            checks.iter().cloned().map(Premise::Holds).collect(),
+        )
     }
 
     /// It never takes its backedge more than `most` times.
@@ -132,7 +140,12 @@ impl Claim {
     pub(super) fn printed_value(name: &str, expr: &Expr, text: &str) -> Vec<Claim> {
         let flags = [WrapFlags::NUW, WrapFlags::NSW, WrapFlags::NW, WrapFlags::NUSW, WrapFlags::NSSW];
         let flags = flags.into_iter().filter(|&flag| expr.flags().contains(flag)).map(|flag| {
-            Claim::about(name, ClaimKind::Flag, format!("{flag} on {text}"), Property::Keeps(expr.clone(), flag))
+            Claim::about(
+                name,
+                ClaimKind::Flag,
+                format!("{flag} on {text}"),
+                Property::Keeps(expr.clone(), flag),
+            )
         });
         let equals = Claim::about(name, ClaimKind::Value, text.into(), Property::Equals(expr.clone()));
         std::iter::once(equals).chain(flags).collect()
@@ -194,12 +207,17 @@ impl<'f> Names<'f> {
     }
 
     pub(super) fn find_value(&self, name: &str) -> Result<Value, String> {
-        let value = self.values.get(name).copied().flatten().filter(|&value| self.function.width(value).is_some());
+        let value =
+            self.values.get(name).copied().flatten().filter(|&value| self.function.width(value).is_some());
         value.ok_or_else(|| format!("the function has no integer or pointer named {name}"))
     }
 
     pub(super) fn find_block(&self, name: &str) -> Result<Block, String> {
-        self.blocks.get(name).copied().flatten().ok_or_else(|| format!("the function has no block named {name}"))
+        self.blocks
+            .get(name)
+            .copied()
+            .flatten()
+            .ok_or_else(|| format!("the function has no block named {name}"))
     }
 
     pub(super) fn find_header(&self, name: &str) -> Result<LoopId, String> {
@@ -257,7 +275,10 @@ impl<'f> Names<'f> {
                         Premise::Holds(check) => self.check(check, header, None)?,
                         Premise::NoWrap(recurrence, _) => {
                             self.check(recurrence, header, Some(0))?;
-                            recurrence.operands().iter().try_for_each(|operand| self.check(operand, header, None))?;
+                            recurrence
+                                .operands()
+                                .iter()
+                                .try_for_each(|operand| self.check(operand, header, None))?;
                         }
                     }
                 }

@@ -105,7 +105,8 @@ impl<'f> Facts<'f> {
         }
         self.stored.push((fact, spot));
         self.by_term.entry(fact.term).or_default().push(id);
-        let owner = if let Role::Defines(owner) = &fact.role { Some(std::slice::from_ref(owner)) } else { None };
+        let owner =
+            if let Role::Defines(owner) = &fact.role { Some(std::slice::from_ref(owner)) } else { None };
         for &variable in owner.unwrap_or(terms.variables(fact.term)) {
             self.by_variable.entry(variable).or_default().push(id);
         }
@@ -203,8 +204,10 @@ impl<'a> Slice<'a> {
 
     /// How many integers a fact would bring, if it touches the slice.
     fn cost(&self, fact: &Fact) -> Option<usize> {
-        let (variables, is_in) = (self.terms.variables(fact.term), |variable| self.variables.contains(variable));
-        let touches = if let Role::Defines(owner) = &fact.role { is_in(owner) } else { variables.iter().any(is_in) };
+        let (variables, is_in) =
+            (self.terms.variables(fact.term), |variable| self.variables.contains(variable));
+        let touches =
+            if let Role::Defines(owner) = &fact.role { is_in(owner) } else { variables.iter().any(is_in) };
         let is_integer = |variable: &&Term| matches!(self.terms.node(**variable), Node::Integer(_));
         touches.then(|| variables.iter().filter(is_integer).filter(|variable| !is_in(variable)).count())
     }

@@ -41,7 +41,8 @@ impl Model<'_> {
         let selectors: Vec<Term> = edges.iter().map(|_| self.terms.boolean(age)).collect();
         let mut facts = vec![Fact::condition(self.terms.any(selectors.clone()))];
         if edges.len() <= EDGES {
-            let ways: Vec<_> = edges.iter().map(|&edge| self.along(edge, header, true, CARRIED / 2)).collect();
+            let ways: Vec<_> =
+                edges.iter().map(|&edge| self.along(edge, header, true, CARRIED / 2)).collect();
             for (way, &selector) in ways.iter().zip(&selectors) {
                 for fact in way {
                     let is_shared = ways.iter().all(|other| other.iter().any(|it| it.term == fact.term));
@@ -151,12 +152,15 @@ impl Model<'_> {
     /// What follows the current iteration, unless the run may end or hang within one.
     pub(super) fn ending(&mut self, id: LoopId) -> Option<Ending> {
         let (function, cfg) = (self.function, self.cfg);
-        let ops = || cfg.blocks(id).iter().flat_map(|&block| &function[block].instructions).map(|&it| &function[it].op);
+        let ops = || {
+            cfg.blocks(id).iter().flat_map(|&block| &function[block].instructions).map(|&it| &function[it].op)
+        };
         let may_stop = |op: &Op| match op {
             Op::Call(call) if function.will_return => call.effects.may_unwind,
             _ => op.effects().may_stop(),
         };
-        let must_progress = std::iter::successors(Some(id), |&id| cfg[id].parent).any(|id| cfg[id].must_progress);
+        let must_progress =
+            std::iter::successors(Some(id), |&id| cfg[id].parent).any(|id| cfg[id].must_progress);
         let must_end = function.will_return || must_progress && !ops().any(|op| op.effects().progress);
         let mut inner = cfg.loops().filter(|&inner| inner != id && cfg.contains_loop(id, inner));
         let may_hang = cfg[id].has_irreducible || inner.any(|inner| self.loops[&inner].limits.is_empty());
@@ -195,12 +199,16 @@ impl Model<'_> {
             let mut substitution = self.moving_to(id, at);
             for &(parameter, word) in &state {
                 let (own, ty) = (self.words[parameter.index()]?, self.function[parameter].ty);
-                substitution.set(own.bits, self.terms.wrap(word.bits, word.width, super::semantics::natural_sign(ty)));
+                substitution.set(
+                    own.bits,
+                    self.terms.wrap(word.bits, word.width, super::semantics::natural_sign(ty)),
+                );
                 substitution.set(own.defined, word.defined);
             }
             unrolled.push(ways.map(|way| substitution.apply(&mut self.terms, way)));
             for (parameter, word) in &mut state {
-                *word = self.next(id, *parameter, latch)?.map(|term| substitution.apply(&mut self.terms, term));
+                *word =
+                    self.next(id, *parameter, latch)?.map(|term| substitution.apply(&mut self.terms, term));
             }
         }
         Some(unrolled)

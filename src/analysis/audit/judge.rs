@@ -39,12 +39,15 @@ impl<'a> Docket<'a> {
                     watched.variables.push((variable.clone(), value));
                 }
             }
-            Kind::AddRec(of, _) => watched.loops.extend(names.find_loop(of).map(|id| (of.clone(), names.cfg[id].header))),
+            Kind::AddRec(of, _) => {
+                watched.loops.extend(names.find_loop(of).map(|id| (of.clone(), names.cfg[id].header)))
+            }
             _ => {}
         };
         match statement {
             Statement::Count(count) => {
-                let premises = count.premises.iter().map(|(Premise::Holds(expr) | Premise::NoWrap(expr, _))| expr);
+                let premises =
+                    count.premises.iter().map(|(Premise::Holds(expr) | Premise::NoWrap(expr, _))| expr);
                 premises.chain([&count.expr]).for_each(|expr| expr.visit(&mut note));
                 self.loops.entry(count.header).or_default().push(watched);
             }
@@ -81,7 +84,11 @@ pub(super) struct Judge<'a> {
 /// Both readings, if they differ.
 fn show(width: Width, value: &Int) -> String {
     let signed = width.read(Sign::Signed, value);
-    if signed.is_negative() && width != Width::I1 { format!("{value} (signed {signed})") } else { value.to_string() }
+    if signed.is_negative() && width != Width::I1 {
+        format!("{value} (signed {signed})")
+    } else {
+        value.to_string()
+    }
 }
 
 /// `Some(None)` if a `umin` makes the whole expression poison where `umin_seq` would have been needed.
@@ -119,7 +126,8 @@ impl<'a> Judge<'a> {
                 let iteration = state.iteration(header).unwrap_or(0);
                 self.latest.insert(header, iteration);
                 if iteration == 0 {
-                    let points = docket.loops.get(&header).into_iter().flatten().map(|it| self.point(it, state));
+                    let points =
+                        docket.loops.get(&header).into_iter().flatten().map(|it| self.point(it, state));
                     self.running.push((header, points.collect()));
                 }
             }
@@ -127,7 +135,9 @@ impl<'a> Judge<'a> {
             Event::Define(value) => {
                 let Some(actual) = state.value(value) else { return };
                 for watched in docket.values.get(&value).into_iter().flatten() {
-                    if let (false, Statement::About(_, property)) = (self.breaches.contains_key(&watched.index), watched.statement) {
+                    if let (false, Statement::About(_, property)) =
+                        (self.breaches.contains_key(&watched.index), watched.statement)
+                    {
                         let width = self.names.function.width(value).unwrap_or(Width::I1);
                         let breach = property_breach(property, width, actual, &self.point(watched, state));
                         self.record(watched, breach);
@@ -158,7 +168,8 @@ impl<'a> Judge<'a> {
     fn record(&mut self, watched: &Watched<'_>, breach: Option<[String; 2]>) {
         let Some([claimed, observed]) = breach else { return };
         let name = |header| self.names.function.block_name(header).to_string();
-        let iterations = self.running.iter().map(|(header, _)| (name(*header), self.latest[header])).collect();
+        let iterations =
+            self.running.iter().map(|(header, _)| (name(*header), self.latest[header])).collect();
         let breach = Counterexample { values: Vec::new(), iterations, claimed, observed, skipped: 0 };
         self.breaches.entry(watched.index).or_insert(breach);
     }
@@ -179,16 +190,26 @@ fn property_breach(property: &Property, width: Width, actual: &Int, point: &Poin
             Some([claimed.map_or("poison".into(), |value| show(width, &value)), show(width, actual)])
         }
         Property::Keeps(expr, flag) => (!keeps(expr, *flag, point)?).then(|| {
-            [format!("no wrap of the kind {flag}"), format!("it has wrapped, and the value is {}", show(width, actual))]
+            [
+                format!("no wrap of the kind {flag}"),
+                format!("it has wrapped, and the value is {}", show(width, actual)),
+            ]
         }),
         Property::Within(start, end) => (width.wrap(&(actual - start)) >= width.wrap(&(end - start)))
             .then(|| [format!("a value in [{start},{end})"), show(width, actual)]),
     }
 }
 
-fn count_breach(count: &Count, watched: &Watched<'_>, mut point: Point, taken: u64, end: End) -> Option<[String; 2]> {
+fn count_breach(
+    count: &Count,
+    watched: &Watched<'_>,
+    mut point: Point,
+    taken: u64,
+    end: End,
+) -> Option<[String; 2]> {
     let (claimed, taken) = (evaluate(&count.expr, &point)?, Int::from(taken));
-    let must_equal = matches!(end, End::Exit(from) if count.is_exact && count.exit.is_none_or(|exit| exit == from));
+    let must_equal =
+        matches!(end, End::Exit(from) if count.is_exact && count.exit.is_none_or(|exit| exit == from));
     let is_broken = match &claimed {
         Some(claimed) => matches!(end, End::Never) || taken > *claimed || must_equal && taken != *claimed,
         None => must_equal,
@@ -201,7 +222,8 @@ fn count_breach(count: &Count, watched: &Watched<'_>, mut point: Point, taken: u
             Premise::Holds(check) => check.evaluate(&point).ok()?.is_one(),
             Premise::NoWrap(recurrence, flag) => {
                 let Kind::AddRec(of, _) = recurrence.kind() else { return None };
-                let is_own = watched.loops.contains(&(of.clone(), count.header)) && !matches!(end, End::Never);
+                let is_own =
+                    watched.loops.contains(&(of.clone(), count.header)) && !matches!(end, End::Never);
                 is_own && keeps(recurrence, *flag, point.set_iteration(of, last.clone()))?
             }
         };

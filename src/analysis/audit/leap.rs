@@ -37,8 +37,6 @@ pub(super) struct Leaper<'a> {
     due: FxHashMap<Block, u64>,
     watch: Option<Watch>,
     pub skipped: u128,
-    /// The loop that was found never to end, where that is allowed.
-    pub endless: Option<Block>,
 }
 
 /// The formulas of one iteration along a path.
@@ -52,12 +50,14 @@ struct Walk<'a, 's> {
 
 impl<'a> Leaper<'a> {
     pub(super) fn new(names: &'a Names<'a>, tries: usize, stops: &'a [u64]) -> Leaper<'a> {
-        Leaper { names, tries, stops, due: FxHashMap::default(), watch: None, skipped: 0, endless: None }
+        Leaper { names, tries, stops, due: FxHashMap::default(), watch: None, skipped: 0 }
     }
 
     pub(super) fn observe(&mut self, event: Event<'_>) {
         match (event, &mut self.watch) {
-            (Event::Edge { from, index, .. }, Some(watch)) if watch.path.len() < PATH => watch.path.push(EdgeId { from, index }),
+            (Event::Edge { from, index, .. }, Some(watch)) if watch.path.len() < PATH => {
+                watch.path.push(EdgeId { from, index })
+            }
             (Event::Edge { .. }, _) => self.watch = None,
             (Event::Exit { header, .. }, _) => {
                 self.due.remove(&header);
@@ -70,7 +70,9 @@ impl<'a> Leaper<'a> {
     pub(super) fn leap(&mut self, header: Block, state: &State<'_>) -> Leap {
         let (function, iteration) = (self.names.function, state.iteration(header).unwrap_or(0));
         let parameters = || function[header].parameters.iter().map(|&it| state.value(it).cloned()).collect();
-        let Some(watch) = self.watch.take_if(|watch| watch.header == header && watch.iteration + 1 == iteration) else {
+        let Some(watch) =
+            self.watch.take_if(|watch| watch.header == header && watch.iteration + 1 == iteration)
+        else {
             if self.tries > 0 && iteration >= *self.due.get(&header).unwrap_or(&FIRST) {
                 self.due.insert(header, iteration.saturating_mul(4));
                 self.watch = Some(Watch { header, iteration, parameters: parameters(), path: Vec::new() });
@@ -79,15 +81,28 @@ impl<'a> Leaper<'a> {
         };
         self.tries -= 1;
         let now: Vec<Option<Int>> = parameters();
-        let steps = now.iter().zip(&watch.parameters).map(|(now, before)| Some(now.as_ref()? - before.as_ref()?));
+        let steps =
+            now.iter().zip(&watch.parameters).map(|(now, before)| Some(now.as_ref()? - before.as_ref()?));
         let steps: Vec<Int> = steps.map(Option::unwrap_or_default).collect();
-        let mut walk = Walk { names: self.names, state, terms: Terms::new(), words: FxHashMap::default(), needs: Vec::new() };
+        let mut walk = Walk {
+            names: self.names,
+            state,
+            terms: Terms::new(),
+            words: FxHashMap::default(),
+            needs: Vec::new(),
+        };
         let distance = walk.terms.integer(Bounds::natural(), 1);
         let Some(alike) = walk.iteration(&watch, &now, &steps, distance) else { return Leap::None };
         if alike == Term::TRUE {
-            return self.never_ends(header, state);
+            return Leap::Endless;
         }
-        let stop = self.stops.iter().copied().filter(|&stop| stop >= iteration).min().unwrap_or(u64::MAX - (1 << 32));
+        let stop = self
+            .stops
+            .iter()
+            .copied()
+            .filter(|&stop| stop >= iteration)
+            .min()
+            .unwrap_or(u64::MAX - (1 << 32));
         let length = longest(&mut walk.terms, alike, distance, stop.saturating_sub(iteration));
         if length < 2 {
             return Leap::None;
@@ -95,21 +110,11 @@ impl<'a> Leaper<'a> {
         // Parameters come round with the period of the widest.
         let widths = function[header].parameters.iter().filter_map(|&it| function.width(it));
         if widths.max().is_none_or(|width| Int::from(length) >= width.modulus()) {
-            return self.never_ends(header, state);
+            return Leap::Endless;
         }
         self.skipped += u128::from(length);
         self.due.insert(header, iteration + length + 2);
         Leap::Ahead(length, steps.into_iter().map(|step| step * Int::from(length)).collect())
-    }
-
-    fn never_ends(&mut self, header: Block, state: &State<'_>) -> Leap {
-        let cfg = self.names.cfg;
-        if state.iterations().any(|(header, _)| cfg.loop_headed_by(header).is_some_and(|id| cfg[id].must_progress)) {
-            // Whether a call makes progress is not known, so the run is given up.
-            return Leap::GiveUp;
-        }
-        self.endless = Some(header);
-        Leap::Stop
     }
 }
 
@@ -122,7 +127,11 @@ fn longest(terms: &mut Terms, alike: Term, distance: Term, most: u64) -> u64 {
             break;
         }
         let mut substitution = Substitution::new(1);
-        let interval = if stride == 1 { terms.constant(length) } else { terms.integer(Bounds::new(length, length + stride - 1), 0) };
+        let interval = if stride == 1 {
+            terms.constant(length)
+        } else {
+            terms.integer(Bounds::new(length, length + stride - 1), 0)
+        };
         substitution.set(distance, interval);
         if substitution.apply(terms, alike) == Term::TRUE {
             length += stride;
@@ -146,20 +155,28 @@ impl Walk<'_, '_> {
     }
 
     /// Whether the iteration `distance` after the present one is like the watched one.
-    fn iteration(&mut self, watch: &Watch, now: &[Option<Int>], steps: &[Int], distance: Term) -> Option<Term> {
+    fn iteration(
+        &mut self,
+        watch: &Watch,
+        now: &[Option<Int>],
+        steps: &[Int],
+        distance: Term,
+    ) -> Option<Term> {
         let (function, mut expected) = (self.names.function, Vec::new());
         for ((&parameter, now), step) in function[watch.header].parameters.iter().zip(now).zip(steps) {
             let word = self.concrete(parameter, now.as_ref()).map(|word| {
                 let step = word.width.read(Sign::Signed, step);
                 let bits = self.terms.sum(Int::ZERO, &[(word.bits, Int::ONE), (distance, step.clone())]);
-                expected.push((parameter, Word::new(word.width, self.terms.offset(bits, step), word.defined)));
+                expected
+                    .push((parameter, Word::new(word.width, self.terms.offset(bits, step), word.defined)));
                 Word::new(word.width, bits, word.defined)
             });
             self.words.insert(parameter, word);
         }
         for &edge in &watch.path {
             function[edge.from].instructions.iter().try_for_each(|&value| self.execute(value))?;
-            let (terminator, edge, index) = (&function[edge.from].terminator, function.edge(edge), edge.index);
+            let (terminator, edge, index) =
+                (&function[edge.from].terminator, function.edge(edge), edge.index);
             if let Some(tested) = terminator.operand().and_then(|value| self.word(value)) {
                 let taken = self.terms.edge_conditions(terminator, tested)[index];
                 self.needs.extend([tested.defined, taken]);
@@ -179,17 +196,30 @@ impl Walk<'_, '_> {
     fn execute(&mut self, value: Value) -> Option<()> {
         let (function, data) = (self.names.function, &self.names.function[value]);
         let operands: Vec<_> = data.op.operands().iter().map(|&operand| self.word(operand)).collect();
-        let instruction = Instruction { terms: &mut self.terms, function, value, operands: &operands, age: 0, vscale: Term::ONE };
+        let instruction = Instruction {
+            terms: &mut self.terms,
+            function,
+            value,
+            operands: &operands,
+            age: 0,
+            vscale: Term::ONE,
+        };
         let meaning = instruction.meaning();
         let is_exact = match &data.op {
             // A call gives the same each time, so nothing but its arguments has to be defined.
-            Op::Call(call) => call.returned.is_none() && !data.attributes.as_ref().is_some_and(|it| it.noundef && it.restrict()),
-            Op::Address(address) => !data.flags.has(Flags::INBOUNDS) && address.scales.iter().all(|scale| !scale.scalable),
+            Op::Call(call) => {
+                call.returned.is_none()
+                    && !data.attributes.as_ref().is_some_and(|it| it.noundef && it.restrict())
+            }
+            Op::Address(address) => {
+                !data.flags.has(Flags::INBOUNDS) && address.scales.iter().all(|scale| !scale.scalable)
+            }
             Op::Opaque(opaque) => opaque.speculatable && meaning.word.is_none(),
             Op::Load(..) | Op::Store(..) | Op::Alloca { .. } | Op::Guard(_) | Op::VScale => false,
             _ => !meaning.is_input,
         };
-        let word = if meaning.is_input { self.concrete(value, self.state.value(value)) } else { meaning.word };
+        let word =
+            if meaning.is_input { self.concrete(value, self.state.value(value)) } else { meaning.word };
         self.words.insert(value, word);
         self.needs.push(meaning.safe);
         is_exact.then_some(())

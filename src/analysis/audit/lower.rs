@@ -32,7 +32,14 @@ pub(super) struct Lowering<'a, 'f> {
 
 impl<'a, 'f> Lowering<'a, 'f> {
     pub(super) fn new(model: &'a mut Model<'f>, names: &'a Names<'f>, context: &'a Context) -> Self {
-        Lowering { model, names, context, first: None, done: FxHashMap::default(), variables: FxHashMap::default() }
+        Lowering {
+            model,
+            names,
+            context,
+            first: None,
+            done: FxHashMap::default(),
+            variables: FxHashMap::default(),
+        }
     }
 
     fn knows(&self, term: Term) -> bool {
@@ -64,10 +71,13 @@ impl<'a, 'f> Lowering<'a, 'f> {
             Kind::Constant(value) => self.model.terms.literal(width, value),
             Kind::Variable(variable) => match self.names.find_operand(variable)? {
                 Operand::VScale => Word::new(width, self.model.vscale, Term::TRUE),
-                Operand::Value(value) => self.variable(value).ok_or_else(|| format!("{variable} is never computed"))?,
+                Operand::Value(value) => {
+                    self.variable(value).ok_or_else(|| format!("{variable} is never computed"))?
+                }
             },
             Kind::Apply(op, operands) => {
-                let words = operands.iter().map(|operand| self.word(operand)).collect::<Lowered<Vec<Word>>>()?;
+                let words =
+                    operands.iter().map(|operand| self.word(operand)).collect::<Lowered<Vec<Word>>>()?;
                 self.apply(op, expr, &words)?
             }
             Kind::AddRec(of, operands) => {
@@ -141,7 +151,8 @@ impl<'a, 'f> Lowering<'a, 'f> {
             Op::UDiv | Op::UMinSeq => Some(Unsigned),
             _ => None,
         };
-        let words: Vec<Word> = words.iter().map(|&word| sign.map_or(word, |sign| self.sharpen(word, sign))).collect();
+        let words: Vec<Word> =
+            words.iter().map(|&word| sign.map_or(word, |sign| self.sharpen(word, sign))).collect();
         let (width, terms) = (expr.width(), &mut self.model.terms);
         let defined = terms.all(words.iter().map(|word| word.defined));
         let first = words[0];
@@ -175,7 +186,9 @@ impl<'a, 'f> Lowering<'a, 'f> {
             }),
             Op::Extend(sign) => terms.extend(first, sign, width),
             Op::Trunc => terms.extend(first, Unsigned, width),
-            _ if width.bits() > BITWISE_WIDTH => return Err(format!("`{op}` is wider than {BITWISE_WIDTH} bits")),
+            _ if width.bits() > BITWISE_WIDTH => {
+                return Err(format!("`{op}` is wider than {BITWISE_WIDTH} bits"));
+            }
             Op::Ctlz => terms.leading_zeros(first),
             Op::Cttz => terms.trailing_zeros(first),
             Op::Ctpop => terms.weigh_fields(first, 1, |_| Int::ONE),
@@ -190,17 +203,21 @@ impl<'a, 'f> Lowering<'a, 'f> {
             let values = expr.operands().iter().map(|operand| self.read(operand, sign));
             let (values, terms) = (values.collect::<Lowered<Vec<Term>>>()?, &mut self.model.terms);
             let is_product = matches!(expr.kind(), Kind::Apply(Op::Mul, _));
-            let exact = values.into_iter().reduce(|a, b| if is_product { terms.multiply(a, b) } else { terms.add(a, b) });
+            let exact = values
+                .into_iter()
+                .reduce(|a, b| if is_product { terms.multiply(a, b) } else { terms.add(a, b) });
             return Ok(terms.fits(exact.unwrap_or(Term::ZERO), width, sign));
         };
-        let (iteration, step_sign) = (self.iteration(of)?, if flag == WrapFlags::NUW { Unsigned } else { Signed });
+        let (iteration, step_sign) =
+            (self.iteration(of)?, if flag == WrapFlags::NUW { Unsigned } else { Signed });
         let words = self.recurrence(iteration, operands)?;
         let (from, step, times, guard) = match words[..] {
             [start, step] => (start, step, iteration, Term::TRUE),
             _ if flag == WrapFlags::NW => return Err("`nw` is checked on affine recurrences only".into()),
             _ => {
                 let earlier = self.model.terms.integer(Bounds::natural(), 0);
-                let (from, step) = (self.at_iteration(&words, earlier), self.at_iteration(&words[1..], earlier));
+                let (from, step) =
+                    (self.at_iteration(&words, earlier), self.at_iteration(&words[1..], earlier));
                 (from, step, Term::ONE, self.model.terms.less(earlier, iteration))
             }
         };

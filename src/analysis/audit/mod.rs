@@ -84,8 +84,12 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
     }
     // Counts come first, and then each claim after those that it may need.
     statements.sort_by_key(|(_, statement)| match statement {
-        Statement::Count(count) => (0, cfg.rank(count.header), u32::from(count.expr.as_constant().is_some() && !count.is_exact)),
-        Statement::About(value, _) => (1, function[*value].block.and_then(|it| cfg.rank(it)), function[*value].position),
+        Statement::Count(count) => {
+            (0, cfg.rank(count.header), u32::from(count.expr.as_constant().is_some() && !count.is_exact))
+        }
+        Statement::About(value, _) => {
+            (1, function[*value].block.and_then(|it| cfg.rank(it)), function[*value].position)
+        }
     });
     let work = u32::try_from(limits.audit_work.saturating_mul(1000)).unwrap_or(u32::MAX);
     let mut prover = Prover { model: Model::new(function, &cfg), solver: Solver::new(work), names: &names };
@@ -101,7 +105,9 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
         Statement::About(..) if claims.len() > limits.audit_retries * 8 => Effort::Firm,
         _ => Effort::Full,
     };
-    let is_retried = |rank: usize, statement: &Statement| rank < limits.audit_retries || matches!(statement, Statement::Count(_));
+    let is_retried = |rank: usize, statement: &Statement| {
+        rank < limits.audit_retries || matches!(statement, Statement::Count(_))
+    };
     let mut rank = 0;
     open.retain(|(_, statement, _)| {
         rank += 1;
@@ -110,7 +116,8 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
 
     // With debug assertions the runs also check the proofs.
     let is_watched = |index: usize| cfg!(debug_assertions) || open.iter().any(|it| it.0 == index);
-    let mut search = Search::new(&mut prover, statements.iter().filter(|it| is_watched(it.0)).map(|it| (it.0, &it.1)));
+    let mut search =
+        Search::new(&mut prover, statements.iter().filter(|it| is_watched(it.0)).map(|it| (it.0, &it.1)));
     let suspects = open.len().max(cfg!(debug_assertions).into());
     search.try_edges(RUNS * limits.audit_retries.min(4 * suspects));
     for (index, statement, failure) in open.iter().take(limits.audit_retries) {
@@ -120,7 +127,12 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
         verdicts[index] = Verdict::Unknown(failure.reason);
     }
     for (index, run) in search.found {
-        debug_assert!(verdicts[index] != Verdict::Proved, "{}: `{}` was proved, yet\n{run}", function.name(), claims[index]);
+        debug_assert!(
+            verdicts[index] != Verdict::Proved,
+            "{}: `{}` was proved, yet\n{run}",
+            function.name(),
+            claims[index]
+        );
         verdicts[index] = Verdict::Refuted(Box::new(run));
     }
     verdicts

@@ -46,7 +46,8 @@ impl<'f> Model<'f> {
         let mut terms = Terms::new();
         let (least, most) = function.vscale_range.unwrap_or((1, None));
         let most = most.map_or(Int::pow2(64), Int::from);
-        let vscale = terms.integer(Bounds::new(Int::from(least.max(1)).min(most.clone()), most.max(Int::ONE)), 0);
+        let vscale =
+            terms.integer(Bounds::new(Int::from(least.max(1)).min(most.clone()), most.max(Int::ONE)), 0);
         let (facts, words) = (Facts::new(cfg), vec![None; function.value_count()]);
         let (inputs, loops, conditions) = Default::default();
         let mut model = Model { function, cfg, terms, facts, words, inputs, loops, vscale, conditions };
@@ -180,7 +181,8 @@ impl<'f> Model<'f> {
             let whole = Bounds::of_type(width, sign);
             hull.map(|hull| hull.meet(&whole)).filter(|hull| !hull.is_empty()).unwrap_or(whole)
         });
-        let bounds = hulls.into_iter().min_by_key(|hull| hull.ends().map(|(low, high)| (high - low).bit_len()));
+        let bounds =
+            hulls.into_iter().min_by_key(|hull| hull.ends().map(|(low, high)| (high - low).bit_len()));
         let is_sure = words.iter().all(|word| word.defined == Term::TRUE);
         let defined = if is_sure { Term::TRUE } else { self.terms.boolean(age) };
         Word::new(width, self.terms.integer(bounds.unwrap_or_default(), age), defined)
@@ -191,8 +193,12 @@ impl<'f> Model<'f> {
         let tested = terminator.operand().and_then(|value| self.operand(value, self.age(block)));
         let (defined, conditions) = match (terminator, tested) {
             (Terminator::Unreachable, _) => (Term::FALSE, Vec::new()),
-            (Terminator::Return(_), Some(word)) if self.function.returns_noundef => (word.defined, Vec::new()),
-            (Terminator::Return(_), _) | (_, None) => (Term::TRUE, vec![Term::TRUE; terminator.edges().len()]),
+            (Terminator::Return(_), Some(word)) if self.function.returns_noundef => {
+                (word.defined, Vec::new())
+            }
+            (Terminator::Return(_), _) | (_, None) => {
+                (Term::TRUE, vec![Term::TRUE; terminator.edges().len()])
+            }
             (_, Some(word)) => (word.defined, self.terms.edge_conditions(terminator, word)),
         };
         self.facts.add(&self.terms, Spot::end(block), defined, Role::Condition);
@@ -201,8 +207,11 @@ impl<'f> Model<'f> {
 
     /// About `most` of the facts that are established from `top` down to an edge, the nearest first.
     pub(super) fn along(&self, edge: EdgeId, top: Block, inclusive: bool, most: usize) -> Vec<Fact> {
-        let mut facts: Vec<Fact> = Fact::split(&self.terms, self.conditions[&edge], Role::Condition).collect();
-        let chain = std::iter::successors(Some(edge.from), |&block| self.cfg.dominator(block).filter(|_| block != top));
+        let mut facts: Vec<Fact> =
+            Fact::split(&self.terms, self.conditions[&edge], Role::Condition).collect();
+        let chain = std::iter::successors(Some(edge.from), |&block| {
+            self.cfg.dominator(block).filter(|_| block != top)
+        });
         for block in chain.take(4 * most).filter(|&block| inclusive || block != top) {
             for fact in self.facts.of(block).iter().rev() {
                 if facts.len() < if fact.role == Role::Condition { 2 * most } else { most } {
@@ -239,7 +248,9 @@ impl<'f> Model<'f> {
             context.spots.retain(|earlier| !self.cfg.dominates(earlier.block, spot.block));
             context.spots.push(spot);
             let mut ways = self.function.successors(spot.block).filter(|way| !self.is_doomed(way.1));
-            let (Some((edge, next)), None, u32::MAX) = (ways.next(), ways.next(), spot.position) else { return };
+            let (Some((edge, next)), None, u32::MAX) = (ways.next(), ways.next(), spot.position) else {
+                return;
+            };
             context.extra.extend(Fact::split(&self.terms, self.conditions[&edge], Role::Condition));
             if self.cfg.rank(next) <= self.cfg.rank(spot.block) {
                 return;
@@ -251,7 +262,8 @@ impl<'f> Model<'f> {
     /// What holds as an edge is taken in a run that stays defined.
     pub(super) fn on(&self, edge: EdgeId) -> Context {
         let extra = Fact::split(&self.terms, self.conditions[&edge], Role::Condition).collect();
-        let (mut context, target) = (Context { spots: [Spot::end(edge.from)][..].into(), extra }, self.function.edge(edge).target);
+        let (mut context, target) =
+            (Context { spots: [Spot::end(edge.from)][..].into(), extra }, self.function.edge(edge).target);
         if self.cfg.rank(target) > self.cfg.rank(edge.from) {
             self.look_ahead(Spot::entry(target), &mut context);
         }

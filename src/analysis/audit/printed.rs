@@ -22,7 +22,9 @@ impl Claim {
         let mut reader = Reader { names: Names::new(function, &cfg), declarations: Declarations::new() };
         for value in function.values().filter(|&value| !function.value_name(value).is_empty()) {
             // A name that is taken twice is refused when a claim uses it.
-            _ = function.width(value).map(|width| reader.declarations.declare_variable(function.value_name(value), width));
+            _ = function
+                .width(value)
+                .map(|width| reader.declarations.declare_variable(function.value_name(value), width));
         }
         let (mut counts, mut values) = (Vec::new(), Vec::new());
         for printed in printout.claims(function.name()) {
@@ -45,7 +47,10 @@ impl Claim {
 impl Reader<'_> {
     /// `None` if the text does not fix its own width.
     fn parse(&mut self, text: Text<'_>) -> Result<Option<Expr>, String> {
-        let parsed = self.declarations.parse_all(&[text]).map_err(|error| format!("it cannot be read: {}", error.cause()))?;
+        let parsed = self
+            .declarations
+            .parse_all(&[text])
+            .map_err(|error| format!("it cannot be read: {}", error.cause()))?;
         Ok(parsed.exprs().first().filter(|_| !parsed.took_default_width()).cloned())
     }
 
@@ -54,8 +59,14 @@ impl Reader<'_> {
     }
 
     fn value(&mut self, name: &str, text: &str, ranges: &[&str]) -> Vec<Claim> {
-        let unread = |kind, text: &str, reason| Claim { subject: name.into(), kind, text: text.into(), content: Err(reason) };
-        let width = self.names.find_value(name).map(|value| self.names.function.width(value).unwrap_or(Width::I1));
+        let unread = |kind, text: &str, reason| Claim {
+            subject: name.into(),
+            kind,
+            text: text.into(),
+            content: Err(reason),
+        };
+        let width =
+            self.names.find_value(name).map(|value| self.names.function.width(value).unwrap_or(Width::I1));
         let mut claims = match width.and_then(|width| self.typed(text, width)) {
             _ if text == name => Vec::new(),
             Ok(expr) if matches!(expr.kind(), Kind::Variable(own) if own.name() == name) => Vec::new(),
@@ -68,7 +79,9 @@ impl Reader<'_> {
             }
             let text = format!("{sign} range {range}");
             claims.push(match interval(range) {
-                Some((start, end)) => Claim::about(name, ClaimKind::Range, text, Property::Within(start, end)),
+                Some((start, end)) => {
+                    Claim::about(name, ClaimKind::Range, text, Property::Within(start, end))
+                }
                 None => unread(ClaimKind::Range, &text, "it cannot be read as a range".into()),
             });
         }
@@ -87,21 +100,36 @@ impl Reader<'_> {
             let premises = premises.collect::<Result<Vec<_>, _>>()?.concat();
             Ok(Content::Count { expr, is_exact: count.is_exact, exit: count.exit.clone(), premises })
         });
-        Claim { subject: count.header.clone(), kind, text: with_conditions(count.text, &count.predicates), content }
+        Claim {
+            subject: count.header.clone(),
+            kind,
+            text: with_conditions(count.text, &count.predicates),
+            content,
+        }
     }
 
     /// A count is printed without its type, unless it is a constant from version 18 on.
-    fn count_expr(&mut self, id: LoopId, count: &PrintedCount<'_>, of_loop: &[PrintedCount<'_>]) -> Result<Expr, String> {
+    fn count_expr(
+        &mut self,
+        id: LoopId,
+        count: &PrintedCount<'_>,
+        of_loop: &[PrintedCount<'_>],
+    ) -> Result<Expr, String> {
         if let Some(natural) = Int::from_decimal(count.expr).filter(|number| !number.is_negative()) {
-            return Ok(Expr::constant(Width::new(natural.bit_len().max(1)).ok_or_else(|| untyped(count.expr))?, natural));
+            return Ok(Expr::constant(
+                Width::new(natural.bit_len().max(1)).ok_or_else(|| untyped(count.expr))?,
+                natural,
+            ));
         }
         if let Some(expr) = self.parse(Text::Expr(count.expr))? {
             return Ok(expr);
         }
         let mut widths = FxHashSet::default();
         if self.names.cfg.exits(id).len() == 1 {
-            let siblings = of_loop.iter().filter(|other| other.predicates.is_empty() == count.predicates.is_empty());
-            widths.extend(siblings.filter_map(|other| Some(self.parse(Text::Expr(other.expr)).ok()??.width())));
+            let siblings =
+                of_loop.iter().filter(|other| other.predicates.is_empty() == count.predicates.is_empty());
+            widths
+                .extend(siblings.filter_map(|other| Some(self.parse(Text::Expr(other.expr)).ok()??.width())));
         }
         if widths.is_empty() {
             widths = self.tested_widths(id);
@@ -119,7 +147,8 @@ impl Reader<'_> {
     /// The widths of the loop's own values from which its exit tests are computed.
     fn tested_widths(&self, id: LoopId) -> FxHashSet<Width> {
         let (function, cfg) = (self.names.function, self.names.cfg);
-        let mut work: Vec<_> = cfg.exits(id).iter().filter_map(|edge| function[edge.from].terminator.operand()).collect();
+        let mut work: Vec<_> =
+            cfg.exits(id).iter().filter_map(|edge| function[edge.from].terminator.operand()).collect();
         let mut seen = FxHashSet::default();
         while let Some(value) = work.pop() {
             let is_inside = function[value].block.is_some_and(|block| cfg.contains(id, block));
@@ -127,7 +156,10 @@ impl Reader<'_> {
                 work.extend(function[value].op.operands());
             }
         }
-        seen.into_iter().filter_map(|value| function.width(value)).filter(|&width| width != Width::I1).collect()
+        seen.into_iter()
+            .filter_map(|value| function.width(value))
+            .filter(|&width| width != Width::I1)
+            .collect()
     }
 
     fn premises(&mut self, id: LoopId, text: &str) -> Result<Vec<Premise>, String> {
@@ -136,14 +168,18 @@ impl Reader<'_> {
                 Some(expr) => expr,
                 None => self.untyped_recurrence(id, recurrence)?,
             };
-            let flags = [WrapFlags::NUSW, WrapFlags::NSSW].into_iter().filter(|flag| flags.contains(&flag.to_string()));
+            let flags = [WrapFlags::NUSW, WrapFlags::NSSW]
+                .into_iter()
+                .filter(|flag| flags.contains(&flag.to_string()));
             return Ok(flags.map(|flag| Premise::NoWrap(recurrence.clone(), flag)).collect());
         }
         let test = match text.split_once(" predicate: ") {
             Some(("Equal", test)) => test.replacen(" == ", " eq ", 1),
             Some(("Compare", test)) => {
                 let names = ["ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"];
-                names.iter().fold(test.into(), |test: String, name| test.replace(&format!(" {name}) "), &format!(" {name} ")))
+                names.iter().fold(test.into(), |test: String, name| {
+                    test.replace(&format!(" {name}) "), &format!(" {name} "))
+                })
             }
             _ => return Err(format!("the predicate `{text}` is of no known form")),
         };

@@ -71,8 +71,14 @@ impl Prover<'_, '_> {
         let (within, reached) = (terms.at_most(iteration, limit), terms.at_most(limit, iteration));
         let mut assumed: Vec<Fact> = Fact::split(terms, premise, Role::Condition).collect();
         assumed.push(Fact::condition(within));
-        let (short, below) = (terms.not(reached), known.iter().map(|&it| terms.less(iteration, it)).collect::<Vec<_>>());
-        let most = terms.bounds(limit).high.clone().unwrap_or_default().min(count.expr.width().greatest(Sign::Unsigned));
+        let (short, below) =
+            (terms.not(reached), known.iter().map(|&it| terms.less(iteration, it)).collect::<Vec<_>>());
+        let most = terms
+            .bounds(limit)
+            .high
+            .clone()
+            .unwrap_or_default()
+            .min(count.expr.width().greatest(Sign::Unsigned));
 
         let mut failure = Failure { reason: String::new(), open: Vec::new(), within: Some(id) };
         let mut ending = None;
@@ -82,8 +88,14 @@ impl Prover<'_, '_> {
                 let mut context = self.model.on(edge);
                 context.extra.extend(&assumed);
                 context.extra.extend(below.iter().filter(|_| goes_back).map(|&term| Fact::condition(term)));
-                let mut attempt = |prover: &mut Self, context: &Context, effort| {
-                    prover.solver.prove(&mut prover.model, context, goal, effort, Some((iteration, most.clone())))
+                let attempt = |prover: &mut Self, context: &Context, effort| {
+                    prover.solver.prove(
+                        &mut prover.model,
+                        context,
+                        goal,
+                        effort,
+                        Some((iteration, most.clone())),
+                    )
                 };
                 let Err(mut reason) = attempt(self, &context, Effort::Light) else { continue };
                 if goes_back && let Some(ending) = ending.get_or_insert_with(|| self.model.ending(id)) {
@@ -117,10 +129,17 @@ impl Prover<'_, '_> {
 
     /// Records that the loop never passes iteration `limit`.
     fn limit(&mut self, id: LoopId, limit: Term) {
-        let Some(own) = self.model.loops.get_mut(&id).filter(|own| !own.limits.contains(&limit)) else { return };
+        let Some(own) = self.model.loops.get_mut(&id).filter(|own| !own.limits.contains(&limit)) else {
+            return;
+        };
         own.limits.push(limit);
         let within = self.model.terms.at_most(own.iteration, limit);
-        self.model.facts.add(&self.model.terms, Spot::entry(self.model.cfg[id].header), within, Role::Condition);
+        self.model.facts.add(
+            &self.model.terms,
+            Spot::entry(self.model.cfg[id].header),
+            within,
+            Role::Condition,
+        );
         if let Some(outer) = self.model.cfg[id].parent {
             self.model.recall(outer, self.model.cfg[id].header, Fact::condition(within));
         }
@@ -131,7 +150,9 @@ impl Prover<'_, '_> {
         let (header, is_free) = (self.model.cfg[id].header, !self.model.loops[&id].free.is_empty());
         let is_invariant = self.model.terms.age(premise) < self.model.age(header);
         let most = most.to_u64().filter(|&most| most <= UNROLLED && is_free && is_invariant);
-        let Some(unrolled) = most.and_then(|most| self.model.unroll(id, exits, most + 1)) else { return false };
+        let Some(unrolled) = most.and_then(|most| self.model.unroll(id, exits, most + 1)) else {
+            return false;
+        };
         let mut context = Context { spots: [Spot::entry(header)][..].into(), extra: Vec::new() };
         let mut reached = premise;
         unrolled.into_iter().enumerate().all(|(at, [back, exit])| {
@@ -147,7 +168,12 @@ impl Prover<'_, '_> {
         })
     }
 
-    fn property(&mut self, value: Value, property: &super::claim::Property, effort: Effort) -> Result<(), Failure> {
+    fn property(
+        &mut self,
+        value: Value,
+        property: &super::claim::Property,
+        effort: Effort,
+    ) -> Result<(), Failure> {
         use super::claim::Property;
         let (data, cfg) = (&self.model.function[value], self.model.cfg);
         let spot = Spot { block: data.block.unwrap_or(self.model.function.entry()), position: data.position };
@@ -169,7 +195,8 @@ impl Prover<'_, '_> {
         }
         let (within, claim) = (cfg.loop_of(spot.block), self.model.terms.implies(word.defined, goal));
         let is_free = matches!(data.op, Op::Parameter(_)) && self.model.terms.node(word.bits).is_variable();
-        let fact = Fact { term: claim, role: if is_free { Role::Defines(word.bits) } else { Role::Condition } };
+        let fact =
+            Fact { term: claim, role: if is_free { Role::Defines(word.bits) } else { Role::Condition } };
         if let Some(id) = within.filter(|&id| self.model.is_in_every_iteration(id, spot.block))
             && self.model.terms.variables(goal).iter().any(|it| self.model.is_carried(id, *it))
         {
@@ -182,7 +209,8 @@ impl Prover<'_, '_> {
         {
             let mut foreseen = context.clone();
             foreseen.extra.extend(ending.facts);
-            result = result.or_else(|_| self.solver.prove(&mut self.model, &foreseen, goal, Effort::Firm, None));
+            result =
+                result.or_else(|_| self.solver.prove(&mut self.model, &foreseen, goal, Effort::Firm, None));
         }
         result.map_err(|reason| Failure { reason, open: vec![(context, goal)], within })?;
         if matches!(data.op, Op::Parameter(_)) {

@@ -29,7 +29,8 @@ impl Model<'_> {
             for &(value, start) in &free {
                 let mut word = self.terms.unknown(start.width, Sign::Signed, age);
                 for sign in Sign::BOTH {
-                    word = word.with_reading(sign, self.terms.integer(Bounds::of_type(start.width, sign), age));
+                    word =
+                        word.with_reading(sign, self.terms.integer(Bounds::of_type(start.width, sign), age));
                 }
                 trial.insert(value, Some(word));
             }
@@ -51,12 +52,20 @@ impl Model<'_> {
     }
 
     /// A value of the loop in terms of the `trial` parameters, with no regard for the path that is taken.
-    fn probe(&mut self, id: LoopId, value: Value, trial: &mut FxHashMap<Value, Option<Word>>, depth: usize) -> Option<Word> {
+    fn probe(
+        &mut self,
+        id: LoopId,
+        value: Value,
+        trial: &mut FxHashMap<Value, Option<Word>>,
+        depth: usize,
+    ) -> Option<Word> {
         let (function, cfg, age) = (self.function, self.cfg, self.age(self.cfg[id].header));
         if let Some(&word) = trial.get(&value) {
             return word;
         }
-        let inside = function[value].block.filter(|&block| cfg.contains(id, block) && self.words[value.index()].is_none());
+        let inside = function[value]
+            .block
+            .filter(|&block| cfg.contains(id, block) && self.words[value.index()].is_none());
         let Some(block) = inside else { return self.operand(value, age) };
         let unknown = self.any(value, age)?;
         let mut follow = |model: &mut Self, operand| model.probe(id, operand, trial, depth + 1);
@@ -86,8 +95,13 @@ impl Model<'_> {
         trial: &mut FxHashMap<Value, Option<Word>>,
     ) -> Option<Word> {
         let (function, cfg, own, width) = (self.function, self.cfg, trial[&parameter]?, start.width);
-        let (Op::Parameter(index), age) = (&function[parameter].op, self.age(cfg[id].header)) else { return None };
-        let nexts = cfg[id].backedges.iter().map(|&edge| self.probe(id, function.edge(edge).arguments[*index], trial, 0));
+        let (Op::Parameter(index), age) = (&function[parameter].op, self.age(cfg[id].header)) else {
+            return None;
+        };
+        let nexts = cfg[id]
+            .backedges
+            .iter()
+            .map(|&edge| self.probe(id, function.edge(edge).arguments[*index], trial, 0));
         let nexts = nexts.collect::<Option<Vec<Word>>>()?;
         let needs: Vec<Vec<Term>> = nexts.iter().map(|next| self.terms.conjuncts(next.defined)).collect();
         let needed = |part: &Term| needs.iter().all(|need| need.contains(part));
@@ -109,7 +123,8 @@ impl Model<'_> {
         }
         let mut word = Word::new(width, self.terms.add(start.bits, travelled), self.terms.all(defined));
         for sign in Sign::BOTH {
-            let steps = nexts.iter().map(|next| Some(self.terms.subtract(next.exact(sign)?, own.exact(sign)?)));
+            let steps =
+                nexts.iter().map(|next| Some(self.terms.subtract(next.exact(sign)?, own.exact(sign)?)));
             let steps: Vec<_> = steps.collect();
             if let Some(travelled) = self.total(&steps, iteration, age) {
                 let origin = self.terms.read(start, sign);

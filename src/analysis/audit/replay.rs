@@ -60,12 +60,13 @@ pub(super) fn replay<'a>(
 ) -> BTreeMap<usize, Counterexample> {
     let (function, judge) = (names.function, Judge::new(names, docket));
     let (memory, given, asked) = Default::default();
-    let mut world = World { function, inputs, judge, leaper, memory, is_murky: false, is_dropped: false, given, asked };
+    let mut world =
+        World { function, inputs, judge, leaper, memory, is_murky: false, is_dropped: false, given, asked };
     let arguments: Vec<_> = function.arguments.iter().map(|&argument| world.give(argument)).collect();
     let endless = match interpreter.run(arguments, steps, &mut world) {
         _ if world.is_dropped => return BTreeMap::new(),
         Ok(Outcome::Returned(_)) => None,
-        Ok(Outcome::Stopped) if !function.will_return => world.leaper.endless,
+        Ok(Outcome::Stopped) if !function.will_return => None,
         Ok(Outcome::Diverges(header)) => Some(header),
         _ => return BTreeMap::new(),
     };
@@ -131,7 +132,8 @@ impl World<'_> {
             // Its size is not told, so this covers any scalar or common vector.
             None => vec![Byte::Opaque; 64],
         };
-        self.memory.extend(bytes.into_iter().enumerate().map(|(offset, byte)| (address + Int::from(offset), byte)));
+        self.memory
+            .extend(bytes.into_iter().enumerate().map(|(offset, byte)| (address + Int::from(offset), byte)));
     }
 
     /// The result of an instruction whose meaning is fixed, but not modelled.
@@ -154,7 +156,9 @@ impl Host for World<'_> {
             (Request::Call(Some(name), _), _) if name.starts_with("@llvm.") => self.unmodelled(value),
             // The callee may end the program, which spares the rest of the run.
             (Request::Call(..), _)
-                if op.effects().may_not_return && !self.function.will_return && !self.judge.breaches.is_empty() =>
+                if op.effects().may_not_return
+                    && !self.function.will_return
+                    && !self.judge.breaches.is_empty() =>
             {
                 Reply::Stop
             }

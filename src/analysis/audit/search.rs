@@ -11,8 +11,8 @@ use super::prove::{Failure, Prover};
 use super::replay::{Inputs, replay};
 use super::solver::{Effort, Theory, Values, bounded};
 use super::verdict::Counterexample;
-use crate::ir::interpret::Interpreter;
 use crate::ir::Value;
+use crate::ir::interpret::Interpreter;
 use crate::num::{Int, Sign};
 use crate::smt::Answer;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +36,10 @@ pub(super) struct Search<'a, 'p, 'f> {
 }
 
 impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
-    pub(super) fn new(prover: &'a mut Prover<'p, 'f>, watched: impl Iterator<Item = (usize, &'a Statement)>) -> Self {
+    pub(super) fn new(
+        prover: &'a mut Prover<'p, 'f>,
+        watched: impl Iterator<Item = (usize, &'a Statement)>,
+    ) -> Self {
         let mut docket = Docket::default();
         watched.for_each(|(index, statement)| docket.add(prover.names, index, statement));
         let interpreter = Interpreter::new(prover.model.function);
@@ -48,9 +51,13 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
             return;
         }
         let names = self.prover.names;
-        let run = |steps, leaps| replay(&self.interpreter, names, &self.docket, inputs, steps, Leaper::new(names, leaps, stops));
+        let run = |steps, leaps| {
+            replay(&self.interpreter, names, &self.docket, inputs, steps, Leaper::new(names, leaps, stops))
+        };
         let mut breaches = run(STEPS, LEAPS);
-        let is_better = |index: &usize, new: &Counterexample| self.found.get(index).is_none_or(|old| new.skipped < old.skipped);
+        let is_better = |index: &usize, new: &Counterexample| {
+            self.found.get(index).is_none_or(|old| new.skipped < old.skipped)
+        };
         breaches.retain(|index, new| is_better(index, new));
         if breaches.values().any(|breach| (1..u128::from(LONG_STEPS / 16)).contains(&breach.skipped)) {
             breaches.extend(run(LONG_STEPS, 0).into_iter().filter(|(index, new)| is_better(index, new)));
@@ -103,8 +110,13 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
     fn slice(&mut self, context: &Context, goal: Term) -> Vec<Term> {
         let model = &mut self.prover.model;
         let mut seeds = vec![model.terms.not(goal)];
-        let above = context.spots.iter().flat_map(|spot| std::iter::successors(Some(spot.block), |&it| model.cfg.dominator(it)));
-        let tests = above.flat_map(|block| model.facts.of(block)).filter(|it| it.role == super::facts::Role::Condition);
+        let above = context
+            .spots
+            .iter()
+            .flat_map(|spot| std::iter::successors(Some(spot.block), |&it| model.cfg.dominator(it)));
+        let tests = above
+            .flat_map(|block| model.facts.of(block))
+            .filter(|it| it.role == super::facts::Role::Condition);
         let tests: Vec<Term> = tests.map(|fact| fact.term).take(WHOLE.facts / 4).collect();
         seeds.extend(tests);
         let mut roots = model.facts.slice(&model.terms, context, &seeds, WHOLE);
@@ -115,11 +127,14 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
     /// That no input is poison, and that every loop is short.
     fn wishes(&mut self, roots: &[Term]) -> [Term; 2] {
         let model = &mut self.prover.model;
-        let used: BTreeSet<Term> = roots.iter().flat_map(|&root| model.terms.variables(root)).copied().collect();
+        let used: BTreeSet<Term> =
+            roots.iter().flat_map(|&root| model.terms.variables(root)).copied().collect();
         let flags = model.inputs.iter().flat_map(|input| model.terms.conjuncts(input.1.defined));
         let flags: Vec<Term> = flags.filter(|flag| used.contains(flag)).collect();
         let most = model.terms.constant(SHORT);
-        let is_count = |term: &Term| matches!(model.terms.node(*term), Node::Integer(_)) && model.terms.bounds(*term).high.is_none();
+        let is_count = |term: &Term| {
+            matches!(model.terms.node(*term), Node::Integer(_)) && model.terms.bounds(*term).high.is_none()
+        };
         let counts: Vec<Term> = used.iter().copied().filter(is_count).collect();
         let short: Vec<Term> = counts.into_iter().map(|count| model.terms.at_most(count, most)).collect();
         [model.terms.all(flags), model.terms.all(short)]
@@ -131,7 +146,9 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         let answer = solver.solve(&model.terms, roots, Theory::Nonlinear, effort, Some(&mut values));
         let cone = model.terms.cone(roots, usize::MAX);
         let has_bits = cone.terms().iter().any(|&term| matches!(model.terms.node(term), Node::Bitwise(..)));
-        if effort == Effort::Full && (matches!(answer, Answer::Unknown(_)) || answer == Answer::Sat && has_bits) {
+        if effort == Effort::Full
+            && (matches!(answer, Answer::Unknown(_)) || answer == Answer::Sat && has_bits)
+        {
             let counts = cone.terms().iter().filter(|&&term| model.terms.node(term).is_variable());
             let counts = counts.filter(|&&term| model.terms.bounds(term).high.is_none());
             let ceilings: Vec<_> = counts.map(|&count| (count, Int::from(1023))).collect();

@@ -86,7 +86,8 @@ impl Instruction<'_> {
         if let Type::Pointer { space, .. } = data.ty {
             // No object reaches the last address.
             let off_null = space == 0 && !self.function.null_is_valid;
-            let nonnull = attributes.nonnull || off_null && (size > 0 || matches!(data.op, Op::Alloca { .. }));
+            let nonnull =
+                attributes.nonnull || off_null && (size > 0 || matches!(data.op, Op::Alloca { .. }));
             bounds = Bounds::new(nonnull, width.greatest(Unsigned) - Int::from(size));
         } else if let Some([(start, end)]) = attributes.ranges.first().map(Vec::as_slice) {
             let read = |sign| Bounds::new(width.read(sign, start), width.read(sign, &(end - 1)));
@@ -105,7 +106,8 @@ impl Instruction<'_> {
     fn kept(&mut self, word: Word, attributes: &Attributes) -> Term {
         let mut promises = Vec::new();
         for union in &attributes.ranges {
-            let parts: Vec<Term> = union.iter().map(|(start, end)| self.terms.within(word, start, end)).collect();
+            let parts: Vec<Term> =
+                union.iter().map(|(start, end)| self.terms.within(word, start, end)).collect();
             promises.push(self.terms.any(parts));
         }
         promises.extend(attributes.nonnull.then(|| self.terms.is_set(word)));
@@ -153,7 +155,8 @@ impl Instruction<'_> {
                 let amount = amount.to_u64()? as u32;
                 let down = if left { width.bits() - amount } else { amount };
                 let (low, unit) = (self.terms.read(low, Unsigned), self.terms.constant(Int::pow2(down)));
-                let halves = [(high.bits, Int::pow2(width.bits() - down)), (self.terms.quotient(low, unit), Int::ONE)];
+                let halves =
+                    [(high.bits, Int::pow2(width.bits() - down)), (self.terms.quotient(low, unit), Int::ONE)];
                 Word::new(width, self.terms.sum(Int::ZERO, &halves), defined)
             }
             (Op::Select(_), &[test, a, b]) => {
@@ -166,7 +169,9 @@ impl Instruction<'_> {
                 let other = self.input(width);
                 self.terms.choice(a.defined, a.assumed_defined(), other)
             }
-            (Op::Address(address), &[base, ref indices @ ..]) => self.address(address, base, indices, defined),
+            (Op::Address(address), &[base, ref indices @ ..]) => {
+                self.address(address, base, indices, defined)
+            }
             _ => return None,
         })
     }
@@ -191,7 +196,8 @@ impl Instruction<'_> {
     }
 
     fn clamp(&mut self, exact: Term, width: Width, sign: Sign, defined: Term) -> Word {
-        let (least, most) = (self.terms.constant(width.least(sign)), self.terms.constant(width.greatest(sign)));
+        let (least, most) =
+            (self.terms.constant(width.least(sign)), self.terms.constant(width.greatest(sign)));
         let raised = self.terms.maximum(exact, least);
         Word::reading(width, sign, self.terms.minimum(raised, most), defined)
     }
@@ -243,7 +249,8 @@ impl Instruction<'_> {
                 let minus_one = self.terms.constant(-1);
                 let size = self.terms.ite(by_zero, minus_one, size);
                 [x, y].into_iter().fold(size, |size, operand| {
-                    let (negative, flipped) = (self.terms.less(operand, Term::ZERO), self.terms.scale(size, -1));
+                    let (negative, flipped) =
+                        (self.terms.less(operand, Term::ZERO), self.terms.scale(size, -1));
                     self.terms.ite(negative, flipped, size)
                 })
             }
@@ -316,7 +323,8 @@ impl Instruction<'_> {
         if !self.has(Flags::EDGE_IS_POISON) {
             return Some(word);
         }
-        let edge = self.terms.literal(width, &width.least(if op == UnaryOp::Abs { Signed } else { Unsigned }));
+        let edge =
+            self.terms.literal(width, &width.least(if op == UnaryOp::Abs { Signed } else { Unsigned }));
         let off_edge = self.terms.compare(Predicate::Ne, a, edge);
         Some(self.terms.provided(word, off_edge))
     }
@@ -352,10 +360,12 @@ impl Instruction<'_> {
     fn address(&mut self, address: &Address, base: Word, indices: &[Word], defined: Term) -> Word {
         let width = base.width;
         let scales = address.scales.iter().map(|scale| {
-            self.terms.scale(if scale.scalable { self.vscale } else { Term::ONE }, width.wrap(&scale.bytes.into()))
+            self.terms
+                .scale(if scale.scalable { self.vscale } else { Term::ONE }, width.wrap(&scale.bytes.into()))
         });
         let scales: Vec<Term> = scales.collect();
-        let resized: Vec<Word> = indices.iter().map(|&index| self.terms.extend(index, Signed, width)).collect();
+        let resized: Vec<Word> =
+            indices.iter().map(|&index| self.terms.extend(index, Signed, width)).collect();
         let bits = resized.iter().zip(&scales).fold(base.bits, |sum, (index, &scale)| {
             let offset = self.terms.multiply(index.bits, scale);
             self.terms.add(sum, offset)

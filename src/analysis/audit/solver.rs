@@ -91,7 +91,7 @@ impl Solver {
                 return Ok(());
             }
             if has_bits || effort == Effort::Full && (is_curved || linear != Answer::Sat) {
-                let roots = bounded(model, &roots, ceiling.clone()).0;
+                let roots = bounded(model, &roots, ceiling.clone());
                 if self.check(&model.terms, &roots, Theory::Vectors, effort) == Answer::Unsat {
                     return Ok(());
                 }
@@ -147,7 +147,9 @@ impl Solver {
         self.session.assert_text(&script.text);
         let answer = self.session.check(limit);
         if let Some(values) = values {
-            values.extend(constants(&script).filter_map(|(term, name)| Some((term, self.session.value(&name)?))));
+            values.extend(
+                constants(&script).filter_map(|(term, name)| Some((term, self.session.value(&name)?))),
+            );
         }
         self.session.pop();
         answer
@@ -165,10 +167,21 @@ fn size(effort: Effort) -> usize {
 
 fn constants(script: &Script) -> impl Iterator<Item = (Term, String)> + '_ {
     let named = |letter| move |(index, &term)| (term, format!("{letter}{index}"));
-    script.integers.iter().enumerate().map(named('i')).chain(script.booleans.iter().enumerate().map(named('b')))
+    script
+        .integers
+        .iter()
+        .enumerate()
+        .map(named('i'))
+        .chain(script.booleans.iter().enumerate().map(named('b')))
 }
 
-fn over_vectors(terms: &Terms, roots: &[Term], cone: &Cone, limit: u32, values: Option<&mut Values>) -> Answer {
+fn over_vectors(
+    terms: &Terms,
+    roots: &[Term],
+    cone: &Cone,
+    limit: u32,
+    values: Option<&mut Values>,
+) -> Answer {
     let script = terms.over_vectors(roots, cone);
     let (wanted, names): (Vec<Term>, Vec<String>) = constants(&script).filter(|_| values.is_some()).unzip();
     match smt::solve(&script.text, limit, &names) {
@@ -179,19 +192,21 @@ fn over_vectors(terms: &Terms, roots: &[Term], cone: &Cone, limit: u32, values: 
             let read = |(term, bits): (Term, Int)| {
                 (term, Width::of(terms.vector_bits(term).unwrap_or(2)).read(Sign::Signed, &bits))
             };
-            values.into_iter().for_each(|values| values.extend(wanted.iter().copied().zip(found.clone()).map(read)));
+            values
+                .into_iter()
+                .for_each(|values| values.extend(wanted.iter().copied().zip(found.clone()).map(read)));
             Answer::Sat
         }
     }
 }
 
 /// The formulas with a finite variable for each iteration that has a proved limit, or the given one. Bit-vectors
-/// need that. The substitution tells which variable stands for which.
+/// need that.
 pub(super) fn bounded(
     model: &mut Model<'_>,
     roots: &[Term],
     ceilings: impl IntoIterator<Item = (Term, Int)>,
-) -> (Vec<Term>, Substitution) {
+) -> Vec<Term> {
     let mut substitution = Substitution::partial();
     let mut proved = Vec::new();
     for id in model.cfg.loops() {
@@ -203,5 +218,5 @@ pub(super) fn bounded(
     for (iteration, most) in proved.into_iter().chain(ceilings) {
         substitution.set(iteration, model.terms.integer(Bounds::new(0, most.max(Int::ZERO)), 0));
     }
-    (roots.iter().map(|&root| substitution.apply(&mut model.terms, root)).collect(), substitution)
+    roots.iter().map(|&root| substitution.apply(&mut model.terms, root)).collect()
 }

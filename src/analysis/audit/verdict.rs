@@ -80,7 +80,8 @@ impl fmt::Display for Counterexample {
         let value = |value: Option<&Int>| value.map_or("poison".into(), Int::to_string);
         let inputs: Vec<_> = self.values().map(|(name, it)| format!("{name} = {}", value(it))).collect();
         writeln!(f, "inputs:    {}", if inputs.is_empty() { "none".into() } else { inputs.join(", ") })?;
-        let places: Vec<_> = self.iterations().map(|(name, at)| format!("iteration {at} of {name}")).collect();
+        let places: Vec<_> =
+            self.iterations().map(|(name, at)| format!("iteration {at} of {name}")).collect();
         if !places.is_empty() {
             writeln!(f, "at:        {}", places.join(", "))?;
         }

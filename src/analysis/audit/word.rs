@@ -105,7 +105,8 @@ impl Terms {
     pub(super) fn tame(&mut self, mut word: Word) -> Word {
         let is_wild = |terms: &Terms, term: Term| {
             let Bounds { low, high } = terms.bounds(term);
-            terms.is_large(term) || low.iter().chain(high).any(|end| end.bit_len() > 4 * word.width.bits() + 64)
+            terms.is_large(term)
+                || low.iter().chain(high).any(|end| end.bit_len() > 4 * word.width.bits() + 64)
         };
         word.readings = word.readings.map(|reading| reading.filter(|&term| !is_wild(self, term)));
         if is_wild(self, word.bits) {

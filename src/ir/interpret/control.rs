@@ -3,7 +3,7 @@
 //! A loop's state is its header's parameters. If they repeat with nothing asked of the host in
 //! between, it never ends. Brent's method finds that with one saved state.
 
-use super::{Cell, Event, Machine, Outcome, Step};
+use super::{Cell, Event, Leap, Machine, Outcome, Step};
 use crate::ir::{Block, EdgeId, LoopId, Terminator};
 use smallvec::SmallVec;
 use std::convert::Infallible;
@@ -96,9 +96,12 @@ impl Machine<'_, '_> {
             self.state.loops.pop();
         }
         let arguments: Parameters = arguments.iter().map(|&argument| self.state.cell(argument)).collect();
-        let repeats = cfg.loop_headed_by(to).is_some_and(|id| self.iterate(id, &arguments));
+        let mut repeats = cfg.loop_headed_by(to).is_some_and(|id| self.iterate(id, &arguments));
         for (parameter, argument) in function[to].parameters.iter().zip(arguments) {
             self.state.cells[parameter.index()] = argument;
+        }
+        if cfg.loop_headed_by(to).is_some() && !repeats {
+            repeats = self.leap(to);
         }
         self.emit(Event::Enter(to));
         for &parameter in function[to].parameters.iter().filter(|&&value| function.width(value).is_some()) {
@@ -111,6 +114,23 @@ impl Machine<'_, '_> {
             true if must_end() => Err(Outcome::Undefined("a loop that must make progress never ends")),
             true => Err(Outcome::Diverges(to)),
         }
+    }
+
+    /// Lets the host skip iterations of the innermost loop, and tells whether it never ends.
+    fn leap(&mut self, header: Block) -> bool {
+        let leap = self.host.leap(header, &self.state);
+        if let (Leap::Ahead(iterations, distances), Some(active)) = (&leap, self.state.loops.last_mut()) {
+            (active.backedges, active.saved) = (active.backedges + iterations, None);
+            let function = self.state.function;
+            for (&parameter, distance) in function[header].parameters.iter().zip(distances) {
+                if let Some((cell, width)) =
+                    self.state.cells[parameter.index()].as_mut().zip(function.width(parameter))
+                {
+                    cell.bits = width.wrap(&(&cell.bits + distance));
+                }
+            }
+        }
+        matches!(leap, Leap::Endless)
     }
 
     /// Begins an iteration, and tells whether it repeats an earlier one.

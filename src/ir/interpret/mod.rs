@@ -121,6 +121,26 @@ pub trait Host {
     fn observe(&mut self, event: Event<'_>, state: &State<'_>) {
         let _ = (event, state);
     }
+
+    /// Skips iterations of the loop whose header is being entered. It is for the auditor, which proves its leaps.
+    #[doc(hidden)]
+    fn leap(&mut self, header: Block, state: &State<'_>) -> Leap {
+        let _ = (header, state);
+        Leap::None
+    }
+}
+
+pub(crate) use sealed::Leap;
+
+mod sealed {
+    /// `pub` only because [`Host`](super::Host) asks for it; it is not exported.
+    #[derive(Debug)]
+    pub enum Leap {
+        None,
+        /// So many iterations, which add this to each of the header's parameters.
+        Ahead(u64, Vec<crate::Int>),
+        Endless,
+    }
 }
 
 impl<F: FnMut(Event<'_>, &State<'_>)> Host for F {

@@ -122,7 +122,8 @@ impl Terms {
                 });
                 let bare: Vec<Term> = bare.collect();
                 if bare != factors {
-                    *monomial = bare.into_iter().fold(Term::ONE, |product, next| self.multiply(product, next));
+                    *monomial =
+                        bare.into_iter().fold(Term::ONE, |product, next| self.multiply(product, next));
                     changed = true;
                 }
             }

@@ -193,7 +193,8 @@ impl Terms {
         let (term, node) = (Term(self.entries.len() as u32), Rc::new(node));
         self.interned.insert(Rc::clone(&node), term);
         let operands = node.operands();
-        let mut variables: Vec<Term> = operands.iter().flat_map(|&operand| self.variables(operand)).copied().collect();
+        let mut variables: Vec<Term> =
+            operands.iter().flat_map(|&operand| self.variables(operand)).copied().collect();
         variables.extend(node.is_variable().then_some(term));
         variables.sort_unstable();
         variables.dedup();

@@ -59,7 +59,8 @@ impl Terms {
         match *self.shared(term) {
             Node::Integer(_) | Node::Boolean(_) => term,
             Node::Sum(ref constant, ref parts) => {
-                let parts: Vec<_> = parts.iter().map(|(part, factor)| (image(*part), factor.clone())).collect();
+                let parts: Vec<_> =
+                    parts.iter().map(|(part, factor)| (image(*part), factor.clone())).collect();
                 self.sum(constant.clone(), &parts)
             }
             Node::Product(ref factors) => {

@@ -38,7 +38,8 @@ impl Terms {
 
     /// The conjunction of `roots`, with its declarations.
     pub(crate) fn over_vectors(&self, roots: &[Term], cone: &Cone) -> Script {
-        let (mut script, mut lets, mut sides, mut bound) = (Script::default(), String::new(), String::new(), 0);
+        let (mut script, mut lets, mut sides, mut bound) =
+            (Script::default(), String::new(), String::new(), 0);
         let mut printer = Printer { terms: self, names: FxHashMap::default() };
         for &term in &cone.terms {
             let (node, opened) = (self.node(term), cone.opened.contains(&term));
@@ -72,10 +73,16 @@ impl Printer<'_> {
     /// The term modulo 2^bits.
     fn at(&self, term: Term, bits: u32) -> Option<String> {
         match self.terms.node(term) {
-            Node::Sum(constant, parts) => parts.iter().try_fold(number(constant, bits), |sum, (part, factor)| {
-                let operator = if factor.is_negative() { "bvsub" } else { "bvadd" };
-                Some(format!("({operator} {sum} (bvmul {} {}))", number(&factor.abs(), bits), self.at(*part, bits)?))
-            }),
+            Node::Sum(constant, parts) => {
+                parts.iter().try_fold(number(constant, bits), |sum, (part, factor)| {
+                    let operator = if factor.is_negative() { "bvsub" } else { "bvadd" };
+                    Some(format!(
+                        "({operator} {sum} (bvmul {} {}))",
+                        number(&factor.abs(), bits),
+                        self.at(*part, bits)?
+                    ))
+                })
+            }
             Node::Product(factors) if factors.iter().all(|factor| self.names.contains_key(factor)) => {
                 let factors: Option<Vec<_>> = factors.iter().map(|&factor| self.at(factor, bits)).collect();
                 Some(format!("(bvmul {})", factors?.join(" ")))
