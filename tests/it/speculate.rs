@@ -201,3 +201,25 @@ fn long_chains_and_deep_nests() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_prints_text_and_json() {
+    let run = |arguments: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_scev"));
+        let output =
+            command.args(["speculate", "tests/cases/basics/merges.ll"]).args(arguments).output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(
+        include_str!("../../docs/speculate.md")
+            .contains(&format!("may_trap\n{}\n```", run(&["-f", "cheap", "-f", "may_trap"]).trim_end()))
+    );
+    let line: serde_json::Value =
+        serde_json::from_str(&run(&["--json", "--budget", "6", "-f", "too_dear"])).unwrap();
+    assert_eq!(
+        line["merges"],
+        serde_json::json!([{"block": "%join", "foldable": true, "cost": 6, "reason": null}])
+    );
+}

@@ -8,6 +8,7 @@ mod json;
 mod output;
 mod report;
 mod simplify;
+mod speculate;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use report::{Failure, Status};
@@ -32,6 +33,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Simplify(simplify::Simplify),
+    Speculate(speculate::Speculate),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(scev completions bash)")]
     Completions {
@@ -43,6 +45,7 @@ enum Command {
 fn run(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Simplify(command) => command.run(),
+        Command::Speculate(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "scev", &mut script);
