@@ -7,6 +7,8 @@ mod assume;
 mod explain;
 mod instantiate;
 mod parse;
+#[cfg(test)]
+mod proof;
 mod rule;
 mod saturate;
 mod scratch;

@@ -7,7 +7,7 @@ use crate::expr::{Op, Relation};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate};
 
-const OPERATORS: [Op; 13] = [
+const OPERATORS: [Op; 11] = [
     Op::Add,
     Op::Mul,
     Op::UDiv,
@@ -19,11 +19,17 @@ const OPERATORS: [Op; 13] = [
     Op::Extend(Unsigned),
     Op::Extend(Signed),
     Op::Trunc,
-    Op::And,
-    Op::Or,
 ];
 const RELATIONS: [Relation; 6] =
     [Relation::Lt, Relation::Le, Relation::Gt, Relation::Ge, Relation::Eq, Relation::Ne];
+
+pub(super) fn operator(name: &str) -> Option<Op> {
+    match name {
+        "and" => Some(Op::And),
+        "or" => Some(Op::Or),
+        _ => OPERATORS.into_iter().find(|op| op.name() == name).or(Predicate::from_name(name).map(Op::Compare)),
+    }
+}
 
 /// An error starts with its line number.
 pub(crate) fn rules(text: &str) -> Result<Vec<Rule>, String> {
@@ -107,15 +113,10 @@ impl Reader {
     }
 
     fn pattern(&mut self, tree: &Tree<'_>) -> Result<Pattern, String> {
-        let op = match tree.head {
-            "and" => Some(Op::And),
-            "or" => Some(Op::Or),
-            "ugt" | "uge" | "sgt" | "sge" => return Err("terms compare with `lt` and `le` only".into()),
-            name => OPERATORS
-                .into_iter()
-                .find(|op| op.name() == name)
-                .or(Predicate::from_name(name).map(Op::Compare)),
-        };
+        let op = operator(tree.head);
+        if let Some(Op::Compare(Predicate::Gt(_) | Predicate::Ge(_))) = op {
+            return Err("terms compare with `lt` and `le` only".into());
+        }
         Ok(match (op, tree.head, &tree.parts[..]) {
             (Some(op), _, parts) if parts.len() != op.arity().unwrap_or(2) => {
                 return Err(format!("`{op}` cannot take {} operands", parts.len()));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// The files of `rewrite-rules/`. Rules with the same root are tried in this order.
-const FILES: [(&str, &str); 8] = {
+pub(super) const FILES: [(&str, &str); 8] = {
     macro_rules! files {
         ($($topic:literal)*) => { [$(($topic, include_str!(concat!("../../rewrite-rules/", $topic, ".rules")))),*] };
     }
