@@ -27,7 +27,9 @@ pub(super) fn operator(name: &str) -> Option<Op> {
     match name {
         "and" => Some(Op::And),
         "or" => Some(Op::Or),
-        _ => OPERATORS.into_iter().find(|op| op.name() == name).or(Predicate::from_name(name).map(Op::Compare)),
+        _ => {
+            OPERATORS.into_iter().find(|op| op.name() == name).or(Predicate::from_name(name).map(Op::Compare))
+        }
     }
 }
 

@@ -31,12 +31,14 @@ pub(super) fn examples<'a>(rule: &'a Rule, widths: &'a Widths) -> impl Iterator<
         let most = (attempt as u32 / 500 + 1).min(MOST_BITS);
         let bits = widths.pick(|| Width::of(random.u32(1..=most)))?;
         let values = rule.names.iter().enumerate().map(|(slot, name)| {
-            let (count, width) = (if name.is_list { random.usize(2..=4) } else { 1 }, bits[widths.of_name(slot)]);
+            let (count, width) =
+                (if name.is_list { random.usize(2..=4) } else { 1 }, bits[widths.of_name(slot)]);
             (0..count).map(|_| width.wrap(&random.u32(..).into())).collect()
         });
         let (values, reach) = (values.collect(), random.u32(1..=most + 1));
         let iteration = random.u32(..1 << reach).into();
-        let mut example = Example { rule, widths, bits, values, iteration, unmet: Vec::new(), sides_agree: false };
+        let mut example =
+            Example { rule, widths, bits, values, iteration, unmet: Vec::new(), sides_agree: false };
         example.sides_agree = example.value(&rule.left, 0)? == example.value(&rule.right, 0)?;
         for (index, side) in rule.conditions.iter().enumerate() {
             if !side.relation.holds(&example.amount(&side.left)?, &example.amount(&side.right)?) {
@@ -60,7 +62,8 @@ impl Example<'_> {
                 self.values[*slot][0].clone()
             }
             Pattern::Apply(op, parts) => {
-                let args: Vec<Int> = parts.iter().map(|part| self.value(part, index)).collect::<Option<_>>()?;
+                let args: Vec<Int> =
+                    parts.iter().map(|part| self.value(part, index)).collect::<Option<_>>()?;
                 op.evaluate(self.bits[self.widths.of(&parts[0])], width, &args)
             }
             Pattern::Cast(sign, inner) => {
@@ -75,7 +78,9 @@ impl Example<'_> {
                     operands.extend((0..length).map(|index| self.value(rest, index)));
                 }
                 let mut operands = operands.into_iter().enumerate();
-                operands.try_fold(Int::ZERO, |sum, (k, operand)| Some(sum + operand? * self.iteration.choose(k)))?
+                operands.try_fold(Int::ZERO, |sum, (k, operand)| {
+                    Some(sum + operand? * self.iteration.choose(k))
+                })?
             }
             &Pattern::Product(left, right) => {
                 let mut sum = Int::ZERO;

@@ -151,7 +151,8 @@ fn at_iteration(count: usize) -> Script {
     let mut script = Script::polynomial();
     script.comment(&format!("{count} operands"));
     let size = script.size("half");
-    let values: Vec<Value> = (0..count).map(|k| script.variable(&format!("a.{k}"), &size, Unsigned, false)).collect();
+    let values: Vec<Value> =
+        (0..count).map(|k| script.variable(&format!("a.{k}"), &size, Unsigned, false)).collect();
     let meant = script.addrec(&size, &values);
     let weights: Vec<Value> = (0..count).map(|k| Value::new(script.binomial(k), &size)).collect();
 
@@ -208,7 +209,8 @@ impl<'a> Mirror<'a> {
         match self.terms.head(term) {
             Head::Constant(value) => {
                 let (near, far) = (width.read(Signed, value), value + &width.least(Signed));
-                let number = if far.abs() < near.abs() { size.half.plus(&Number::of(far)) } else { Number::of(near) };
+                let number =
+                    if far.abs() < near.abs() { size.half.plus(&Number::of(far)) } else { Number::of(near) };
                 Value::new(number, &size)
             }
             Head::Variable(key) => self.variables[key.0 as usize].clone(),
@@ -234,7 +236,8 @@ impl<'a> Mirror<'a> {
             };
             return (terms.apply(op, width, &args), script.apply(op, &self.sizes[&width], &values));
         }
-        let mut negated = |value: &Value| script.apply(Op::Mul, &narrow, &[number(-1, &narrow), value.clone()]);
+        let mut negated =
+            |value: &Value| script.apply(Op::Mul, &narrow, &[number(-1, &narrow), value.clone()]);
         match (input.head, &args[..], &values[..]) {
             ("neg", &[a], [x]) => (terms.scale(-1, a), negated(x)),
             ("-", &[a, b], [x, y]) => {

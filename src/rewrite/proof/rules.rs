@@ -27,7 +27,10 @@ pub(super) fn obligation(topic: &str, rule: &Rule) -> Obligation {
         let most = most_operands();
         let pairs = (1..=most).flat_map(|m| (1..=most + 1 - m).map(move |n| [m, n]));
         let cases = pairs.map(|lengths| proof(Script::polynomial(), &lengths));
-        (format!("every width; every pair of lengths whose product has up to {most} operands"), cases.collect())
+        (
+            format!("every width; every pair of lengths whose product has up to {most} operands"),
+            cases.collect(),
+        )
     } else if lists.is_empty() {
         ("every width".into(), vec![proof(Script::default(), &[])])
     } else {
@@ -54,7 +57,9 @@ fn step(rule: &Rule) -> Script {
     assert!(is_whole, "{}: induction needs each `...` on the right to use every list", rule.name);
 
     let mut encoder = Encoder::new(rule, Script::default(), &vec![1; lists.len()]);
-    encoder.script.comment("Each `tail` is what the members so far add to a recurrence. With those, the sides agree.");
+    encoder
+        .script
+        .comment("Each `tail` is what the members so far add to a recurrence. With those, the sides agree.");
     encoder.tails = Some(BTreeMap::new());
     let [left, right] = encoder.sides(None);
     let multiple = left.size.modulus().times(&encoder.script.declare("so.far"));

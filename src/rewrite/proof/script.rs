@@ -148,7 +148,10 @@ impl Script {
         self.assert(size.holds(sign, &read));
         self.assert(format!("(= (= {turns} 0) {key})"));
         if reading.is_some() {
-            self.assert(format!("(or (= {turns} 0) (= {turns} {}))", Number::of(if sign == Signed { 1 } else { -1 })));
+            self.assert(format!(
+                "(or (= {turns} 0) (= {turns} {}))",
+                Number::of(if sign == Signed { 1 } else { -1 })
+            ));
         }
         self.readings.insert(key, read.clone());
         self.turns.push(turns);
@@ -224,7 +227,8 @@ impl Script {
             Op::UMinSeq => {
                 poison = args.iter().rev().fold(Vec::new(), |later, arg| {
                     let number = self.read(Unsigned, arg);
-                    let unshielded = later.iter().map(|poison| format!("(and (distinct {number} 0) {poison})"));
+                    let unshielded =
+                        later.iter().map(|poison| format!("(and (distinct {number} 0) {poison})"));
                     arg.poison.iter().cloned().chain(unshielded).collect()
                 });
                 (self.extremum("<=", Unsigned, args), Some(Unsigned))

@@ -47,7 +47,9 @@ fn the_files_are_current() {
     let stale = wanted.iter().filter(|(path, text)| fs::read_to_string(path).ok().as_ref() != Some(text));
     if std::env::var_os("SCEV_WRITE_PROOFS").is_none() {
         let faults = strays.chain(stale.map(|file| file.0.clone()));
-        return assert_all(faults.map(|path| Err(format!("{} is out of date: run `make proofs`", path.display()))));
+        return assert_all(
+            faults.map(|path| Err(format!("{} is out of date: run `make proofs`", path.display()))),
+        );
     }
     strays.for_each(|path| fs::remove_file(path).unwrap());
     for (path, text) in stale {

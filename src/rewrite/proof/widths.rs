@@ -52,7 +52,8 @@ impl Widths {
 
     /// A symbolic width for each class.
     pub(super) fn declare(&self, script: &mut Script) -> Sizes {
-        let (mut sizes, mut waiting) = (Sizes::from([(self.same.find(BIT), Size::bit())]), self.ordered.clone());
+        let (mut sizes, mut waiting) =
+            (Sizes::from([(self.same.find(BIT), Size::bit())]), self.ordered.clone());
         for class in 0..self.same.len() {
             declare_class(self.same.find(class), &mut sizes, &mut waiting, script);
         }
@@ -66,7 +67,9 @@ impl Widths {
         self.classes.insert(pattern, class);
         match pattern {
             Pattern::Name(slot) | Pattern::Others(slot) => self.unite(slot + 1, class),
-            Pattern::Product(left, right) => [left, right].iter().for_each(|&slot| self.unite(slot + 1, class)),
+            Pattern::Product(left, right) => {
+                [left, right].iter().for_each(|&slot| self.unite(slot + 1, class))
+            }
             Pattern::Named(slot, inner) => {
                 self.unite(slot + 1, class);
                 self.infer(inner, class);
