@@ -13,6 +13,8 @@ mod poly;
 mod prover;
 mod smtlib;
 mod sum;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use facts::{Context, Facts};
 pub(crate) use formula::Formula;

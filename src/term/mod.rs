@@ -10,7 +10,11 @@ mod loops;
 mod node;
 mod range;
 mod recurrence;
+#[cfg(test)]
+pub(crate) mod sample;
 mod store;
+#[cfg(test)]
+mod tests;
 mod unary;
 
 pub(crate) use export::{Exporter, Names};
