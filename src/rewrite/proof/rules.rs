@@ -55,6 +55,14 @@ fn step(rule: &Rule) -> Script {
     let uses = |rest, list| rule.longest_list(rest, |slot| usize::from(slot == list)) > 0;
     let is_whole = rests(&rule.right).all(|(_, rest)| lists.iter().all(|&list| uses(rest, list)));
     assert!(is_whole, "{}: induction needs each `...` on the right to use every list", rule.name);
+    let is_list = |part: &&Pattern| matches!(**part, Pattern::Name(slot) if rule.names[slot].is_list);
+    let members = |pattern: &Pattern| pattern.parts().into_iter().filter(is_list).count();
+    let is_enclosed = |side| members(side) == rests(side).map(|(_, rest)| members(rest)).sum::<usize>();
+    assert!(
+        is_enclosed(&rule.left) && is_enclosed(&rule.right),
+        "{}: induction needs each use of a list to be under one `...`",
+        rule.name
+    );
 
     let mut encoder = Encoder::new(rule, Script::default(), &vec![1; lists.len()]);
     encoder

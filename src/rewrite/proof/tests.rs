@@ -88,6 +88,12 @@ fn the_solver_refutes_each_kind_of_obligation_on_its_own() {
 }
 
 #[test]
+#[should_panic = "each use of a list to be under one `...`"]
+fn induction_refuses_a_list_that_stands_for_its_first_member() {
+    rules::obligation("test", &parse("{a...} * c => a"));
+}
+
+#[test]
 fn wrong_rules_are_refused_with_a_counterexample() {
     for rule in [
         "zext({a,+,b}) => {zext(a),+,zext(b)}",
