@@ -16,7 +16,9 @@ mod term;
 
 pub use analysis::audit;
 pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
-pub use engine::{Engine, Precondition, Simplified, SimplifyOptions};
+pub use engine::{
+    Choice, Engine, Extension, Precondition, Proof, Simplified, SimplifyOptions, Soundness, Verdict,
+};
 pub use error::{Error, Place};
 pub use expr::{
     Assumption, Condition, ConditionKind, Expr, IntoExpr, Kind, Loop, Op, Point, Quantity, QuantityKind,

@@ -72,6 +72,8 @@ limits! {
     solver_rows SolverRows = 200;
     /// The work that Z3 may spend on one condition, in thousands of its `rlimit` units.
     z3_work Z3Work = 200;
+    /// The work that Z3 may spend over bit-vectors on one claim to prove or refute, in the same unit.
+    z3_goal_work Z3GoalWork = 20000;
     /// The most iterations that are run one by one to find a count.
     unrolled_iterations UnrolledIterations = 128;
     /// How many levels of inner loops are summarised to find an outer loop's recurrences.

@@ -3,14 +3,23 @@
 //! An engine holds only what was declared to it. Each query imports that into terms of its own, so no answer depends on
 //! an earlier question, and memory does not grow with their number.
 
+mod bits;
 mod bounds;
+mod confirm;
+mod decide;
+mod extension;
 mod flags;
 mod import;
+mod prove;
 mod query;
 mod simplify;
+mod sites;
 mod survey;
 
 pub use bounds::Precondition;
+pub use decide::Verdict;
+pub use extension::{Choice, Extension, Soundness};
+pub use prove::Proof;
 pub use simplify::{Simplified, SimplifyOptions};
 
 use crate::error::{Error, Place};

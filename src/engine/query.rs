@@ -173,6 +173,7 @@ impl<'a> Query<'a> {
                 return Err(self.contradiction(base, &stated, &cond));
             }
             self.context = self.prover.facts.add(self.context, cond.clone());
+            self.premises[index].cond = cond.clone();
             stated.push(cond);
         }
         Ok(())
@@ -201,7 +202,7 @@ impl<'a> Query<'a> {
     }
 
     /// `cond`, which holds on every iteration, and what that says of the first and the last.
-    pub(super) fn with_ends(&mut self, cond: Cond) -> Cond {
+    fn with_ends(&mut self, cond: Cond) -> Cond {
         let mut all = cond.conjuncts();
         let (mut next, most) = (0, all.len() * (1 + MOST_ENDS));
         while let Some(cond) = all.get(next).filter(|_| all.len() < most).cloned() {

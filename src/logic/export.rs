@@ -15,7 +15,14 @@ impl Cond {
         let (relation, left, right) = match self {
             Cond::All(parts) => return Condition::all(parts.iter().map(|part| part.export(terms, exporter))),
             Cond::Any(parts) => return Condition::any(parts.iter().map(|part| part.export(terms, exporter))),
-            Cond::AtLeastZero(poly) => arrange_inequality(poly),
+            Cond::AtLeastZero(poly) => match arrange_inequality(poly) {
+                (Relation::Le, left, right)
+                    if left.extent(terms)[0].as_ref().is_some_and(|lo| Some(lo) == right.as_number()) =>
+                {
+                    (Relation::Eq, left, right)
+                }
+                arranged => arranged,
+            },
             Cond::Zero(poly) => arrange_equation(Relation::Eq, poly),
             Cond::NonZero(poly) => arrange_equation(Relation::Ne, poly),
         };
@@ -57,6 +64,7 @@ fn arrange_inequality(poly: &Poly) -> (Relation, Poly, Poly) {
             }
         }
         Some(power) => (Relation::Lt, (-poly).offset(&power - 1), Poly::number(power)),
+        None if poly.content() > Int::ONE => arrange_inequality(&poly.clone().divided(&poly.content())),
         None if right.terms.is_empty() => {
             (Relation::Le, Poly { constant: Int::ZERO, ..left }, Poly::number(poly.constant.clone()))
         }

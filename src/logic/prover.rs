@@ -77,6 +77,12 @@ impl Prover {
         cond.by_ranges(&self.terms) == Some(false) || self.refute(context, cond).is_some()
     }
 
+    /// The facts that a proof about `cond` would use.
+    pub(crate) fn relevant(&self, context: Context, cond: &Cond) -> Vec<Cond> {
+        let wanted = Leaves::of(&self.terms, cond);
+        self.facts.relevant(&self.terms, &self.meter, context, wanted).into_iter().cloned().collect()
+    }
+
     fn refute(&mut self, context: Context, cond: &Cond) -> Option<Method> {
         let facts = self.facts.relevant(&self.terms, &self.meter, context, Leaves::of(&self.terms, cond));
         if facts.is_empty() && self.is_unconstrained(cond) {

@@ -87,6 +87,7 @@ fn located(texts: &[Text<'_>], error: Error) -> Failure {
         Text::Nest(_) => "--nest",
         Text::Count(_) => "--loop",
         Text::Fact(_) => "--assume",
+        Text::Condition(_) => "--require",
         Text::Goal(_) => "claim",
         _ => "expression",
     };

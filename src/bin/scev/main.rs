@@ -2,10 +2,13 @@
 //!
 //! Results go to standard output; messages and progress go to standard error.
 
+mod check_ext;
 mod files;
 mod given;
+mod guard;
 mod json;
 mod output;
+mod prove;
 mod report;
 mod simplify;
 mod speculate;
@@ -33,6 +36,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Simplify(simplify::Simplify),
+    Prove(prove::Prove),
+    CheckExt(check_ext::CheckExt),
+    Guard(guard::Guard),
     Speculate(speculate::Speculate),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(scev completions bash)")]
@@ -45,6 +51,9 @@ enum Command {
 fn run(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Simplify(command) => command.run(),
+        Command::Prove(command) => command.run(),
+        Command::CheckExt(command) => command.run(),
+        Command::Guard(command) => command.run(),
         Command::Speculate(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -32,6 +32,8 @@ pub enum Text<'a> {
     Nest(&'a str),
     /// A fact, in either form: `2*%N + 1 < 2^32` or `(%N ult 2147483648)`.
     Fact(&'a str),
+    /// A condition that is written like a fact, but is not stated to hold.
+    Condition(&'a str),
     /// A claim to prove. It is read as a fact is, except that `==` and `!=` compare wrapped values.
     Goal(&'a str),
 }
@@ -45,6 +47,7 @@ impl<'a> Text<'a> {
         | Text::Count(source)
         | Text::Nest(source)
         | Text::Fact(source)
+        | Text::Condition(source)
         | Text::Goal(source)) = self;
         source
     }
@@ -67,6 +70,7 @@ pub struct Parsed {
     counts: Vec<(Loop, Quantity)>,
     nests: Vec<(Loop, Loop)>,
     facts: Vec<Condition>,
+    conditions: Vec<Condition>,
     goals: Vec<Goal>,
     defaulted: Vec<Variable>,
     took_default_width: bool,
@@ -93,6 +97,11 @@ impl Parsed {
         &self.facts
     }
 
+    /// The conditions that are not facts.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
     /// The goals.
     pub fn goals(&self) -> &[Goal] {
         &self.goals
@@ -114,6 +123,7 @@ enum Pending {
     Expr(Id),
     Count(Loop, Id),
     Fact(Id),
+    Condition(Id),
     Goal(Id),
 }
 
@@ -207,6 +217,7 @@ impl<'a> Query<'a> {
             (_, Some(of)) if forms.all(is_arithmetic) => (Pending::Count(of, root), Role::Integer),
             (_, Some(of)) => (Pending::Count(of, root), Role::Wrapped),
             (Text::Fact(_), _) => (Pending::Fact(root), Role::Fact),
+            (Text::Condition(_), _) => (Pending::Condition(root), Role::Fact),
             (Text::Goal(_), _) if forms.any(is_order) => (Pending::Goal(root), Role::Goal),
             (Text::Goal(_), _) => (Pending::Goal(root), Role::Wrapped),
             _ => (Pending::Expr(root), Role::Wrapped),
@@ -243,6 +254,7 @@ impl<'a> Query<'a> {
             match pending {
                 Pending::Expr(id) => parsed.exprs.push(built.expr(id)),
                 Pending::Fact(id) => parsed.facts.push(built.condition(id)),
+                Pending::Condition(id) => parsed.conditions.push(built.condition(id)),
                 Pending::Goal(id) => {
                     parsed.goals.push(match (&tree.nodes[id].form, &tree.nodes[id].operands[..]) {
                         (Form::Relate(Relation::Eq), &[left, right]) => {
@@ -292,7 +304,9 @@ fn count_names<'a>(
             && declarations.find_variable(name).is_none()
         {
             counts.insert(name.as_str(), of.clone());
-            if new_loops.contains(of) && !matches!(texts[node.input], Text::Fact(_) | Text::Goal(_)) {
+            if new_loops.contains(of)
+                && !matches!(texts[node.input], Text::Fact(_) | Text::Condition(_) | Text::Goal(_))
+            {
                 values.push(name.as_str());
             }
         }

@@ -1,0 +1,285 @@
+//! Proves a condition at a place, or finds values at which it fails.
+//!
+//! Whatever suggested a counterexample, it is given out only once the evaluator has confirmed it.
+
+use super::bits::{Script, is_unbounded, name};
+use crate::expr::{Condition, Kind, Loop, Point, Variable};
+use crate::limits::Limit;
+use crate::logic::{Atom, Cond, Context, Poly, Prover};
+use crate::num::Int;
+use crate::num::Sign::{Signed, Unsigned};
+use crate::smt::{Outcome, solve};
+use crate::term::{Exporter, Leaf, Names};
+use std::collections::BTreeSet;
+
+/// The linear prover's bound may be too low. This many values from it are tried.
+const MOST_TRIES: usize = 4;
+/// With more unknowns than this, they are not fixed one by one.
+const MOST_FIXED: usize = 24;
+/// A counterexample's value is halved towards zero at most this often.
+const MOST_HALVINGS: usize = 130;
+
+/// The answer to "is this always so?".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It holds for all values and iterations that the facts allow.
+    Proved,
+    /// The evaluator found it false at this point, where the facts hold.
+    Refuted(Point),
+    /// Neither was shown, for this reason.
+    Unknown(String),
+}
+
+impl Verdict {
+    /// The point, if it was refuted.
+    pub fn counterexample(&self) -> Option<&Point> {
+        match self {
+            Verdict::Refuted(point) => Some(point),
+            _ => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Verdict::Proved => "proved",
+            Verdict::Refuted(_) => "refuted",
+            Verdict::Unknown(_) => "unknown",
+        })
+    }
+}
+
+/// Decides conditions at one place.
+pub(crate) struct Decider<'a, N> {
+    pub prover: &'a mut Prover,
+    pub context: Context,
+    pub exporter: &'a mut Exporter<N>,
+    /// What a counterexample must meet, besides the facts that bear on the question.
+    pub also: &'a [Cond],
+    /// The client's last word on a counterexample, to which it may add values.
+    pub accepts: &'a dyn Fn(&mut Prover, &mut Point) -> bool,
+}
+
+/// What a point gives a value to.
+enum Slot {
+    Value(Variable),
+    Iteration(Loop),
+    Count(Loop),
+}
+
+/// A search for values that meet `conds`.
+struct Search {
+    conds: Vec<Cond>,
+    exported: Vec<Condition>,
+    /// Iterations, then counts, then variables: the order in which they are made small.
+    unknowns: Vec<Atom>,
+    slots: Vec<Slot>,
+}
+
+impl Search {
+    fn point(&self, values: &[Int]) -> Point {
+        let mut point = Point::new();
+        for (slot, value) in self.slots.iter().zip(values.iter().cloned()) {
+            match slot {
+                Slot::Value(variable) => point.set_value(variable, value),
+                Slot::Iteration(of) => point.set_iteration(of, value),
+                Slot::Count(of) => point.set_count(of, value),
+            };
+        }
+        point
+    }
+
+    fn is_met(&self, values: &[Int]) -> bool {
+        let point = self.point(values);
+        self.exported.iter().all(|condition| condition.evaluate(&point) == Ok(true))
+    }
+
+    /// A solution whose values are nearer to zero, by bisection.
+    fn shrunk(&self, mut values: Vec<Int>) -> Vec<Int> {
+        for at in (0..values.len()).chain(0..values.len()) {
+            let mut good = match &self.slots[at] {
+                Slot::Value(variable) => variable.width().read(Signed, &values[at]),
+                _ => values[at].clone(),
+            };
+            let mut meets = |value: &Int| {
+                values[at] = value.clone();
+                self.is_met(&values)
+            };
+            let smaller =
+                [0, 1, 2].map(Int::from).into_iter().find(|small| *small <= good.abs() && meets(small));
+            let mut bad = smaller.clone().unwrap_or(Int::ZERO);
+            good = smaller.unwrap_or(good);
+            for _ in 0..MOST_HALVINGS {
+                if (&good - &bad).abs() <= Int::ONE {
+                    break;
+                }
+                let middle = (&good + &bad) >> 1;
+                if meets(&middle) { good = middle } else { bad = middle }
+            }
+            values[at] = good;
+        }
+        values
+    }
+}
+
+impl<N: Names> Decider<'_, N> {
+    /// Whether `goal` holds. `lemma` implies it, and may be easier to reason about.
+    pub(crate) fn decide(&mut self, goal: &Cond, lemma: &Cond) -> Verdict {
+        let uses_z3 = std::mem::replace(&mut self.prover.uses_z3, false);
+        let quick = self.without_z3(goal, lemma);
+        self.prover.uses_z3 = uses_z3;
+        let (search, least) = match quick {
+            Ok(verdict) => return verdict,
+            Err(open) => open,
+        };
+        match uses_z3 {
+            true if self.proves(lemma) => Verdict::Proved,
+            true => self.over_bits(&search, &least),
+            false => Verdict::Unknown("the linear prover could not decide it".into()),
+        }
+    }
+
+    /// A product with an iteration number is often easier to bound at the loop's two ends.
+    fn proves(&mut self, goal: &Cond) -> bool {
+        let is_hard = goal.is_nonlinear() && !goal.loops(&self.prover.terms).is_empty();
+        let ends = is_hard.then(|| self.prover.in_counts(self.context, goal)).flatten();
+        ends.is_some_and(|ends| self.prover.proves(self.context, &Cond::All(ends)))
+            || self.prover.proves(self.context, goal)
+    }
+
+    /// The verdict, or else the search and the values that its first unknowns were given.
+    #[expect(clippy::result_large_err, reason = "the error is the usual way on")]
+    fn without_z3(&mut self, goal: &Cond, lemma: &Cond) -> Result<Verdict, (Search, Vec<Int>)> {
+        if self.proves(lemma) {
+            return Ok(Verdict::Proved);
+        }
+        let search = self.search(if goal == lemma {
+            goal.negated()
+        } else {
+            Cond::Any(vec![lemma.clone(), goal.clone()]).negated()
+        });
+        let least = self.least(&search, lemma.negated());
+        let found = (least.len() == search.unknowns.len()).then(|| self.confirmed(&search, &least)).flatten();
+        found.map(Verdict::Refuted).ok_or((search, least))
+    }
+
+    fn search(&mut self, violation: Cond) -> Search {
+        let mut conds = vec![violation];
+        conds.extend(self.also.iter().cloned().flat_map(Cond::conjuncts));
+        for fact in self.prover.relevant(self.context, &Cond::All(conds.clone())) {
+            conds.extend((!conds.contains(&fact)).then_some(fact));
+        }
+        let (terms, mut atoms, mut variables) = (&self.prover.terms, BTreeSet::new(), Vec::new());
+        for atom in conds.iter().flat_map(Cond::atoms) {
+            match atom {
+                Atom::Read(_, term) => terms.leaves(term, |leaf| match leaf {
+                    Leaf::Variable(variable) => variables.push(variable),
+                    Leaf::Loop(of) => _ = atoms.insert(Atom::Iteration(of)),
+                }),
+                _ => _ = atoms.insert(atom),
+            }
+        }
+        variables.sort_by(|&a, &b| terms.order(a, b));
+        variables.dedup();
+        let (mut unknowns, mut slots) = (Vec::new(), Vec::new());
+        for atom in atoms.into_iter().chain(variables.into_iter().map(|term| Atom::Read(Unsigned, term))) {
+            slots.push(match atom {
+                Atom::Iteration(of) => Slot::Iteration(self.exporter.names.of_loop(of)),
+                Atom::Count(of) => Slot::Count(self.exporter.names.of_loop(of)),
+                Atom::Read(_, term) => match self.exporter.expr(terms, term).kind() {
+                    Kind::Variable(variable) => Slot::Value(variable.clone()),
+                    _ => continue,
+                },
+            });
+            unknowns.push(atom);
+        }
+        // The provers know these bounds without being told, and the evaluator does not.
+        let bounds = unknowns.iter().flat_map(|&atom| match atom {
+            Atom::Read(_, term) => vec![atom, Atom::Read(Signed, term)],
+            _ => vec![atom],
+        });
+        let bounds = bounds.flat_map(|atom| {
+            let (value, [lo, hi]) = (Poly::atom(atom), Poly::atom(atom).extent(terms));
+            let (lo, hi) = (lo.map(Poly::number), hi.map(Poly::number));
+            [lo.map(|lo| Cond::at_most(&lo, &value)), hi.map(|hi| Cond::at_most(&value, &hi))]
+        });
+        let all = conds.iter().cloned().chain(bounds.flatten());
+        let exported = all.map(|cond| cond.export(terms, self.exporter)).collect();
+        Search { conds, exported, unknowns, slots }
+    }
+
+    /// Gives each unknown in turn the least value that the linear prover cannot rule out, for as long as there is one.
+    fn least(&mut self, search: &Search, violation: Cond) -> Vec<Int> {
+        let (mut context, mut values) = (self.prover.facts.add(self.context, violation), Vec::new());
+        for &atom in search.unknowns.iter().take(MOST_FIXED) {
+            let unknown = Poly::atom(atom);
+            let found = (0..MOST_TRIES).find_map(|_| {
+                let value = -self.prover.upper_bound(context, &-&unknown, Int::ONE)?;
+                let at_value = Cond::Zero(unknown.clone().offset(-&value));
+                let fits = !value.is_negative() && !self.prover.excludes(context, &at_value);
+                let above = Cond::below(&Poly::number(value.clone()), &unknown);
+                context = self.prover.facts.add(context, if fits { at_value } else { above });
+                fits.then_some(value)
+            });
+            let Some(value) = found else { break };
+            values.push(value);
+        }
+        values
+    }
+
+    fn confirmed(&mut self, search: &Search, values: &[Int]) -> Option<Point> {
+        let mut point = search.point(values);
+        (search.is_met(values) && (self.accepts)(self.prover, &mut point)).then_some(point)
+    }
+
+    fn over_bits(&mut self, search: &Search, least: &[Int]) -> Verdict {
+        // The earliest iteration that may fail is both the quickest to try and the best to show.
+        let fixed = search.unknowns.iter().zip(least).filter(|(atom, _)| !matches!(atom, Atom::Read(..)));
+        let earliest: Vec<Cond> =
+            fixed.map(|(&atom, value)| Cond::Zero(Poly::atom(atom).offset(-value))).collect();
+        let early =
+            (!earliest.is_empty()).then(|| self.solve(search, &[&search.conds[..], &earliest].concat(), 4));
+        if let Some(refuted @ Verdict::Refuted(_)) = early {
+            return refuted;
+        }
+        let verdict = self.solve(search, &search.conds, 1);
+        let terms = &self.prover.terms;
+        let is_exact = |cond: &Cond| !cond.atoms().into_iter().any(|atom| is_unbounded(terms, atom));
+        if verdict != Verdict::Proved || search.conds.iter().all(is_exact) {
+            return verdict;
+        }
+        let exact: Vec<Cond> =
+            search.conds.iter().cloned().flat_map(Cond::conjuncts).filter(is_exact).collect();
+        match self.solve(search, &exact, 1) {
+            Verdict::Unknown(_) => {
+                Verdict::Unknown("no counterexample was found, but a loop's count has no bound".into())
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// `Proved` if `conds` have no solution in bit-vectors. Z3 gets one part in `share` of its allowance.
+    fn solve(&mut self, search: &Search, conds: &[Cond], share: usize) -> Verdict {
+        let Some(script) = Script::of(&self.prover.terms, conds) else {
+            return Verdict::Unknown("it is too wide to solve over bit-vectors".into());
+        };
+        let work = self.prover.meter.get(Limit::Z3GoalWork);
+        let wanted: Vec<String> = search.unknowns.iter().map(|&atom| name(atom)).collect();
+        let outcome =
+            solve(&script, u32::try_from(work.saturating_mul(1000) / share).unwrap_or(u32::MAX), &wanted);
+        let is_spent = matches!(outcome, Outcome::Unknown(_));
+        self.prover.meter.note(Limit::Z3GoalWork, (work / share).saturating_add(is_spent.into()));
+        match outcome {
+            Outcome::Unsat => Verdict::Proved,
+            Outcome::Unknown(reason) => Verdict::Unknown(reason),
+            Outcome::Sat(values) => {
+                let small = search.is_met(&values).then(|| search.shrunk(values.clone()));
+                let point =
+                    small.into_iter().chain([values]).find_map(|values| self.confirmed(search, &values));
+                let reason = "the values that Z3 found could not be confirmed on every iteration";
+                point.map_or_else(|| Verdict::Unknown(reason.into()), Verdict::Refuted)
+            }
+        }
+    }
+}
