@@ -3,7 +3,8 @@
 //! Whatever suggested a counterexample, it is given out only once the evaluator has confirmed it.
 
 use super::bits::{Script, is_unbounded, name};
-use crate::expr::{Condition, Kind, Loop, Point, Variable};
+use super::search::{Search, Slot};
+use crate::expr::{Kind, Point};
 use crate::limits::Limit;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Int;
@@ -12,12 +13,10 @@ use crate::smt::{Outcome, solve};
 use crate::term::{Exporter, Leaf, Names};
 use std::collections::BTreeSet;
 
-/// The linear prover's bound may be too low. This many values from it are tried.
+/// A suggested value may turn out not to do. This many are tried.
 const MOST_TRIES: usize = 4;
 /// With more unknowns than this, they are not fixed one by one.
 const MOST_FIXED: usize = 24;
-/// A counterexample's value is halved towards zero at most this often.
-const MOST_HALVINGS: usize = 130;
 
 /// The answer to "is this always so?".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,68 +60,6 @@ pub(crate) struct Decider<'a, N> {
     pub accepts: &'a dyn Fn(&mut Prover, &mut Point) -> bool,
 }
 
-/// What a point gives a value to.
-enum Slot {
-    Value(Variable),
-    Iteration(Loop),
-    Count(Loop),
-}
-
-/// A search for values that meet `conds`.
-struct Search {
-    conds: Vec<Cond>,
-    exported: Vec<Condition>,
-    /// Iterations, then counts, then variables: the order in which they are made small.
-    unknowns: Vec<Atom>,
-    slots: Vec<Slot>,
-}
-
-impl Search {
-    fn point(&self, values: &[Int]) -> Point {
-        let mut point = Point::new();
-        for (slot, value) in self.slots.iter().zip(values.iter().cloned()) {
-            match slot {
-                Slot::Value(variable) => point.set_value(variable, value),
-                Slot::Iteration(of) => point.set_iteration(of, value),
-                Slot::Count(of) => point.set_count(of, value),
-            };
-        }
-        point
-    }
-
-    fn is_met(&self, values: &[Int]) -> bool {
-        let point = self.point(values);
-        self.exported.iter().all(|condition| condition.evaluate(&point) == Ok(true))
-    }
-
-    /// A solution whose values are nearer to zero, by bisection.
-    fn shrunk(&self, mut values: Vec<Int>) -> Vec<Int> {
-        for at in (0..values.len()).chain(0..values.len()) {
-            let mut good = match &self.slots[at] {
-                Slot::Value(variable) => variable.width().read(Signed, &values[at]),
-                _ => values[at].clone(),
-            };
-            let mut meets = |value: &Int| {
-                values[at] = value.clone();
-                self.is_met(&values)
-            };
-            let smaller =
-                [0, 1, 2].map(Int::from).into_iter().find(|small| *small <= good.abs() && meets(small));
-            let mut bad = smaller.clone().unwrap_or(Int::ZERO);
-            good = smaller.unwrap_or(good);
-            for _ in 0..MOST_HALVINGS {
-                if (&good - &bad).abs() <= Int::ONE {
-                    break;
-                }
-                let middle = (&good + &bad) >> 1;
-                if meets(&middle) { good = middle } else { bad = middle }
-            }
-            values[at] = good;
-        }
-        values
-    }
-}
-
 impl<N: Names> Decider<'_, N> {
     /// Whether `goal` holds. `lemma` implies it, and may be easier to reason about.
     pub(crate) fn decide(&mut self, goal: &Cond, lemma: &Cond) -> Verdict {
@@ -161,6 +98,9 @@ impl<N: Names> Decider<'_, N> {
         });
         let least = self.least(&search, lemma.negated());
         let found = (least.len() == search.unknowns.len()).then(|| self.confirmed(&search, &least)).flatten();
+        let found = found.or_else(|| {
+            search.samples(&least).take(MOST_TRIES).find_map(|values| self.small_or_same(&search, values))
+        });
         found.map(Verdict::Refuted).ok_or((search, least))
     }
 
@@ -233,6 +173,11 @@ impl<N: Names> Decider<'_, N> {
         (search.is_met(values) && (self.accepts)(self.prover, &mut point)).then_some(point)
     }
 
+    fn small_or_same(&mut self, search: &Search, values: Vec<Int>) -> Option<Point> {
+        let small = search.is_met(&values).then(|| search.shrunk(values.clone()));
+        small.into_iter().chain([values]).find_map(|values| self.confirmed(search, &values))
+    }
+
     fn over_bits(&mut self, search: &Search, least: &[Int]) -> Verdict {
         // The earliest iteration that may fail is both the quickest to try and the best to show.
         let fixed = search.unknowns.iter().zip(least).filter(|(atom, _)| !matches!(atom, Atom::Read(..)));
@@ -274,9 +219,7 @@ impl<N: Names> Decider<'_, N> {
             Outcome::Unsat => Verdict::Proved,
             Outcome::Unknown(reason) => Verdict::Unknown(reason),
             Outcome::Sat(values) => {
-                let small = search.is_met(&values).then(|| search.shrunk(values.clone()));
-                let point =
-                    small.into_iter().chain([values]).find_map(|values| self.confirmed(search, &values));
+                let point = self.small_or_same(search, values);
                 let reason = "the values that Z3 found could not be confirmed on every iteration";
                 point.map_or_else(|| Verdict::Unknown(reason.into()), Verdict::Refuted)
             }

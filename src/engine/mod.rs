@@ -12,6 +12,7 @@ mod flags;
 mod import;
 mod prove;
 mod query;
+mod search;
 mod simplify;
 mod sites;
 mod survey;

@@ -1,11 +1,18 @@
 //! The integration tests, as one binary.
 
 mod arbitrary;
+mod check_ext;
+#[cfg(feature = "cli")]
+mod cli;
 mod compiled;
+mod explain;
 mod expressions;
 #[path = "../generator/mod.rs"]
 mod generator;
 mod guards;
 mod ir;
 mod llvm;
+mod prove;
+mod queries;
+mod simplify;
 mod speculate;

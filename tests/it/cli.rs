@@ -1,0 +1,187 @@
+//! The command line: exit statuses, messages, JSON, and the runner for files.
+
+use serde_json::{Value, json};
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_scev"));
+    command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn scev_with_input(arguments: &[&str], input: &[u8]) -> Ran {
+    let mut child = command(arguments).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { status: output.status.code().unwrap(), out, err }
+}
+
+pub fn scev(arguments: &[&str]) -> Ran {
+    scev_with_input(arguments, b"")
+}
+
+const ADDRESS: &str = "((8 * (zext i32 {1,+,2}<%L> to i64)) + %C)";
+
+#[test]
+fn simplify_prints_the_fixed_json() {
+    let ran = scev(&["simplify", "--json", "--var", "N:i32", "--loop", "L=%N", ADDRESS]);
+    let expected = json!({
+        "results": [{"type": "i64", "scev": "{(8 + %C),+,16}<%L>"}],
+        "assumptions": [{"text": "2*%N + 1 < 2^32", "check": "(%N ult 2147483648)"}],
+        "discharged": [],
+    });
+    assert_eq!((ran.status, ran.lines(), &*ran.err), (0, vec![expected], ""));
+}
+
+#[test]
+fn text_is_plain_in_a_pipe_and_explains_an_unstated_count() {
+    let expected = "{(8 + %C),+,16}<%L>\n  assuming 2*%L.count + 1 < 2^32\n  \
+                    where %L.count is the number of backedges that %L takes\n";
+    assert_eq!(scev(&["simplify", ADDRESS]).out, expected);
+    let pasted = format!("\u{feff}  -->  {ADDRESS} U: full-set S: full-set\r\n\r\n");
+    assert_eq!(scev_with_input(&["simplify", "-"], pasted.as_bytes()).out, expected);
+}
+
+#[test]
+fn a_default_width_gets_a_notice() {
+    assert!(scev(&["simplify", "a + 1"]).err.contains("width of %a"));
+    let ran = scev(&["simplify", "--width", "8", "a + 255"]);
+    assert_eq!((&*ran.out, &*ran.err), ("(-1 + %a)\n", ""));
+}
+
+#[test]
+fn bad_input_is_pointed_at() {
+    let cases: [(&[&str], &[&str]); 9] = [
+        (&["simplify", "a + (b"], &["expected an operator or `)`", "expression:1:7", "^"]),
+        (&["simplify", "--var", "a:i8", "--var", "b:i16", "a + b"], &["mismatched widths", "i8", "i16", "^"]),
+        (&["simplify", "--var", "a:f32", "a"], &["--var:1:3"]),
+        (&["simplify", "--max-addrec-size", "many", "a"], &["'many'", "--max-addrec-size"]),
+        (&["guard", "--emit", "cobol", "a"], &["'cobol'", "llvm, c, rust"]),
+        (
+            &["simplify", "--assume", "n < 5", "--assume", "m < 3", "--assume", "n > 9", "n"],
+            &["`%n > 9` contradicts `%n < 5`\n"],
+        ),
+        (&["prove", "--loop", "L=511", "i8 {0,+,1}<nuw><L> == 0"], &["contradicts `%L.count == 511`"]),
+        (&["simplify", "--nest", "A=B", "--nest", "B=A", "1"], &["%B cannot be inside %A", "--nest"]),
+        (&["simplify", "-"], &["standard input is empty"]),
+    ];
+    for (arguments, parts) in cases {
+        let ran = scev(arguments);
+        assert_eq!((ran.status, &*ran.out), (2, ""), "{arguments:?}");
+        assert!(parts.iter().all(|part| ran.err.contains(part)), "{arguments:?}: {}", ran.err);
+    }
+}
+
+#[test]
+fn the_status_of_prove_is_its_verdict() {
+    assert_eq!(scev(&["prove", "a + a == 2 * a"]).status, 0);
+    let ran = scev(&["prove", "--json", "(zext i8 {0,+,%s}<%L> to i16) == {0,+,2}<%L>", "--loop", "L=9"]);
+    let expected = json!({"values": {"%s": "0"}, "iterations": {"%L": "1"}});
+    assert_eq!((ran.status, &ran.lines()[0]["verdict"]), (1, &json!("refuted")));
+    assert_eq!(ran.lines()[0]["counterexample"], expected);
+    assert_eq!(scev(&["prove", "i8 {0,+,1,+,1}<L> == {0,+,1,+,1}<nw><L>"]).status, 3);
+}
+
+#[test]
+fn check_ext_prints_both_choices() {
+    let object = scev(&["check-ext", "--json", "--loop", "L=100", "4 * (zext i8 {200,+,-1}<%L> to i16)"])
+        .lines()
+        .remove(0);
+    let [sext, zext] = &object["extensions"][0]["choices"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!(
+        [&sext["step"], &sext["verdict"], &sext["widened"]["scev"]],
+        ["sext", "sound", "{800,+,-4}<%L>"]
+    );
+    assert_eq!([&zext["step"], &zext["verdict"], &zext["stride"]["scev"]], ["zext", "unsound", "1020"]);
+    assert_eq!(zext["counterexample"], json!({"values": {}, "iterations": {"%L": "1"}}));
+}
+
+#[test]
+fn a_guard_checks_the_least_set() {
+    let ran = scev(&[
+        "guard",
+        "--json",
+        "--emit",
+        "c",
+        "--var",
+        "N:i32",
+        "--loop",
+        "L=N",
+        "--require",
+        "N < 3000000000",
+        ADDRESS,
+    ]);
+    let object = ran.lines().remove(0);
+    assert_eq!(object["assumptions"].as_array().unwrap().len(), 1);
+    assert!(
+        object["source"].as_str().unwrap().contains("return v_N < 2147483648u;".to_lowercase().as_str()),
+        "{object}"
+    );
+}
+
+#[test]
+fn output_is_the_same_on_any_number_of_threads() {
+    let run = |jobs| {
+        scev(&[
+            "speculate",
+            "--json",
+            "--jobs",
+            jobs,
+            "tests/cases/reports",
+            "examples",
+            "tests/cases/basics",
+        ])
+    };
+    let (one, many) = (run("1"), run("5"));
+    assert!(one.status == 0 && one.lines().len() > 30, "{}", one.err);
+    assert_eq!(one.out, many.out);
+}
+
+#[test]
+fn other_files_and_functions_still_get_their_results() {
+    let text = "define i8 @bad() {\r\n  ret i8 %x\r\n}\r\ndefine void @_Z4goodv() {\r\n  ret void\r\n}";
+    let ran =
+        scev_with_input(&["speculate", "--json", "missing.ll", "examples/basics.c", "-"], text.as_bytes());
+    assert_eq!((ran.status, ran.lines().len(), &ran.lines()[0]["function"]), (2, 1, &json!("@_Z4goodv")));
+    for part in ["cannot read missing.ll", "clang -O1", "%x is never defined", "-:2:10"] {
+        assert!(ran.err.contains(part), "{part}: {}", ran.err);
+    }
+    assert_eq!(
+        scev_with_input(&["speculate", "--json", "--function", "good", "-"], text.as_bytes()).status,
+        0
+    );
+    let ran = scev(&["speculate", "--function", "absent", "examples/basics.ll"]);
+    assert!(ran.status == 2 && ran.err.contains("no function named `absent`"));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut child = command(&["simplify", "--width", "8", "-"]).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"a + 1").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn help_has_examples_and_completions_know_the_commands() {
+    for command in ["simplify", "prove", "check-ext", "guard"] {
+        assert!(scev(&[command, "--help"]).out.contains(&format!("Examples:\n  scev {command} ")));
+        assert!(scev(&["completions", "bash"]).out.contains(command));
+    }
+}

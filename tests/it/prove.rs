@@ -1,0 +1,110 @@
+//! `Engine::prove`.
+
+use crate::queries::{World, read, seeds, strings};
+use scev::{Goal, Int, Proof, Sign, Text, Verdict, Width};
+
+fn prove(given: &[&str], claim: &str) -> Proof {
+    let (engine, parsed) = read(given, &[Text::Goal(claim)]);
+    engine.prove(parsed.goals()[0].clone()).unwrap()
+}
+
+#[track_caller]
+fn expect(given: &[&str], claim: &str, verdict: &str) {
+    let proof = prove(given, claim);
+    assert_eq!(proof.verdict().to_string(), verdict, "{claim}: {proof:?}");
+}
+
+#[test]
+fn a_square_is_a_quadratic_recurrence() {
+    expect(&[], "{0,+,1}<%L> * {0,+,1}<%L> == {0,+,1,+,2}<%L>", "proved");
+    expect(&[], "{0,+,1}<%L> * {0,+,1}<%L> == {0,+,1,+,3}<%L>", "refuted");
+}
+
+#[test]
+fn an_unstated_count_covers_every_iteration() {
+    let claim = "(zext i32 {0,+,2}<%L> to i64) == {0,+,2}<%L>";
+    let proof = prove(&[], claim);
+    assert_eq!(*proof.verdict().counterexample().unwrap().iterations().next().unwrap().1, Int::pow2(31));
+    expect(&["L=2^31 - 1"], claim, "proved");
+    expect(&["%L.count < 2^31"], claim, "proved");
+    // An iteration number never wraps: C(256, 2) is 128 modulo 256.
+    expect(&[], "i8 {0,+,1}<L> ne 0 || i8 {0,+,0,+,1}<L> eq 0", "refuted");
+}
+
+#[test]
+fn a_flag_that_does_not_carry_over_is_refuted() {
+    for bits in [8, 32, 64] {
+        let claim = "(%c * {%a,+,%b}<nsw><%L>)<nsw> == {(%c * %a),+,(%c * %b)}<nsw><%L>";
+        let proof = prove(&[&format!("c:i{bits}")], claim);
+        assert_eq!(*proof.values(), Verdict::Proved);
+        assert_eq!(strings(proof.hypotheses()), ["{%a,+,%b}<nsw><%L>", "(%c * {%a,+,%b}<nsw><%L>)<nsw>"]);
+        let (point, width) = (proof.goals()[0].1.counterexample().unwrap(), Width::new(bits).unwrap());
+        let signed = |value: &Int| width.read(Sign::Signed, value);
+        let [a, b, c] = &point.values().map(|(_, value)| signed(value)).collect::<Vec<_>>()[..] else {
+            panic!()
+        };
+        assert_eq!(point.counts().next().unwrap().1.to_u64(), Some(1));
+        let fits = |value: Int| signed(&value) == value;
+        assert!(
+            fits(a + b) && fits(c * a) && fits(c * (a + b)) && !fits(c * a + signed(&(c * b))),
+            "{point}"
+        );
+    }
+}
+
+#[test]
+fn a_hypothesis_holds_on_every_iteration() {
+    expect(&[], "(%c + {%a,+,%b}<nsw><%L>)<nsw> == {(%c + %a),+,%b}<nsw><%L>", "proved");
+    expect(&[], "(%c + {%a,+,%b}<nsw><%L>) == {(%c + %a),+,%b}<nsw><%L>", "refuted");
+    expect(&["L=n", "{0,+,1}<L> ult 10"], "n ult 10", "proved");
+    // No run gets to iteration 6 without passing iteration 5, so there is no counterexample.
+    assert_eq!(prove(&["{0,+,1}<L> ne 5"], "{0,+,1}<L> ne 6").verdict().counterexample(), None);
+}
+
+#[test]
+fn flags_on_a_quadratic_are_goals_too() {
+    let claim = "i8 {0,+,1,+,1}<L> == {0,+,1,+,1}<nuw><L>";
+    expect(&["L=22"], claim, "proved");
+    expect(&["L=23"], claim, "refuted");
+    expect(&["L=23"], "i8 {0,+,1,+,1}<L> == {0,+,1,+,1}<nw><L>", "unknown");
+}
+
+#[test]
+#[cfg(feature = "z3")]
+fn bit_vectors_decide_what_inequalities_cannot() {
+    expect(&["a:i16"], "ctpop a + ctlz a + cttz a ule 32", "proved");
+    expect(&["a:i16"], "ctpop a ule 16 - ctlz a", "proved");
+    expect(&["a:i32"], "a * a * a ne 1860867", "refuted");
+    expect(&[], "ctpop (i8 {0,+,2}<L>) ult 8", "proved");
+    expect(&[], "(a + b) * c == a * c + b * c", "proved");
+}
+
+#[test]
+fn verdicts_agree_with_enumeration() {
+    let mut verdicts = [0; 3];
+    for seed in seeds(200) {
+        let mut world = World::new(seed);
+        let points = world.points();
+        // A claim that was true at some points is likelier to be true at all.
+        let candidates: Vec<_> = (0..8).map(|_| world.test(2, 2)).collect();
+        let holds = |test: &scev::Expr, point| !test.evaluate(point).unwrap().is_zero();
+        let is_likely = |test: &&scev::Expr| points.iter().step_by(50).all(|point| holds(test, point));
+        let test = candidates.iter().find(is_likely).unwrap_or(&candidates[0]);
+        match world.engine.prove(Goal::from(test.clone())).unwrap().verdict() {
+            Verdict::Proved => {
+                assert!(points.iter().all(|point| holds(test, point)), "seed {seed}: {test}");
+                verdicts[0] += 1;
+            }
+            Verdict::Refuted(point) => {
+                assert!(test.evaluate(point).unwrap().is_zero(), "seed {seed}: {test} at {point}");
+                verdicts[1] += 1;
+            }
+            Verdict::Unknown(_) => verdicts[2] += 1,
+        }
+    }
+    let [proved, refuted, unknown] = verdicts;
+    assert!(
+        proved > 40 && refuted > 20 && (unknown * 20 < proved + refuted || !cfg!(feature = "z3")),
+        "{verdicts:?}"
+    );
+}
