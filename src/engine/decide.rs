@@ -151,7 +151,9 @@ impl<N: Names> Decider<'_, N> {
 
     /// Gives each unknown in turn the least value that the linear prover cannot rule out, for as long as there is one.
     fn least(&mut self, search: &Search, violation: Cond) -> Vec<Int> {
-        let (mut context, mut values) = (self.prover.facts.add(self.context, violation), Vec::new());
+        // A loop's count is found from the loop alone, so it is stated again to be found from its variables too.
+        let context = self.prover.facts.add_all(Context::default(), &search.conds[1..]);
+        let (mut context, mut values) = (self.prover.facts.add(context, violation), Vec::new());
         for &atom in search.unknowns.iter().take(MOST_FIXED) {
             let unknown = Poly::atom(atom);
             let found = (0..MOST_TRIES).find_map(|_| {

@@ -19,6 +19,7 @@ pub(super) enum Slot {
 
 /// A search for values that meet `conds`.
 pub(super) struct Search {
+    /// The violation, then the facts.
     pub conds: Vec<Cond>,
     pub exported: Vec<Condition>,
     /// Iterations, then counts, then variables: the order in which they are made small.

@@ -189,7 +189,7 @@ fn a_bounds_check_moves_before_the_loop() {
     };
     assert_eq!(check(&["L=n", "n < size"], "{0,+,1}<L> ult size"), "Always");
     assert_eq!(check(&["L=n", "n < size"], "{0,+,1}<L> uge size"), "Never");
-    assert_eq!(check(&["L=n"], "{1,+,1}<L> ult size"), "%n + 1 < %size");
+    assert_eq!(check(&["L=n"], "{1,+,1}<L> ult size"), "%n + 2 <= %size");
     assert_eq!(check(&["n:i32", "L=n"], "4 * (zext i32 {0,+,1}<L> to i64) ult size"), "4*%n < %size");
     assert_eq!(check(&["L=n"], "ctpop {0,+,1}<L> ult size"), "Unknown");
 }
