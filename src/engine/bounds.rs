@@ -118,11 +118,18 @@ impl Engine {
         conditions: impl IntoIterator<Item = impl Into<Condition>>,
     ) -> Result<Vec<Assumption>, Error> {
         let conditions: Vec<Condition> = conditions.into_iter().map(Into::into).collect();
-        let mut all = self.clone();
-        all.facts.extend_from_slice(&conditions);
-        all.validate(None, self.facts.len())?;
         let mut query = Query::about(self, &conditions)?;
-        let conds = conditions.iter().map(|each| query.condition(each)).collect::<Result<_, _>>()?;
+        let conds: Vec<Cond> =
+            conditions.iter().map(|each| query.condition(each)).collect::<Result<_, _>>()?;
+        let mut context = query.context;
+        for (index, cond) in conds.iter().enumerate() {
+            if query.prover.excludes(context, cond) {
+                let others =
+                    self.facts.iter().chain(&conditions[..index]).map(Condition::to_string).collect();
+                return Err(Error::Contradiction { fact: conditions[index].to_string(), others });
+            }
+            context = query.prover.facts.add(context, cond.clone());
+        }
         let least = query.prover.minimise(query.context, conds);
         Ok(query.assumptions(&least))
     }

@@ -18,7 +18,7 @@ use std::fmt;
 pub enum Soundness {
     /// For all that the facts allow.
     Sound,
-    /// For exactly those that meet its [assumptions](Choice::assumptions).
+    /// For those that meet its [assumptions](Choice::assumptions). If every iteration uses the extension, for no others.
     Conditional,
     /// For none.
     Unsound,
@@ -118,13 +118,15 @@ pub(crate) struct Site {
     pub narrow: Term,
     pub width: Width,
     pub high_bits_matter: bool,
+    /// Whether every iteration up to the loop's count comes here, so that its last one is certain to be used.
+    pub is_always_reached: bool,
 }
 
 /// Gives the whole expression, with another term in the place of the extension.
 pub(crate) type Plug<'a> = &'a mut dyn FnMut(&mut Terms, Term) -> Term;
 
 impl<N: Names> Decider<'_, N> {
-    /// Checks one extension. Its loop's count must be exact, and every iteration must come to this place.
+    /// Checks one extension. Its loop needs a count, if only an unstated one.
     pub(crate) fn extension(&mut self, site: Site, plug: Plug<'_>) -> Extension {
         let site = Site { narrow: self.simplified(site.narrow), ..site };
         let choices = match *self.prover.terms.head(site.narrow) {
@@ -170,11 +172,14 @@ impl<N: Names> Decider<'_, N> {
             Some(ends) if ends.is_empty() => Verdict::Proved,
             _ => self.decide(&same, fits.as_ref().unwrap_or(&same)),
         };
+        let is_possible = |ends: &Vec<Cond>| !self.prover.excludes(self.context, &Cond::All(ends.clone()));
+        let (is_exact, ends) = (site.is_always_reached && ends.is_some(), ends.filter(is_possible));
         let (verdict, assumptions) = match (&decided, ends) {
             (Verdict::Proved, _) => (Soundness::Sound, Vec::new()),
-            (_, Some(ends)) if self.is_impossible(&ends) => (Soundness::Unsound, Vec::new()),
             (_, Some(ends)) => (Soundness::Conditional, ends),
-            (Verdict::Refuted(point), None) if is_only_run(point) => (Soundness::Unsound, Vec::new()),
+            _ if is_exact || decided.counterexample().is_some_and(is_only_run) => {
+                (Soundness::Unsound, Vec::new())
+            }
             _ => (Soundness::Unknown, Vec::new()),
         };
         let stride = stride(&mut self.prover.terms, widened, of);
@@ -190,10 +195,6 @@ impl<N: Names> Decider<'_, N> {
                 .collect(),
             counterexample: decided.counterexample().cloned(),
         }
-    }
-
-    fn is_impossible(&mut self, conds: &[Cond]) -> bool {
-        self.prover.excludes(self.context, &Cond::All(conds.to_vec()))
     }
 }
 

@@ -39,7 +39,7 @@ impl<'a> Importer<'a> {
     pub(super) fn variable(&self, terms: &mut Terms, variable: &Variable) -> Term {
         let key = VariableKey(self.keys.variables.partition_point(|other| other < variable) as u32);
         terms.variable(key, variable.width(), || VariableInfo {
-            home: self.engine.homes.get(variable).map(|home| self.of_loop(home)),
+            home: self.engine.program.homes.get(variable).map(|home| self.of_loop(home)),
             may_be_poison: true,
             zeros: 0,
         })

@@ -18,7 +18,9 @@ mod sites;
 mod survey;
 
 pub use bounds::Precondition;
+pub(crate) use decide::Decider;
 pub use decide::Verdict;
+pub(crate) use extension::Site;
 pub use extension::{Choice, Extension, Soundness};
 pub use prove::Proof;
 pub use simplify::{Simplified, SimplifyOptions};
@@ -51,13 +53,28 @@ pub struct Engine {
     counts: BTreeMap<Loop, Quantity>,
     /// The loops that each is declared to be inside.
     outer: BTreeMap<Loop, Vec<Loop>>,
-    /// The innermost loop in which a variable changes.
-    homes: BTreeMap<Variable, Loop>,
-    /// The program's order of the loops, if they come from one.
-    ranks: BTreeMap<Loop, usize>,
+    program: Program,
     facts: Vec<Condition>,
     limits: Limits,
     statistics: Option<Arc<Mutex<Statistics>>>,
+}
+
+/// What is known of variables and loops that come from a function.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    /// The innermost loop in which a variable changes.
+    pub homes: BTreeMap<Variable, Loop>,
+    pub loops: BTreeMap<Loop, ProgramLoop>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ProgramLoop {
+    /// Its place in the function's order of loops.
+    pub rank: usize,
+    pub parent: Option<Loop>,
+    pub count: Option<Quantity>,
+    /// Bounds on a count that is not known.
+    pub maxima: Vec<Quantity>,
 }
 
 impl From<Declarations> for Engine {
@@ -71,6 +88,18 @@ impl Engine {
     /// An engine with no names, no facts and the default [`Limits`].
     pub fn new() -> Engine {
         Engine::default()
+    }
+
+    /// An engine for expressions about one function.
+    pub(crate) fn of_program(names: Declarations, program: Program) -> Engine {
+        let each = || program.loops.iter().map(|(of, known)| (of.clone(), known.clone()));
+        let counts = each().filter_map(|(of, known)| Some((of, known.count?))).collect();
+        let outer = each().filter_map(|(of, known)| Some((of, vec![known.parent?]))).collect();
+        Engine { names, counts, outer, program, ..Engine::default() }
+    }
+
+    fn maxima(&self, of: &Loop) -> impl Iterator<Item = &Quantity> {
+        self.program.loops.get(of).into_iter().flat_map(|known| &known.maxima)
     }
 
     /// The limits on every query.
@@ -132,7 +161,7 @@ impl Engine {
             .inspect_err(|_| _ = self.outer.get_mut(inner).and_then(Vec::pop))
     }
 
-    /// Adds a fact for all later queries. One that mentions a recurrence holds on every iteration.
+    /// Adds a fact for all later queries. One that mentions a recurrence holds on every iteration of its innermost loop.
     ///
     /// It is an error if it is found to contradict the others. To state a fact for one query alone, clone the engine.
     ///

@@ -1,13 +1,13 @@
 //! One query's terms, and what the engine's declarations and the input's flags say of them.
 //!
-//! A premise holds on every iteration of its loops. The provers see it at the present iteration, and at both ends.
+//! A premise holds on every iteration of its innermost loop. The provers see it at the present iteration, and at both ends.
 
 use super::Engine;
-use super::flags::{flagged_in_condition, flagged_in_quantity};
+use super::flags::{flagged_in, flagged_in_condition, flagged_in_quantity};
 use super::import::Importer;
 use super::survey::{Keys, Survey};
 use crate::error::Error;
-use crate::expr::{Assumption, Condition, Expr};
+use crate::expr::{Assumption, Condition, Expr, Quantity};
 use crate::limits::Meter;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
@@ -16,8 +16,6 @@ use crate::term::{Exporter, Leaf, LoopKey, Term, Terms};
 use std::rc::Rc;
 use std::sync::PoisonError;
 
-/// Each loop of a premise doubles its ends. Past this many, those of the outer loops are left out.
-const MOST_ENDS: usize = 14;
 /// Among more premises than this, an error does not say which ones a fact contradicts.
 const MOST_BLAMED: usize = 64;
 
@@ -40,7 +38,7 @@ pub(super) struct Query<'a> {
     pub prover: Prover,
     pub importer: Importer<'a>,
     pub exporter: Exporter<Rc<Keys>>,
-    /// The engine's facts in their order, and then flags.
+    /// The engine's facts in their order, then the loops' maxima, then flags.
     pub premises: Vec<Premise>,
     /// Whether anything surveyed has a wrap flag.
     pub has_flags: bool,
@@ -77,7 +75,10 @@ impl<'a> Query<'a> {
             context: Context::default(),
         };
         query.set_counts(&keys)?;
-        for fact in &engine.facts {
+        let open = keys.loops.iter().filter(|of| !engine.counts.contains_key(of));
+        let maxima = open.flat_map(|of| engine.maxima(of).map(|most| Quantity::count(of).le(most)));
+        let maxima: Vec<Condition> = maxima.collect();
+        for fact in engine.facts.iter().chain(&maxima) {
             let cond = query.condition(fact)?;
             query.premises.push(Premise { source: Source::Fact(fact.clone()), cond, is_exact: true });
         }
@@ -92,7 +93,7 @@ impl<'a> Query<'a> {
     /// A query on `exprs`, under the facts and their own flags.
     pub(super) fn on(engine: &'a Engine, exprs: &[Expr]) -> Result<Query<'a>, Error> {
         let mut query = Query::open(engine, |survey| exprs.iter().try_for_each(|expr| survey.expr(expr)))?;
-        query.take_flags(|found| exprs.iter().for_each(|expr| super::flags::flagged_in(expr, found)));
+        query.take_flags(|found| exprs.iter().for_each(|expr| flagged_in(expr, found)));
         query.state()?;
         Ok(query)
     }
@@ -149,7 +150,8 @@ impl<'a> Query<'a> {
             return Ok(());
         }
         // With nothing else to bind it, a flag that its operands' ranges allow is not worth a proof.
-        let is_bound = !self.engine.facts.is_empty() || !self.engine.counts.is_empty();
+        let is_fact = |premise: &Premise| matches!(premise.source, Source::Fact(_));
+        let is_bound = !self.engine.counts.is_empty() || self.premises.iter().any(is_fact);
         let is_false = |premise: &Premise| premise.cond.by_ranges(&self.prover.terms) == Some(false);
         let checks = is_bound || self.premises.iter().any(is_false);
         self.prover.uses_z3 = false;
@@ -201,18 +203,15 @@ impl<'a> Query<'a> {
         Error::Contradiction { fact: text(earlier.len()), others }
     }
 
-    /// `cond`, which holds on every iteration, and what that says of the first and the last.
+    /// `cond`, and what it says of the first and the last iteration of its innermost loop. An inner loop may not be
+    /// entered on every iteration of an outer one, so nothing follows for those.
     fn with_ends(&mut self, cond: Cond) -> Cond {
-        let mut all = cond.conjuncts();
-        let (mut next, most) = (0, all.len() * (1 + MOST_ENDS));
-        while let Some(cond) = all.get(next).filter(|_| all.len() < most).cloned() {
-            next += 1;
-            let Some(&of) = cond.loops(&self.prover.terms).last() else { continue };
-            for end in [Some(Poly::number(0)), self.prover.facts.count(of).cloned()].into_iter().flatten() {
-                let instance = at_iteration(&mut self.prover.terms, &cond, of, &end);
-                let is_news =
-                    |new: &Cond| new.by_ranges(&self.prover.terms) != Some(true) && !all.contains(new);
-                all.extend(instance.filter(is_news));
+        let (mut all, Prover { terms, facts, .. }) = (cond.conjuncts(), &mut self.prover);
+        for part in all.clone() {
+            let Some(&of) = part.loops(terms).last() else { continue };
+            for end in [&Poly::number(0)].into_iter().chain(facts.count(of)) {
+                let instance = at_iteration(terms, &part, of, end);
+                all.extend(instance.filter(|new| new.by_ranges(terms) != Some(true) && !all.contains(new)));
             }
         }
         Cond::All(all)

@@ -63,7 +63,13 @@ impl Engine {
         for (part, demanded) in sites {
             let Kind::Apply(Op::Extend(sign), [narrow]) = part.kind() else { continue };
             let high_bits_matter = demanded > narrow.width().bits();
-            let site = Site { sign, narrow: query.term(narrow), width: part.width(), high_bits_matter };
+            let site = Site {
+                sign,
+                narrow: query.term(narrow),
+                width: part.width(),
+                high_bits_matter,
+                is_always_reached: true,
+            };
             let mut extension = query.deciding(
                 |_| true,
                 |decider, importer| {

@@ -110,7 +110,7 @@ impl<'a> Survey<'a> {
                     None if self.engine.names.has_variable(variable) => {}
                     None => return Err(Error::Foreign(variable.to_string())),
                 }
-                if let Some(home) = self.engine.homes.get(variable) {
+                if let Some(home) = self.engine.program.homes.get(variable) {
                     self.mention(home, inside)?;
                 }
                 self.variables.push(variable.clone());
@@ -128,7 +128,7 @@ impl<'a> Survey<'a> {
             for outer in engine.outer.get(&of).into_iter().flatten() {
                 self.mention(outer, Some(next))?;
             }
-            if let Some(count) = engine.counts.get(&of) {
+            for count in engine.counts.get(&of).into_iter().chain(engine.maxima(&of)) {
                 self.quantity(count, Some(next))?;
             }
             next += 1;
@@ -142,8 +142,13 @@ impl<'a> Survey<'a> {
 
     /// The loops, each after those that must be outside it.
     fn outermost_first(&self) -> Result<Vec<usize>, Error> {
-        let rank =
-            |number: usize| (self.engine.ranks.get(&self.loops[number].0), &self.loops[number].0, number);
+        let rank = |number: usize| {
+            (
+                self.engine.program.loops.get(&self.loops[number].0).map(|known| known.rank),
+                &self.loops[number].0,
+                number,
+            )
+        };
         let mut waits: Vec<usize> = self.loops.iter().map(|entry| entry.1.len()).collect();
         let mut inner = vec![Vec::new(); waits.len()];
         for (number, (_, outers)) in self.loops.iter().enumerate() {
