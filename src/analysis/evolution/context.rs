@@ -1,0 +1,147 @@
+//! The facts at each place: the conditions of the edges that dominate it, assumptions, and what is proved of its loops.
+//!
+//! What held inside a loop is dropped on leaving it, except for the condition that ended it.
+
+use super::{Evolution, MOST_NESTED_DEMANDS, Parameters, Scope, Site};
+use crate::ir::{Block, EdgeId, Flags, LoopId, Op};
+use crate::logic::{Cond, Context, Poly};
+use crate::num::Sign::Unsigned;
+
+impl Evolution<'_> {
+    /// At the start of a reachable block.
+    pub(crate) fn context(&mut self, scope: Scope, block: Block) -> Context {
+        let mut place = (self.owner(scope, Some(block)), block);
+        if let Some(&known) = self[place.0].contexts.get(&(block, false)) {
+            return known;
+        }
+        if self.demands >= MOST_NESTED_DEMANDS {
+            return Context::default();
+        }
+        let mut path = vec![place];
+        while let Some(above) = self.above(place.1) {
+            place = (self.owner(place.0, Some(above)), above);
+            if self[place.0].contexts.contains_key(&(above, false)) {
+                break;
+            }
+            path.push(place);
+        }
+        self.demands += 1;
+        let mut context = Context::default();
+        for (scope, block) in path.into_iter().rev() {
+            context = match self.cfg.loop_headed_by(block) {
+                Some(of) => self.header_context(scope, of),
+                None => self.arrival(scope, block),
+            };
+            self[scope].contexts.insert((block, false), context);
+        }
+        self.demands -= 1;
+        context
+    }
+
+    /// The nearest dominator that is in no loop that has ended, or else the header of the outermost such loop.
+    fn above(&self, block: Block) -> Option<Block> {
+        let dominator = self.cfg.dominator(block)?;
+        let around = std::iter::successors(self.cfg.loop_of(dominator), |&id| self.cfg[id].parent);
+        Some(around.take_while(|&id| !self.cfg.contains(id, block)).last().map_or(dominator, |ended| self.cfg[ended].header))
+    }
+
+    /// On coming to a block by any edge but a backedge.
+    fn arrival(&mut self, scope: Scope, block: Block) -> Context {
+        let Some(above) = self.above(block) else { return Context::default() };
+        let ended = self.cfg.loop_of(above).filter(|&id| !self.cfg.contains(id, block));
+        let context = match ended {
+            Some(ended) => self.entry_context(scope, ended),
+            None => self.context_after(scope, above),
+        };
+        match self.cfg.sole_entry(block) {
+            // An outer loop's view is worked out often, and seldom gains from an inner loop's last test.
+            Some(edge) if ended.is_none() || self.owner(scope, Some(above)) == Scope::WHOLE => {
+                let site = if ended.is_some() { Site::on(self.function, edge) } else { Site::at(edge.from) };
+                self.edge_test(scope, edge, site).map_or(context, |test| self.with(context, test.when(true)))
+            }
+            _ => context,
+        }
+    }
+
+    fn with(&mut self, context: Context, cond: Cond) -> Context {
+        let says_more = |part: &Cond| part.by_ranges(&self.prover.terms) != Some(true);
+        let parts = cond.conjuncts().into_iter().filter(says_more).collect();
+        self.prover.facts.add(context, Cond::All(parts))
+    }
+
+    /// On entering a loop, so it says nothing of the loop itself.
+    pub(crate) fn entry_context(&mut self, scope: Scope, of: LoopId) -> Context {
+        let header = self.cfg[of].header;
+        let mut scope = self.owner(scope, Some(header));
+        if self[scope].of == Some(of) {
+            scope = self[scope].parent;
+        }
+        self[scope].entries.get(&of).copied().unwrap_or_else(|| {
+            let context = self.arrival(scope, header);
+            self[scope].entries.insert(of, context);
+            context
+        })
+    }
+
+    fn header_context(&mut self, scope: Scope, of: LoopId) -> Context {
+        let entry = self.entry_context(scope, of);
+        match self[scope].parameters {
+            Parameters::After(before) | Parameters::Given(_, Some(before)) if self[scope].of == Some(of) => {
+                self.latch_context(before, of)
+            }
+            _ if scope != Scope::WHOLE => entry,
+            _ => self.summary(scope, of).map_or(entry, |summary| self.prover.facts.add_all(entry, &summary.lemmas)),
+        }
+    }
+
+    /// At a block's terminator.
+    pub(crate) fn context_after(&mut self, scope: Scope, block: Block) -> Context {
+        let (function, scope, site) = (self.function, self.owner(scope, Some(block)), Site::at(block));
+        if let Some(&known) = self[scope].contexts.get(&(block, true)) {
+            return known;
+        }
+        let mut context = self.context(scope, block);
+        for &value in &function[block].instructions {
+            let fact = match function[value].op {
+                Op::Assume(test) | Op::Guard(test) => self.test(scope, test, site).map(|test| test.when(true)),
+                Op::Binary(op, [_, divisor]) if op.is_division() && !function[value].flags.has(Flags::TOTAL) => {
+                    let divisor = self.operand(scope, divisor, site);
+                    divisor.map(|divisor| Cond::positive(&Poly::read(&self.prover.terms, Unsigned, divisor)))
+                }
+                _ => None,
+            };
+            context = fact.map_or(context, |fact| self.with(context, fact));
+        }
+        self[scope].contexts.insert((block, true), context);
+        context
+    }
+
+    /// The last block that every iteration passes before it takes a backedge.
+    pub(crate) fn last_common_block(&self, of: LoopId) -> Block {
+        let (cfg, backedges) = (self.cfg, &self.cfg[of].backedges);
+        backedges.iter().fold(backedges[0].from, |common, edge| {
+            let mut above = std::iter::successors(Some(common), |&block| cfg.dominator(block));
+            above.find(|&block| cfg.dominates(block, edge.from)).unwrap_or(cfg[of].header)
+        })
+    }
+
+    /// On taking any backedge. It holds the negation of every exit's test that each iteration passes.
+    pub(crate) fn latch_context(&mut self, scope: Scope, of: LoopId) -> Context {
+        if let Some(&known) = self[scope].latches.get(&of) {
+            return known;
+        }
+        let (function, cfg, last) = (self.function, self.cfg, self.last_common_block(of));
+        let inner = std::iter::successors(cfg.loop_of(last), |&id| cfg[id].parent).take_while(|&id| id != of).last();
+        let mut context = match inner {
+            Some(inner) => self.entry_context(scope, inner),
+            None => self.context_after(scope, last),
+        };
+        if inner.is_none() {
+            for (edge, _) in function.successors(last).filter(|&(_, target)| !cfg.contains(of, target)) {
+                context = self.edge_test(scope, edge, Site::at(last)).map_or(context, |test| self.with(context, test.when(false)));
+            }
+        }
+        self[scope].latches.insert(of, context);
+        context
+    }
+}

@@ -1,0 +1,207 @@
+//! A header's parameters as functions of the iteration number.
+//!
+//! The value on the backedge is written in the parameters as variables. If it is the parameter plus a recurrence, the
+//! parameter is a recurrence of the next degree. If it is a function of the iteration alone, the parameter lags it by one.
+
+use super::instruction::Form;
+use super::{Evolution, MOST_NESTED_DEMANDS, Parameters, Scope, Site};
+use crate::expr::Op as TermOp;
+use crate::ir::{EdgeId, LoopId, Op, Value};
+use crate::limits::Limit;
+use crate::logic::{Cond, Context, Poly};
+use crate::num::Sign::Unsigned;
+use crate::num::Sign;
+use crate::term::{Args, Head, Leaf, LoopKey, Term, Terms};
+use std::rc::Rc;
+
+pub(super) struct Recurrence {
+    term: Term,
+    /// The unsigned and the signed reading, where the step's flags rule out wrapping.
+    ideals: [Option<Poly>; 2],
+}
+
+/// One parameter, in the scope where it is a variable.
+#[derive(Clone, Copy)]
+struct Cycle {
+    parent: Scope,
+    of: LoopId,
+    entry: Context,
+    variable: Term,
+    start: Term,
+}
+
+impl Evolution<'_> {
+    pub(super) fn header_parameter(&mut self, scope: Scope, value: Value, of: LoopId) -> Option<Form> {
+        let (cfg, parent) = (self.cfg, self[scope].parent);
+        if self[scope].of != Some(of) {
+            if scope == Scope::WHOLE {
+                self.summary(scope, of);
+            }
+            return Some(Form::Other(self.recurrence(scope, value, of)?.term));
+        }
+        let term = match &self[scope].parameters {
+            Parameters::Evolved => self.recurrence(parent, value, of)?.term,
+            Parameters::Opaque => return None,
+            Parameters::First => self.incoming(parent, value, &cfg[of].entries)?,
+            &Parameters::After(before) => return self.incoming(before, value, &cfg[of].backedges).map(Form::Other),
+            Parameters::Given(terms, _) => terms.iter().find(|entry| entry.0 == value)?.1,
+        };
+        Some(Form::Settled(term))
+    }
+
+    /// The argument that all these edges pass to the parameter.
+    pub(crate) fn argument(&self, parameter: Value, edges: &[EdgeId]) -> Option<Value> {
+        let Op::Parameter(index) = self.function[parameter].op else { return None };
+        let mut arguments = edges.iter().map(|&edge| self.function.edge(edge).arguments[index]);
+        arguments.next().filter(|&first| arguments.all(|other| other == first))
+    }
+
+    /// The term that all these edges pass to the parameter.
+    pub(crate) fn incoming(&mut self, scope: Scope, parameter: Value, edges: &[EdgeId]) -> Option<Term> {
+        let (function, &Op::Parameter(index)) = (self.function, &self.function[parameter].op) else { return None };
+        let mut terms = edges.iter().map(|&edge| self.operand(scope, function.edge(edge).arguments[index], Site::on(function, edge)));
+        terms.next()?.filter(|&first| terms.all(|other| other == Some(first)))
+    }
+
+    pub(super) fn ideal_parameter(&mut self, scope: Scope, value: Value, sign: Sign, site: Site) -> Option<Poly> {
+        let header = self.function[value].block?;
+        let of = self.cfg.loop_headed_by(header).filter(|&of| self.cfg.contains(of, site.block))?;
+        let scope = self.owner(scope, Some(header));
+        let scope = match self[scope].parameters {
+            _ if self[scope].of != Some(of) => scope,
+            Parameters::Evolved => self[scope].parent,
+            _ => return None,
+        };
+        self.recurrence(scope, value, of)?.ideals[sign as usize].clone()
+    }
+
+    fn recurrence(&mut self, parent: Scope, value: Value, of: LoopId) -> Option<Rc<Recurrence>> {
+        if let Some(known) = self[parent].recurrences.get(&value) {
+            return known.clone();
+        }
+        if !self.sees_inner_loops(parent) || self.demands >= MOST_NESTED_DEMANDS {
+            return None;
+        }
+        self[parent].recurrences.insert(value, None);
+        self.demands += 1;
+        let found = self.find_recurrence(parent, value, of).map(Rc::new);
+        self.demands -= 1;
+        self[parent].recurrences.insert(value, found.clone());
+        found
+    }
+
+    fn find_recurrence(&mut self, parent: Scope, value: Value, of: LoopId) -> Option<Recurrence> {
+        let (edges, scope) = (&self.cfg[of], self.opaque(parent, of));
+        let start = self.incoming(parent, value, &edges.entries)?;
+        let (variable, next) = (self.term(scope, value)?, self.incoming(scope, value, &edges.backedges)?);
+        let cycle = Cycle { parent, of, entry: self.entry_context(parent, of), variable, start };
+        let term = self.closed_form(cycle, next).or_else(|| {
+            // Only what is true when the backedge is taken matters, and that may settle a minimum or a test.
+            let is_piecewise = |op| !matches!(op, TermOp::Add | TermOp::Mul | TermOp::UDiv);
+            let (terms, mut has_cases) = (&self.prover.terms, false);
+            terms.walk(next, |part| has_cases |= terms.op(part).is_some_and(is_piecewise) && !terms.is_invariant(part, of.into()));
+            let latch = has_cases.then(|| self.latch_context(scope, of))?;
+            let simpler = self.prover.simplify(latch, next);
+            self.closed_form(cycle, simpler).or_else(|| self.low_bits(cycle, next))
+        })?;
+        let ideals = Sign::BOTH.map(|sign| {
+            let (first, next) = (self.argument(value, &edges.entries)?, self.argument(value, &edges.backedges)?);
+            let next = self.ideal(scope, next, sign, Site::at(edges.header))?;
+            let step = &next - &Poly::read(&self.prover.terms, sign, variable);
+            if !step.is_invariant(&self.prover.terms, of.into()) {
+                return None;
+            }
+            let first = self.ideal(parent, first, sign, Site::at(edges.header));
+            let first = first.unwrap_or_else(|| Poly::read(&self.prover.terms, sign, start));
+            Some(&first + &step.times(&Poly::iteration(of.into())))
+        });
+        Some(Recurrence { term, ideals })
+    }
+
+    fn closed_form(&mut self, cycle: Cycle, next: Term) -> Option<Term> {
+        let step = self.prover.terms.sub(next, cycle.variable);
+        match self.by_iteration(cycle, step) {
+            Some(step) => self.accumulated(cycle, cycle.start, step),
+            None => self.by_iteration(cycle, next).and_then(|next| self.lagging(cycle, next)),
+        }
+    }
+
+    fn accumulated(&mut self, cycle: Cycle, start: Term, step: Term) -> Option<Term> {
+        let (terms, of) = (&mut self.prover.terms, cycle.of.into());
+        let mut args = terms.as_recurrence(step, of)?;
+        args.insert(0, start);
+        let is_allowed = args.len() == 2 || self.prover.meter.allows(Limit::AddRecSize, args.len());
+        (is_allowed && terms.is_invariant(start, of)).then(|| terms.addrec(of, &args))
+    }
+
+    /// `next` one iteration earlier, if that makes the parameter's start come out right.
+    fn lagging(&mut self, cycle: Cycle, next: Term) -> Option<Term> {
+        let (terms, of) = (&mut self.prover.terms, cycle.of.into());
+        let earlier = one_earlier(terms, next, of);
+        let zero = terms.constant(terms.width(next), 0);
+        let first = terms.at_iteration(earlier, of, zero);
+        let mut divides = false;
+        terms.walk(earlier, |part| divides |= terms.op(part) == Some(TermOp::UDiv) && terms.value(terms.args(part)[1]).is_none());
+        let same = Cond::equal(&Poly::read(terms, Unsigned, first), &Poly::read(terms, Unsigned, cycle.start));
+        (!divides && self.prover.proves(cycle.entry, &same)).then_some(earlier)
+    }
+
+    /// A counter that is masked or narrowed in each iteration: its low bits are a recurrence, and fix the next value.
+    fn low_bits(&mut self, cycle: Cycle, next: Term) -> Option<Term> {
+        let (terms, mut low) = (&self.prover.terms, None);
+        terms.walk(next, |part| {
+            if terms.op(part) == Some(TermOp::Trunc) && terms.last_loop(part) >= Some(cycle.of.into()) {
+                low = low.max(Some(terms.width(part)));
+            }
+        });
+        let narrow = low.filter(|&narrow| narrow < terms.width(next))?;
+        let [before, after, start] = [cycle.variable, next, cycle.start].map(|term| self.prover.terms.cast(Unsigned, term, narrow));
+        let step = self.prover.terms.sub(after, before);
+        let step = self.prover.simplify(cycle.entry, step);
+        let step = self.by_iteration(cycle, step)?;
+        let low = self.accumulated(cycle, start, step)?;
+        let next = self.prover.terms.substitute(next, &mut |_, part| (part == before).then_some(low));
+        self.by_iteration(cycle, next).and_then(|next| self.lagging(cycle, next))
+    }
+
+    /// `term` with the other parameters' recurrences put in, if that leaves nothing else that changes in the loop.
+    fn by_iteration(&mut self, cycle: Cycle, term: Term) -> Option<Term> {
+        let (of, scope) = (LoopKey::from(cycle.of), self.opaque(cycle.parent, cycle.of));
+        if self.prover.terms.is_invariant(term, of) {
+            return Some(term);
+        }
+        let (terms, mut changing) = (&self.prover.terms, Args::new());
+        terms.leaves(term, |leaf| match leaf {
+            Leaf::Variable(part) if !terms.is_invariant(part, of) && !changing.contains(&part) => changing.push(part),
+            _ => {}
+        });
+        let parameters = changing.iter().map(|&part| self.parameter_named(scope, cycle.of, part).filter(|_| part != cycle.variable));
+        let parameters: Vec<Value> = parameters.collect::<Option<_>>()?;
+        let found = parameters.into_iter().map(|other| Some(self.recurrence(cycle.parent, other, cycle.of)?.term));
+        let found: Args = found.collect::<Option<_>>()?;
+        let put_in = &mut |_: &mut Terms, part| changing.iter().position(|&other| other == part).map(|at| found[at]);
+        let term = self.prover.terms.substitute(term, put_in);
+        Some(self.prover.simplify(cycle.entry, term))
+    }
+
+    /// The header's parameter that a variable stands for in this scope.
+    fn parameter_named(&self, scope: Scope, of: LoopId, variable: Term) -> Option<Value> {
+        let header = self.cfg[of].header;
+        let is_it = |value: &Value| self[scope].terms.get(value) == Some(&Some(variable));
+        match self.value_of(variable) {
+            Some(value) => (self.function[value].block == Some(header) && self.function[value].position == 0).then_some(value),
+            None => self.function[header].parameters.iter().copied().find(is_it),
+        }
+    }
+}
+
+/// The term whose value at each iteration is that of `term` at the one before.
+fn one_earlier(terms: &mut Terms, term: Term, of: LoopKey) -> Term {
+    terms.substitute(term, &mut |terms, part| {
+        let mut args = (*terms.head(part) == Head::AddRec(of)).then(|| Args::from_slice(terms.args(part)))?;
+        for index in (1..args.len()).rev() {
+            args[index - 1] = terms.sub(args[index - 1], args[index]);
+        }
+        Some(terms.addrec(of, &args))
+    })
+}

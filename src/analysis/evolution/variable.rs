@@ -1,0 +1,184 @@
+//! Values that are known by name, and what is known of them nonetheless.
+//!
+//! What is stated of a variable holds wherever it is available, and can always be met: it is either a definition or a
+//! range that is not empty.
+
+use super::{Evolution, Scope, Site};
+use crate::expr::{Expr, Loop, Owner, Variable};
+use crate::ir::{BinaryOp, Cfg, Flags, Function, Op, Value};
+use crate::logic::{Cond, Poly};
+use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Int, Interval, Ranges, Width};
+use crate::term::{Head, Leaf, LoopKey, Names, Term, VariableInfo, VariableKey};
+use rustc_hash::FxHashMap;
+
+const VSCALE: VariableKey = VariableKey(u32::MAX - 1);
+
+/// A condition, and the terms that a value equals if it holds and if it does not.
+pub(super) type Cases = Box<(Cond, [Term; 2])>;
+
+impl Evolution<'_> {
+    /// The value as a variable, with what its attributes say.
+    pub(crate) fn variable(&mut self, scope: Scope, value: Value) -> Option<Term> {
+        let (data, width) = (&self.function[value], self.function.width(value)?);
+        if self.function.value_name(value).is_empty() {
+            return None;
+        }
+        let mut scope = self.owner(scope, data.block);
+        if !self[scope].is_displaced {
+            scope = Scope::WHOLE;
+        }
+        if let Some(&known) = self[scope].names.get(&value) {
+            return Some(known);
+        }
+        self.fresh += u32::from(scope != Scope::WHOLE);
+        let key = if scope == Scope::WHOLE { value.index() as u32 } else { self.function.value_count() as u32 + self.fresh };
+        let attributes = self.function.attributes(value);
+        let info = VariableInfo {
+            home: data.block.and_then(|block| self.cfg.loop_of(block)).map(LoopKey::from),
+            may_be_poison: self.may_be_poison(value),
+            zeros: attributes.align_log2,
+        };
+        let terms = &mut self.prover.terms;
+        let variable = terms.variable(VariableKey(key), width, || info);
+        if attributes.nonnull {
+            terms.restrict(variable, &Ranges::modulo(width, &Interval::new(1, width.greatest(Unsigned))));
+        }
+        for union in &attributes.ranges {
+            let parts = union.iter().filter(|(lo, end)| lo != end);
+            let parts = parts.map(|(lo, end)| Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1)));
+            parts.reduce(|a, b| a.hull(&b)).iter().for_each(|hull| terms.restrict(variable, hull));
+        }
+        self[scope].names.insert(value, variable);
+        Some(variable)
+    }
+
+    /// The value that a variable of the whole function's scope stands for.
+    pub(crate) fn value_of(&self, variable: Term) -> Option<Value> {
+        match self.prover.terms.head(variable) {
+            Head::Variable(key) => self.function.value_at(key.0 as usize),
+            _ => None,
+        }
+    }
+
+    pub(super) fn vscale(&mut self, width: Width) -> Term {
+        let terms = &mut self.prover.terms;
+        let variable = terms.variable(VSCALE, width, VariableInfo::default);
+        let (least, greatest) = self.function.vscale_range.unwrap_or((1, None));
+        let greatest = greatest.map(Int::from).into_iter().fold(width.greatest(Unsigned), Ord::min);
+        terms.restrict(variable, &Ranges::modulo(width, &Interval::new(Int::from(least).min(greatest.clone()), greatest)));
+        variable
+    }
+
+    /// The value as a variable. The whole function's scope also records what it equals, or bounds from its operands.
+    pub(super) fn described(&mut self, scope: Scope, value: Value, equals: Option<(Term, Option<Cases>)>) -> Option<Term> {
+        let variable = self.variable(scope, value)?;
+        if scope != Scope::WHOLE || self.function.attributes(value).restrict() {
+            return Some(variable);
+        }
+        let Some((term, cases)) = equals else {
+            if let Some((ranges, zeros)) = self.bounds(value) {
+                self.prover.terms.align(variable, zeros);
+                self.prover.terms.restrict(variable, &ranges);
+            }
+            return Some(variable);
+        };
+        let terms = &mut self.prover.terms;
+        let arms = cases.as_ref().map_or([term; 2], |cases| cases.1);
+        terms.align(variable, terms.zeros(arms[0]).min(terms.zeros(arms[1])));
+        terms.restrict(variable, &terms.ranges(arms[0]).hull(&terms.ranges(arms[1])));
+        let is = |term| Cond::equal(&Poly::read(terms, Unsigned, variable), &Poly::read(terms, Unsigned, term));
+        let definition = match cases {
+            Some(cases) => Cond::Any(vec![Cond::All(vec![cases.0.negated(), is(arms[1])]), Cond::All(vec![cases.0, is(arms[0])])]),
+            // The provers would not look far into a term that was named for its size.
+            None if self.is_too_large(term) => return Some(variable),
+            None => {
+                let terms = &self.prover.terms;
+                Cond::equal(&Poly::read(terms, Unsigned, variable), &Poly::read(terms, Unsigned, term))
+            }
+        };
+        self.prover.facts.attach(Leaf::Variable(variable), definition);
+        Some(variable)
+    }
+
+    /// The ranges and the low zero bits of a value that has no term, from those of its operands.
+    fn bounds(&mut self, value: Value) -> Option<(Ranges, u32)> {
+        let (data, width) = (&self.function[value], self.function.width(value)?);
+        let site = Site::at(data.block?);
+        let inputs = self.inputs(value).into_iter().map(|input| self.operand(Scope::WHOLE, input, site));
+        let inputs: Vec<Term> = inputs.collect::<Option<_>>()?;
+        let terms = &self.prover.terms;
+        if let Op::Parameter(_) = data.op {
+            let each = inputs.iter().take(self.cfg.predecessors(site.block).len());
+            return each.map(|&input| (terms.ranges(input), terms.zeros(input))).reduce(|a, b| (a.0.hull(&b.0), a.1.min(b.1)));
+        }
+        let (&Op::Binary(op, _), &[left, right]) = (&data.op, &inputs[..]) else { return None };
+        let [a, b] = [left, right].map(|side| terms.range(Unsigned, side));
+        let ones = Int::pow2(a.hi.bit_len().max(b.hi.bit_len())) - 1;
+        let [fewer, more] = [Ord::min, Ord::max].map(|pick| pick(terms.zeros(left), terms.zeros(right)));
+        let shift = |amount: &Int| amount.to_u64().map_or(width.bits(), |amount| amount.min(width.bits().into()) as u32);
+        let (interval, zeros) = match op {
+            BinaryOp::And => (Interval::new(0, a.hi.min(b.hi)), more),
+            BinaryOp::Or => (Interval::new(a.lo.max(b.lo), ones), fewer),
+            BinaryOp::Xor => (Interval::new(0, ones), fewer),
+            BinaryOp::Shr(Unsigned) => (Interval::new(a.lo >> shift(&b.hi), a.hi >> shift(&b.lo)), 0),
+            BinaryOp::Shr(Signed) | BinaryOp::Rem(Signed) => (terms.range(Signed, left).hull(&Interval::new(0, 0)), 0),
+            BinaryOp::Shl => {
+                let zeros = terms.zeros(left).saturating_add(shift(&b.lo));
+                let most = shift(&b.hi).min(width.bits() - u32::from(!data.flags.has(Flags::TOTAL)));
+                (Interval::new(a.lo << shift(&b.lo).min(most), a.hi << most), zeros)
+            }
+            _ => return None,
+        };
+        Some((Ranges::modulo(width, &interval), zeros))
+    }
+
+    /// Loops' parameters are taken to be poison if any value is.
+    pub(super) fn may_be_poison(&self, value: Value) -> bool {
+        let (function, cfg) = (self.function, self.cfg);
+        let all = self.may_be_poison.get_or_init(|| {
+            let is_any = function.values().any(|value| function.creates_poison(value));
+            let mut all = vec![is_any; function.value_count()];
+            let global = function.values().filter(|&value| function[value].block.is_none());
+            let local = cfg.order().iter().flat_map(|&block| function[block].parameters.iter().chain(&function[block].instructions));
+            for value in global.chain(local.copied()) {
+                let inherits = match (&function[value].op, function[value].block) {
+                    (&Op::Parameter(index), Some(block)) => {
+                        cfg.predecessors(block).iter().any(|&edge| all[function.edge(edge).arguments[index].index()])
+                    }
+                    (Op::Freeze(_), _) => false,
+                    (op, _) => op.operands().iter().any(|operand| all[operand.index()]),
+                };
+                all[value.index()] = function.creates_poison(value) || inherits && !function.attributes(value).noundef;
+            }
+            all
+        });
+        all[value.index()]
+    }
+}
+
+/// The public handles for a function's values and loops.
+pub(crate) struct Spelling<'f> {
+    function: &'f Function,
+    cfg: &'f Cfg,
+    pub owner: Owner,
+    loops: FxHashMap<LoopKey, Loop>,
+}
+
+impl<'f> Spelling<'f> {
+    pub(crate) fn new(function: &'f Function, cfg: &'f Cfg) -> Spelling<'f> {
+        Spelling { function, cfg, owner: Owner::fresh(), loops: FxHashMap::default() }
+    }
+}
+
+impl Names for Spelling<'_> {
+    fn variable(&mut self, key: VariableKey, width: Width) -> Expr {
+        let name = self.function.value_at(key.0 as usize).map_or("vscale", |value| self.function.value_name(value));
+        Variable::new(self.owner, key.0, name, width).into()
+    }
+
+    fn of_loop(&mut self, key: LoopKey) -> Loop {
+        let name = self.function.block_name(self.cfg[self.cfg.loop_at(key.index())].header);
+        self.loops.entry(key).or_insert_with(|| Loop::new(self.owner, key.0, name)).clone()
+    }
+}
