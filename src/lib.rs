@@ -15,6 +15,9 @@ mod smt;
 mod term;
 
 pub use analysis::audit;
+pub use analysis::report::{
+    Analysis, Analyzer, Cause, CauseKind, Conditional, ExitReport, LoopReport, Taken, ValueReport,
+};
 pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
 pub use engine::{
     Choice, Engine, Extension, Precondition, Proof, Simplified, SimplifyOptions, Soundness, Verdict,

@@ -56,6 +56,8 @@ limits! {
     addrec_size AddRecSize = 16;
     /// The most nodes in a result, counted as it prints.
     term_size TermSize = 512;
+    /// The most nodes in the term of an IR value that is no recurrence. A larger one is known by the value's name.
+    unnamed_size UnnamedSize = 64;
     /// The deepest nesting of a result.
     term_depth TermDepth = 32;
     /// The most terms that one simplification may add to its e-graph, beyond its input.

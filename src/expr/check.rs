@@ -124,7 +124,7 @@ impl Linear {
 fn compare_with_constant(relation: Relation, value: &Quantity, bound: Int, wide_counts: bool) -> Expr {
     let value = match value.kind() {
         QuantityKind::Count(of) if wide_counts => {
-            Expr::from(of.count_variable(usual_width((&bound + 1).bit_len().max(64)))).unsigned()
+            Expr::from(of.count_variable(Width::usual((&bound + 1).bit_len().max(64)))).unsigned()
         }
         QuantityKind::Read(sign, expr) => {
             let (sign, expr) = without_extensions(sign, expr);
@@ -161,17 +161,12 @@ fn compare(relation: Relation, left: &Quantity, right: &Quantity) -> Expr {
                 });
             }
             match least.is_negative() {
-                true => (Sign::Signed, usual_width(greatest.max(-least - 1).bit_len() + 1)),
-                false => (Sign::Unsigned, usual_width(greatest.bit_len())),
+                true => (Sign::Signed, Width::usual(greatest.max(-least - 1).bit_len() + 1)),
+                false => (Sign::Unsigned, Width::usual(greatest.bit_len())),
             }
         }
     };
     compute(left, width).compare(relation.predicate(sign), compute(right, width))
-}
-
-/// The least of 8, 16, 32 and the multiples of 64 that has `bits`.
-fn usual_width(bits: u32) -> Width {
-    Width::of(if bits <= 64 { bits.next_power_of_two().max(8) } else { bits.next_multiple_of(64) })
 }
 
 /// `quantity` modulo 2^`width`.

@@ -205,6 +205,10 @@ impl Function {
         (0..self.values.len() as u32).map(move |index| Value { index, owner })
     }
 
+    pub(crate) fn value_at(&self, index: usize) -> Option<Value> {
+        (index < self.values.len()).then_some(Value { index: index as u32, owner: self.owner })
+    }
+
     /// Its arguments, in order.
     pub fn arguments(&self) -> &[Value] {
         &self.arguments

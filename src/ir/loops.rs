@@ -208,6 +208,11 @@ impl Cfg {
         (0..self.forest.loops.len() as u32).map(LoopId)
     }
 
+    pub(crate) fn loop_at(&self, index: usize) -> LoopId {
+        debug_assert!(index < self.forest.loops.len());
+        LoopId(index as u32)
+    }
+
     /// The innermost loop that holds a block.
     #[inline]
     pub(crate) fn loop_of(&self, block: Block) -> Option<LoopId> {

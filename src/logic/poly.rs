@@ -45,6 +45,13 @@ impl Atom {
         }
     }
 
+    pub(crate) fn term(self) -> Option<Term> {
+        match self {
+            Atom::Read(_, term) => Some(term),
+            _ => None,
+        }
+    }
+
     /// The innermost loop whose iteration number it depends on.
     pub(crate) fn recurs_in(self, terms: &Terms) -> Option<LoopKey> {
         match self {
@@ -142,6 +149,12 @@ impl Poly {
             }
         }
         Some((rest, slope))
+    }
+
+    /// The terms with positive factors, and those with negative ones, negated. The constant is left out.
+    pub(crate) fn sides(&self) -> (Poly, Poly) {
+        let (positive, negative) = self.terms.iter().cloned().partition(|term| term.1.is_positive());
+        (Poly { terms: positive, constant: Int::ZERO }, -&Poly { terms: negative, constant: Int::ZERO })
     }
 
     /// Bounds that hold everywhere.

@@ -169,14 +169,14 @@ impl Int {
         (0..k).fold(Int::ONE, |c, j| (c * (self - Int::from(j))).div_floor(&Int::from(j + 1)))
     }
 
-    fn from_big(big: Big) -> Int {
+    pub(super) fn from_big(big: Big) -> Int {
         match ToPrimitive::to_i128(&big) {
             Some(small) => Int(Small(small)),
             None => Int(Large(Arc::new(big))),
         }
     }
 
-    fn to_big(&self) -> Big {
+    pub(super) fn to_big(&self) -> Big {
         match &self.0 {
             Small(small) => Big::from(*small),
             Large(big) => (**big).clone(),

@@ -6,6 +6,7 @@ mod big;
 mod int;
 mod interval;
 mod modular;
+mod polynomial;
 mod predicate;
 mod width;
 
@@ -14,3 +15,4 @@ pub(crate) use interval::{Interval, Ranges};
 pub(crate) use modular::inverse;
 pub use predicate::Predicate;
 pub use width::{Sign, Width};
+pub(crate) use polynomial::Polynomial;

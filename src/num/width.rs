@@ -78,6 +78,11 @@ impl Width {
         self.read(Sign::Unsigned, value)
     }
 
+    /// The narrowest width that machines have, or else multiple of 64, with at least these bits.
+    pub(crate) fn usual(bits: u32) -> Width {
+        Width::of(if bits <= 64 { bits.next_power_of_two().max(8) } else { bits.next_multiple_of(64) })
+    }
+
     /// 2^w.
     #[inline]
     pub(crate) fn modulus(self) -> Int {

@@ -262,3 +262,10 @@ fn discharge(
     proofs.insert(cond.clone(), method);
     method
 }
+
+impl Prover {
+    /// One term, simplified on its own and without assumptions.
+    pub(crate) fn simplify(&mut self, context: Context, term: Term) -> Term {
+        if self.terms.args(term).is_empty() { term } else { Rewriter::new(self, context).simplify(term) }
+    }
+}

@@ -5,7 +5,7 @@
 
 use super::{Args, Head, Term, Terms};
 use crate::expr::Op;
-use crate::num::{Int, Width};
+use crate::num::{Int, Sign, Width};
 use smallvec::SmallVec;
 
 /// Repeated squaring doubles a flat product each time, so a larger one keeps its factors nested.
@@ -42,6 +42,24 @@ impl Terms {
     pub(crate) fn divide(&mut self, term: Term, divisor: impl Into<Int>) -> Term {
         let divisor = self.constant(self.width(term), divisor);
         self.udiv(term, divisor)
+    }
+
+    /// The unsigned remainder.
+    pub(crate) fn remainder(&mut self, dividend: Term, divisor: Term) -> Term {
+        let width = self.width(dividend);
+        if let Some(bits) = self.value(divisor).and_then(Int::exact_log2).and_then(Width::new) {
+            let low = self.cast(Sign::Unsigned, dividend, bits);
+            return self.cast(Sign::Unsigned, low, width);
+        }
+        let quotient = self.udiv(dividend, divisor);
+        let whole = self.mul(quotient, divisor);
+        self.sub(dividend, whole)
+    }
+
+    /// The absolute value, to be read as unsigned.
+    pub(crate) fn magnitude(&mut self, term: Term) -> Term {
+        let negated = self.scale(-1, term);
+        self.binary(Op::Max(Sign::Signed), term, negated)
     }
 
     pub(crate) fn sum(&mut self, width: Width, args: &[Term]) -> Term {

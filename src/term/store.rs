@@ -276,6 +276,12 @@ impl Terms {
         self.info(term).zeros
     }
 
+    /// States that a variable's low bits are zero. Terms made before may not show it.
+    pub(crate) fn align(&mut self, variable: Term, zeros: u32) {
+        let zeros = zeros.min(self.width(variable).bits()).max(self.zeros(variable));
+        self.info[usize::from(variable)].zeros = zeros;
+    }
+
     pub(crate) fn may_be_poison(&self, term: Term) -> bool {
         self.info(term).may_be_poison
     }

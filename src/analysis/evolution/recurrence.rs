@@ -111,6 +111,7 @@ impl Evolution<'_> {
             if !step.is_invariant(&self.prover.terms, of.into()) {
                 return None;
             }
+            let step = self.prover.map_terms(&step, |prover, term| prover.shielded(cycle.entry, term));
             let first = self.ideal(parent, first, sign, Site::at(edges.header));
             let first = first.unwrap_or_else(|| Poly::read(&self.prover.terms, sign, start));
             Some(&first + &step.times(&Poly::iteration(of.into())))
@@ -127,6 +128,7 @@ impl Evolution<'_> {
     }
 
     fn accumulated(&mut self, cycle: Cycle, start: Term, step: Term) -> Option<Term> {
+        let step = self.prover.shielded(cycle.entry, step);
         let (terms, of) = (&mut self.prover.terms, cycle.of.into());
         let mut args = terms.as_recurrence(step, of)?;
         args.insert(0, start);
@@ -140,10 +142,8 @@ impl Evolution<'_> {
         let earlier = one_earlier(terms, next, of);
         let zero = terms.constant(terms.width(next), 0);
         let first = terms.at_iteration(earlier, of, zero);
-        let mut divides = false;
-        terms.walk(earlier, |part| divides |= terms.op(part) == Some(TermOp::UDiv) && terms.value(terms.args(part)[1]).is_none());
         let same = Cond::equal(&Poly::read(terms, Unsigned, first), &Poly::read(terms, Unsigned, cycle.start));
-        (!divides && self.prover.proves(cycle.entry, &same)).then_some(earlier)
+        self.prover.proves(cycle.entry, &same).then(|| self.prover.shielded(cycle.entry, earlier))
     }
 
     /// A counter that is masked or narrowed in each iteration: its low bits are a recurrence, and fix the next value.

@@ -1,0 +1,109 @@
+//! Counters that are recurrences only after some first iterations, or only at every n-th one.
+//!
+//! From iteration `peel` on, `period` iterations are taken as one. Each parameter's step is guessed from the first such
+//! group, and checked by induction.
+
+use super::solver::{Count, Ending, Solved, Solver};
+use super::{Place, Slice};
+use crate::analysis::evolution::{Evolution, Parameters, Scope};
+use crate::expr::Op;
+use crate::logic::{Cond, Poly};
+use crate::num::Sign::Unsigned;
+use crate::num::{Int, Width};
+use crate::term::{Args, Term};
+
+/// The peels and periods that are tried.
+const SHAPES: [(usize, usize); 7] = [(0, 1), (1, 1), (0, 2), (2, 1), (0, 3), (0, 4), (1, 2)];
+
+impl Evolution<'_> {
+    pub(super) fn reindex(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
+        let plain = self.open(place.parent, place.of, Parameters::Evolved);
+        let is_recurrence = |this: &mut Self, parameter| {
+            this.term(plain, parameter).is_some_and(|term| this.prover.terms.as_recurrence(term, place.of.into()).is_some())
+        };
+        if slice.parameters.iter().all(|&parameter| is_recurrence(self, parameter)) {
+            return None;
+        }
+        let first = self.open(place.parent, place.of, Parameters::First);
+        let early = self.iterations(place, slice, first, 4);
+        SHAPES.into_iter().find_map(|(peel, period)| self.regrouped(place, slice, &early, peel, period))
+    }
+
+    /// `scope` and the `count` iterations after it.
+    fn iterations(&mut self, place: Place, slice: &Slice, scope: Scope, count: usize) -> Vec<Scope> {
+        let mut scopes = vec![scope];
+        for last in 0..count {
+            slice.parameters.iter().for_each(|&parameter| _ = self.term(scopes[last], parameter));
+            scopes.push(self.open(place.parent, place.of, Parameters::After(scopes[last])));
+        }
+        scopes
+    }
+
+    fn regrouped(&mut self, place: Place, slice: &Slice, early: &[Scope], peel: usize, period: usize) -> Option<Solved> {
+        let (of, before) = (place.of, peel.checked_sub(1).map(|last| early[last]));
+        let entry = self.context(early[peel], self.cfg[of].header);
+        let (mut guesses, mut steps) = (Vec::new(), Args::new());
+        for &parameter in &slice.parameters {
+            let (start, later) = (self.term(early[peel], parameter)?, self.term(early[peel + period], parameter)?);
+            let step = self.prover.terms.sub(later, start);
+            let passed = self.context(early[peel + period], self.cfg[of].header);
+            let step = self.prover.simplify(passed, step);
+            if [start, step].iter().any(|&term| !self.prover.terms.is_invariant(term, of.into())) {
+                return None;
+            }
+            guesses.push((parameter, self.prover.terms.addrec(of.into(), &[start, step])));
+            steps.push(step);
+        }
+        let group = self.open(place.parent, of, Parameters::Given(guesses.clone(), before));
+        let group = self.iterations(place, slice, group, period);
+        let latch = self.latch_context(group[period - 1], of);
+        for ((parameter, guess), step) in guesses.into_iter().zip(steps) {
+            let (found, expected) = (self.term(group[period], parameter)?, self.prover.terms.add(guess, step));
+            let error = self.prover.terms.sub(found, expected);
+            let error = self.prover.simplify(latch, error);
+            if !self.prover.proves(latch, &Cond::Zero(Poly::read(&self.prover.terms, Unsigned, error))) {
+                return None;
+            }
+        }
+
+        let (mut counts, mut assumptions) = (Vec::new(), Vec::new());
+        let ending = if period == 1 { place.ending } else { Ending::default() };
+        for (phase, &scope) in group[..period].iter().enumerate() {
+            let (context, stay) = self.stay_tests(scope, of, place.edge).into_iter().nth(place.index)?;
+            let solved = Solver::new(&mut self.prover, of.into(), entry, latch, ending).solve(context, &stay)?;
+            match solved.count {
+                Count::At(count) => counts.push((phase, count)),
+                Count::Unless(_) if solved.is_never(&self.prover.terms) => {}
+                Count::Unless(_) => return None,
+            }
+            assumptions.extend(solved.assumptions);
+        }
+        let mut count = self.interleaved(&counts, peel, period)?;
+        for &scope in early[..peel].iter().rev() {
+            let (context, stay) = self.stay_tests(scope, of, place.edge).into_iter().nth(place.index)?;
+            let stays = self.prover.test_term(context, &stay.cond())?;
+            let more = self.prover.terms.offset(count, 1);
+            count = self.prover.terms.only_if(stays, more);
+        }
+        let entry = self.entry_context(place.parent, of);
+        let count = self.prover.simplify(entry, count);
+        let count = self.prover.shielded(entry, count);
+        self.prover.terms.is_invariant(count, of.into()).then(|| Solved::at(count, assumptions))
+    }
+
+    /// The least of `period * count + phase`, at a width that has room for `peel` more.
+    fn interleaved(&mut self, counts: &[(usize, Term)], peel: usize, period: usize) -> Option<Term> {
+        let terms = &mut self.prover.terms;
+        let needed = |&(phase, count): &(usize, Term)| {
+            let bits = (terms.range(Unsigned, count).hi * Int::from(period) + Int::from(phase + peel)).bit_len();
+            if bits > terms.width(count).bits() { Width::usual(bits) } else { terms.width(count) }
+        };
+        let width = counts.iter().map(needed).max()?;
+        let each = counts.iter().map(|&(phase, count)| {
+            let count = terms.cast(Unsigned, count, width);
+            terms.linear(width, phase.into(), &[(period.into(), count)])
+        });
+        let each: Args = each.collect();
+        Some(terms.apply(Op::Min(Unsigned), width, &each))
+    }
+}
