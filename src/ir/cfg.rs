@@ -135,6 +135,14 @@ impl Cfg {
         !below.is_empty() && self.nodes[above.index()].subtree.contains(&below.start)
     }
 
+    /// The nearest block that dominates all of these reachable ones.
+    pub(crate) fn common_dominator(&self, mut blocks: impl Iterator<Item = Block>) -> Option<Block> {
+        let first = blocks.next()?;
+        blocks.try_fold(first, |common, block| {
+            std::iter::successors(Some(common), |&above| self.dominator(above)).find(|&above| self.dominates(above, block))
+        })
+    }
+
     /// The edge into `block` that dominates it: the only one, backedges aside.
     pub(crate) fn sole_entry(&self, block: Block) -> Option<EdgeId> {
         self.nodes[block.index()].sole_entry

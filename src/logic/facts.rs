@@ -129,6 +129,11 @@ impl Facts {
         self.counts.insert(of, count);
     }
 
+    /// Gives the loop a count that is no fact. Whoever uses it from now on must state what it rests on.
+    pub(crate) fn suppose_count(&mut self, of: LoopKey, count: Poly) {
+        self.counts.insert(of, count);
+    }
+
     pub(crate) fn count(&self, of: LoopKey) -> Option<&Poly> {
         self.counts.get(&of)
     }

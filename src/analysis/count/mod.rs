@@ -178,13 +178,20 @@ impl Evolution<'_> {
         if !self.is_printable(count) {
             return;
         }
-        let assumptions = self.prover.minimise(entry, assumptions);
-        if assumptions.is_empty() {
-            (summary.exact, summary.symbolic_max) = (Some(count), Some(count));
-        } else if !self.prover.excludes(entry, &Cond::All(assumptions.clone())) {
-            let shield = |cond: Cond| cond.map(&mut |poly| self.prover.map_terms(poly, |prover, term| prover.shielded(entry, term)));
-            summary.predicated = Some((count, assumptions.into_iter().map(shield).collect()));
+        match self.presentable(entry, assumptions) {
+            Some(none) if none.is_empty() => (summary.exact, summary.symbolic_max) = (Some(count), Some(count)),
+            assumptions => summary.predicated = assumptions.map(|assumptions| (count, assumptions)),
         }
+    }
+
+    /// The least set of conditions that says the same on entry and is safe to evaluate there, unless they cannot hold.
+    pub(super) fn presentable(&mut self, entry: Context, conds: Vec<Cond>) -> Option<Vec<Cond>> {
+        let conds = self.prover.minimise(entry, conds);
+        if !conds.is_empty() && self.prover.excludes(entry, &Cond::All(conds.clone())) {
+            return None;
+        }
+        let shield = |cond: Cond| cond.map(&mut |poly| self.prover.map_terms(poly, |prover, term| prover.shielded(entry, term)));
+        Some(conds.into_iter().map(shield).collect())
     }
 
     fn least(&mut self, entry: Context, counts: &[Count]) -> Option<Term> {

@@ -118,11 +118,7 @@ impl Evolution<'_> {
 
     /// The last block that every iteration passes before it takes a backedge.
     pub(crate) fn last_common_block(&self, of: LoopId) -> Block {
-        let (cfg, backedges) = (self.cfg, &self.cfg[of].backedges);
-        backedges.iter().fold(backedges[0].from, |common, edge| {
-            let mut above = std::iter::successors(Some(common), |&block| cfg.dominator(block));
-            above.find(|&block| cfg.dominates(block, edge.from)).unwrap_or(cfg[of].header)
-        })
+        self.cfg.common_dominator(self.cfg[of].backedges.iter().map(|edge| edge.from)).unwrap_or(self.cfg[of].header)
     }
 
     /// On taking any backedge. It holds the negation of every exit's test that each iteration passes.

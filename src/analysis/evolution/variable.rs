@@ -160,7 +160,7 @@ impl Evolution<'_> {
 /// The public handles for a function's values and loops.
 pub(crate) struct Spelling<'f> {
     function: &'f Function,
-    cfg: &'f Cfg,
+    pub cfg: &'f Cfg,
     pub owner: Owner,
     loops: FxHashMap<LoopKey, Loop>,
 }

@@ -3,6 +3,7 @@
 //! Results go to standard output; messages and progress go to standard error.
 
 mod check_ext;
+mod analyze;
 mod files;
 mod given;
 mod guard;
@@ -35,6 +36,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyze(analyze::Analyze),
     Simplify(simplify::Simplify),
     Prove(prove::Prove),
     CheckExt(check_ext::CheckExt),
@@ -50,6 +52,7 @@ enum Command {
 
 fn run(command: Command) -> Result<Status, Failure> {
     match command {
+        Command::Analyze(command) => command.run(),
         Command::Simplify(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::CheckExt(command) => command.run(),

@@ -1,0 +1,47 @@
+//! `scev analyze`.
+
+mod json;
+mod text;
+
+use crate::files::Files;
+use crate::report::{Failure, Status};
+use scev::{Analyzer, Limits};
+
+const EXAMPLES: &str = "\
+Examples:
+  scev analyze loops.ll
+  clang -O1 -g -S -emit-llvm -o - loops.c | scev analyze -
+  scev analyze --counts-only --json build/ > counts.jsonl";
+
+/// Count the loops of LLVM IR, and show how its integers change
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Analyze {
+    #[command(flatten)]
+    files: Files,
+    /// Find only the loops' counts and maxima
+    #[arg(long)]
+    counts_only: bool,
+    /// The most operands in a recurrence that a fold may create
+    #[arg(long, value_name = "K", default_value_t = Limits::default().addrec_size)]
+    max_addrec_size: usize,
+}
+
+impl Analyze {
+    pub fn run(self) -> Result<Status, Failure> {
+        let mut limits = Limits::default();
+        limits.addrec_size = self.max_addrec_size;
+        let analyzer = Analyzer::new().limits(limits).counts_only(self.counts_only);
+        self.files.run(|job| {
+            if self.counts_only && !job.definition.may_have_loop() {
+                return Ok(if job.wants_json { job.json(json::Function::default()) } else { job.text("") });
+            }
+            let function = job.definition.read()?;
+            let analysis = analyzer.analyze(&function);
+            Ok(match job.wants_json {
+                true => job.json(json::Function::new(&function, &analysis)),
+                false => job.text(&text::function(&function, &analysis, job.definition.debug_info().as_ref())),
+            })
+        })
+    }
+}

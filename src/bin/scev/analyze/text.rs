@@ -1,0 +1,121 @@
+//! The text of `scev analyze`: the loops first, in the source's own names where there is debug info.
+
+use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
+use scev::llvm::DebugInfo;
+use scev::{Analysis, Assumption, Cause, Conditional, ExitReport, Expr, Int, Kind, LoopReport, Sign, Taken, ValueReport, ir};
+use std::ops::RangeInclusive;
+
+struct Page<'a> {
+    function: &'a ir::Function,
+    debug: Option<&'a DebugInfo<'a>>,
+    out: String,
+}
+
+pub fn function(function: &ir::Function, analysis: &Analysis, debug: Option<&DebugInfo<'_>>) -> String {
+    let mut page = Page { function, debug, out: String::new() };
+    analysis.loops().iter().for_each(|report| page.of_loop(report));
+    let mut telling = analysis.values().iter().filter(|report| !is_own_name(function, report)).peekable();
+    if telling.peek().is_some() {
+        put!(page.out, "  values");
+        telling.for_each(|report| page.value(report));
+    }
+    page.out
+}
+
+fn is_own_name(function: &ir::Function, report: &ValueReport) -> bool {
+    matches!(report.expr().kind(), Kind::Variable(variable) if variable.name() == function.value_name(report.value()))
+        && telling_range(report, Sign::Unsigned).or_else(|| telling_range(report, Sign::Signed)).is_none()
+}
+
+/// The range, unless it is the whole type's.
+pub fn telling_range(report: &ValueReport, sign: Sign) -> Option<RangeInclusive<Int>> {
+    Some(report.range(sign)).filter(|range| range.end() - range.start() + 1 != Int::pow2(report.expr().width().bits()))
+}
+
+impl Page<'_> {
+    /// One source variable may be held by several values, so only a value that the expression names is renamed.
+    fn source_name(&self, name: &str) -> Option<String> {
+        self.debug?.variable(name)
+    }
+
+    fn expr(&self, expr: &Expr) -> String {
+        expr.readable().renaming(|variable| self.source_name(variable.name())).to_string()
+    }
+
+    fn conditions(&self, all: &[Assumption]) -> String {
+        let each = all.iter().map(|one| one.condition().readable().renaming(|variable| self.source_name(variable.name())).to_string());
+        paint(DOUBTFUL, each.collect::<Vec<_>>().join(" and "))
+    }
+
+    fn conditional(&self, conditional: &Conditional) -> String {
+        format!("{}, assuming {}", self.expr(conditional.expr()), self.conditions(conditional.assumptions()))
+    }
+
+    fn place(&self, name: &str) -> String {
+        let location = self.debug.and_then(|debug| debug.location(name));
+        location.map_or_else(String::new, |location| format!(" ({}:{})", location.file(), location.line()))
+    }
+
+    fn of_loop(&mut self, report: &LoopReport) {
+        let header = self.function.block_name(report.header());
+        let location = self.debug.and_then(|debug| debug.loop_location(header));
+        let at = location.map_or_else(String::new, |location| format!(" at {}:{}", location.file(), location.line()));
+        let inside = report.parent().map_or_else(String::new, |parent| format!(", inside {}", self.function.block_name(parent)));
+        put!(self.out, "  loop {header}{at}{inside}");
+        let count = match (report.exact(), report.predicated()) {
+            (Some(exact), _) => paint(GOOD, self.expr(exact)),
+            (_, Some(predicated)) => self.conditional(predicated),
+            _ => paint(BAD, "unknown"),
+        };
+        put!(self.out, "    backedges taken: {count}");
+        report.causes().iter().for_each(|cause| self.cause(cause));
+        let symbolic = report.symbolic_max().filter(|max| max.as_constant().is_none() && report.exact().is_none());
+        let constant = report.constant_max().filter(|_| report.exact().is_none_or(|exact| exact.as_constant().is_none()));
+        let maxima: Vec<String> = symbolic.map(|max| self.expr(max)).into_iter().chain(constant.map(Int::to_string)).collect();
+        if !maxima.is_empty() {
+            put!(self.out, "    at most: {}", maxima.join(", and "));
+        }
+        if *report.trip_multiple() != Int::ONE && constant.is_some() {
+            put!(self.out, "    trips are a multiple of {}", report.trip_multiple());
+        }
+        if report.exits().len() > 1 {
+            report.exits().iter().for_each(|exit| self.exit(exit));
+        }
+    }
+
+    fn cause(&mut self, cause: &Cause) {
+        let subject = self.source_name(cause.subject()).unwrap_or_else(|| demangled(cause.subject()).into());
+        let (clause, place) = (cause.describe(&subject), self.place(cause.subject()));
+        put!(self.out, "      because {clause}{place}");
+    }
+
+    fn exit(&mut self, exit: &ExitReport) {
+        let count = exit.exact().map(|exact| self.expr(exact)).or_else(|| exit.predicated().map(|count| self.conditional(count)));
+        let mut notes: Vec<String> = count.map(|count| format!("after {count}")).into_iter().collect();
+        match exit.taken() {
+            Taken::Never => notes = vec![paint(GOOD, "never taken")],
+            Taken::NeverIf(conditions) => notes.push(format!("never taken if {}", self.conditions(conditions))),
+            _ if notes.is_empty() => notes.push("unknown".into()),
+            _ => {}
+        }
+        let [from, to] = [exit.from(), exit.to()].map(|block| self.function.block_name(block));
+        let place = self.place(from);
+        put!(self.out, "    exit {from} to {to}{place}: {}", notes.join("; "));
+    }
+
+    fn value(&mut self, report: &ValueReport) {
+        let name = self.function.value_name(report.value());
+        let source = self.source_name(name).map_or_else(String::new, |source| format!(" ({source})"));
+        let (unsigned, signed) = (telling_range(report, Sign::Unsigned), telling_range(report, Sign::Signed));
+        let signed = signed.filter(|signed| unsigned.as_ref() != Some(signed));
+        let ranges = [("", unsigned), ("signed ", signed)].into_iter().filter(|_| report.expr().as_constant().is_none());
+        let ranges = ranges.filter_map(|(label, range)| range.map(|range| format!("{label}{} to {}", range.start(), range.end())));
+        let notes: Vec<String> = ranges.chain(report.on_exit().map(|last| format!("on exit {}", self.expr(last)))).collect();
+        let notes = if notes.is_empty() { String::new() } else { paint(FAINT, format_args!("  [{}]", notes.join("; "))) };
+        let expr = self.expr(report.expr());
+        put!(self.out, "    {name}{source} = {expr}{notes}");
+        if let Some(predicated) = report.predicated().map(|predicated| self.conditional(predicated)) {
+            put!(self.out, "      = {predicated}");
+        }
+    }
+}
