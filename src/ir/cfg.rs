@@ -139,7 +139,8 @@ impl Cfg {
     pub(crate) fn common_dominator(&self, mut blocks: impl Iterator<Item = Block>) -> Option<Block> {
         let first = blocks.next()?;
         blocks.try_fold(first, |common, block| {
-            std::iter::successors(Some(common), |&above| self.dominator(above)).find(|&above| self.dominates(above, block))
+            std::iter::successors(Some(common), |&above| self.dominator(above))
+                .find(|&above| self.dominates(above, block))
         })
     }
 

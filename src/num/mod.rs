@@ -13,6 +13,6 @@ mod width;
 pub use int::Int;
 pub(crate) use interval::{Interval, Ranges};
 pub(crate) use modular::inverse;
+pub(crate) use polynomial::Polynomial;
 pub use predicate::Predicate;
 pub use width::{Sign, Width};
-pub(crate) use polynomial::Polynomial;

@@ -33,7 +33,8 @@ impl Polynomial {
         }
         let denominators = powers.iter().map(|power| Int::from_big(power.denom().clone()));
         let denominator = denominators.fold(Int::ONE, |a, b| (&a * &b).div_floor(&a.gcd(&b)));
-        let factors = powers.into_iter().map(|power| Int::from_big((power * whole(&denominator)).to_integer()));
+        let factors =
+            powers.into_iter().map(|power| Int::from_big((power * whole(&denominator)).to_integer()));
         Polynomial { factors: factors.collect(), denominator }
     }
 
@@ -56,13 +57,20 @@ impl Polynomial {
         let bits = width.bits() + self.denominator.trailing_zeros()?;
         let (mut work, mut roots) = (vec![(Int::ZERO, 0, self.factors.clone(), bits)], Vec::new());
         while let Some((low, k, factors, bits)) = work.pop() {
-            let Some(common) = factors.iter().filter_map(Int::trailing_zeros).min().filter(|&common| common < bits) else {
+            let Some(common) =
+                factors.iter().filter_map(Int::trailing_zeros).min().filter(|&common| common < bits)
+            else {
                 roots.push(low);
                 continue;
             };
-            let factors: Vec<Int> = factors.into_iter().map(|factor| Width::of(bits).wrap(&factor) >> common).collect();
-            for bit in [Int::ZERO, Int::ONE].into_iter().filter(|bit| evaluate(&factors, bit).trailing_zeros() != Some(0)) {
-                let doubled = shifted(&factors, &bit).into_iter().zip(0..).map(|(factor, power)| factor << power);
+            let factors: Vec<Int> =
+                factors.into_iter().map(|factor| Width::of(bits).wrap(&factor) >> common).collect();
+            for bit in [Int::ZERO, Int::ONE]
+                .into_iter()
+                .filter(|bit| evaluate(&factors, bit).trailing_zeros() != Some(0))
+            {
+                let doubled =
+                    shifted(&factors, &bit).into_iter().zip(0..).map(|(factor, power)| factor << power);
                 work.push((&low + (bit << k), k + 1, doubled.collect(), bits - common));
             }
         }
@@ -99,15 +107,18 @@ fn shifted(factors: &[Int], by: &Int) -> Vec<Int> {
 /// its differences, `p` is monotonic.
 fn sign_changes(factors: &[Int], lo: &Int, hi: &Int) -> Vec<Int> {
     let Some((_, lower)) = factors.split_last() else { return Vec::new() };
-    let differences: Vec<Int> = shifted(factors, &Int::ONE).iter().zip(lower).map(|(after, before)| after - before).collect();
+    let differences: Vec<Int> =
+        shifted(factors, &Int::ONE).iter().zip(lower).map(|(after, before)| after - before).collect();
     let ends = [vec![lo.clone()], sign_changes(&differences, lo, hi), vec![hi.clone()]].concat();
     let is_negative = |i: &Int| evaluate(factors, i).is_negative();
     let crossings = ends.windows(2).filter(|piece| is_negative(&piece[0]) != is_negative(&piece[1]));
     let bisect = |piece: &[Int]| {
-        let (mut before, mut after, was_negative) = (piece[0].clone(), piece[1].clone(), is_negative(&piece[0]));
+        let (mut before, mut after, was_negative) =
+            (piece[0].clone(), piece[1].clone(), is_negative(&piece[0]));
         while !(&after - &before).is_one() {
             let middle = (&before + &after) >> 1;
-            *(if is_negative(&middle) == was_negative { &mut before } else { &mut after }) = middle;
+            let end = if is_negative(&middle) == was_negative { &mut before } else { &mut after };
+            *end = middle;
         }
         after
     };
@@ -122,13 +133,23 @@ mod tests {
     fn roots_and_signs_agree_with_enumeration() {
         let mut rng = fastrand::Rng::with_seed(4);
         for _ in 0..2000 {
-            let operands: Vec<Int> = (0..rng.usize(1..6)).map(|_| Int::from(rng.i32(-9..10) << rng.u32(..4))).collect();
+            let operands: Vec<Int> =
+                (0..rng.usize(1..6)).map(|_| Int::from(rng.i32(-9..10) << rng.u32(..4))).collect();
             let (polynomial, width) = (Polynomial::from_binomials(&operands), Width::of(rng.u32(1..7)));
-            let value = |i: &Int| operands.iter().enumerate().fold(Int::ZERO, |sum, (k, a)| sum + a * i.choose(k));
+            let value =
+                |i: &Int| operands.iter().enumerate().fold(Int::ZERO, |sum, (k, a)| sum + a * i.choose(k));
             let all = || (0..600).map(Int::from);
             assert_eq!(polynomial.at(&17.into()), value(&17.into()));
-            assert_eq!(polynomial.least_root(width), all().find(|i| width.wrap(&value(i)).is_zero()), "{operands:?}");
-            assert_eq!(polynomial.first_negative(&2.into()), all().skip(2).find(|i| value(i).is_negative()), "{operands:?}");
+            assert_eq!(
+                polynomial.least_root(width),
+                all().find(|i| width.wrap(&value(i)).is_zero()),
+                "{operands:?}"
+            );
+            assert_eq!(
+                polynomial.first_negative(&2.into()),
+                all().skip(2).find(|i| value(i).is_negative()),
+                "{operands:?}"
+            );
         }
     }
 }

@@ -78,6 +78,11 @@ impl Width {
         self.read(Sign::Unsigned, value)
     }
 
+    /// `amount` as a shift that keeps some bits.
+    pub(crate) fn shift(self, amount: &Int) -> Option<u32> {
+        u32::try_from(amount.to_u64()?).ok().filter(|&amount| amount < self.0)
+    }
+
     /// The narrowest width that machines have, or else multiple of 64, with at least these bits.
     pub(crate) fn usual(bits: u32) -> Width {
         Width::of(if bits <= 64 { bits.next_power_of_two().max(8) } else { bits.next_multiple_of(64) })

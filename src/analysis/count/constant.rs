@@ -14,24 +14,34 @@ const WIDEST_POLYNOMIAL: u32 = 256;
 
 /// A count at `width`, or wider if it needs that.
 fn count(terms: &mut Terms, number: Int, width: Width) -> Term {
-    terms.constant(if number.bit_len() > width.bits() { Width::usual(number.bit_len()) } else { width }, number)
+    terms.constant(
+        if number.bit_len() > width.bits() { Width::usual(number.bit_len()) } else { width },
+        number,
+    )
 }
 
 impl Solver<'_> {
     fn polynomial(&self, operands: &[Term]) -> Option<Polynomial> {
         let terms = &self.prover.terms;
-        let values: Vec<Int> = operands.iter().map(|&operand| terms.read(Signed, operand)).collect::<Option<_>>()?;
+        let values: Vec<Int> =
+            operands.iter().map(|&operand| terms.read(Signed, operand)).collect::<Option<_>>()?;
         (terms.width(operands[0]).bits() <= WIDEST_POLYNOMIAL).then(|| Polynomial::from_binomials(&values))
     }
 
     /// If the operands are constant: the first iteration at which the recurrence is zero, if there is one.
     pub(super) fn least_root(&mut self, operands: &[Term]) -> Option<Option<Term>> {
         let width = self.prover.terms.width(operands[0]);
-        Some(self.polynomial(operands)?.least_root(width).map(|root| count(&mut self.prover.terms, root, width)))
+        Some(
+            self.polynomial(operands)?
+                .least_root(width)
+                .map(|root| count(&mut self.prover.terms, root, width)),
+        )
     }
 
     pub(super) fn constant_inequality(&mut self, gap: &Poly, width: Width) -> Option<Solved> {
-        let found = match gap.atoms().all(|atom| atom == Atom::Iteration(self.of)) && width.bits() <= WIDEST_POLYNOMIAL {
+        let found = match gap.atoms().all(|atom| atom == Atom::Iteration(self.of))
+            && width.bits() <= WIDEST_POLYNOMIAL
+        {
             true => {
                 let mut factors = vec![gap.constant.clone()];
                 for (atoms, factor) in &gap.terms {

@@ -16,7 +16,9 @@ impl Solver<'_> {
         let count = match self.operands(context, gap, width)?[..] {
             [start] => {
                 let stays = Cond::NonZero(Poly::read(&self.prover.terms, Unsigned, start));
-                return assumed.is_empty().then(|| self.unchanging(context, &stays, width, self.ending.is_finite))?;
+                return assumed
+                    .is_empty()
+                    .then(|| self.unchanging(context, &stays, width, self.ending.is_finite))?;
             }
             [start, step] => match self.prover.terms.value(step) {
                 Some(_) => self.congruence(&mut first, start, step, &mut assumed),
@@ -45,11 +47,16 @@ impl Solver<'_> {
         let (start, slope) = gap.split(Atom::Iteration(self.of))?;
         let is_known = |poly: &Poly| poly.is_invariant(&self.prover.terms, self.of);
         let is_unit = slope.as_number().is_some_and(|slope| slope.abs().is_one());
-        if !is_known(&start) || !is_known(&slope) || is_unit || !(self.ending.is_finite || self.ending.is_uninterrupted) {
+        if !is_known(&start)
+            || !is_known(&slope)
+            || is_unit
+            || !(self.ending.is_finite || self.ending.is_uninterrupted)
+        {
             return None;
         }
         let mut directions = [(-&start, slope.clone()), (start, -&slope)].into_iter();
-        let (distance, stride) = directions.find(|(_, stride)| self.prover.proves(first, &Cond::AtLeastZero(stride.clone())))?;
+        let (distance, stride) =
+            directions.find(|(_, stride)| self.prover.proves(first, &Cond::AtLeastZero(stride.clone())))?;
         let mut assumed = Vec::new();
         if !self.ending.is_finite {
             self.require(&mut first, Cond::positive(&stride), &mut assumed);
@@ -58,7 +65,10 @@ impl Solver<'_> {
         let count = match stride.as_number() {
             Some(_) => self.prover.quotient(first, &distance, &stride, width)?,
             None => {
-                let stride = self.prover.natural(first, &stride, width).filter(|&stride| self.prover.terms.width(stride) == width)?;
+                let stride = self
+                    .prover
+                    .natural(first, &stride, width)
+                    .filter(|&stride| self.prover.terms.width(stride) == width)?;
                 let distance = distance.to_term(&mut self.prover.terms, width)?;
                 let count = self.prover.terms.udiv(distance, stride);
                 // With a stride of zero the distance is zero too, and so is the count.
@@ -69,17 +79,24 @@ impl Solver<'_> {
     }
 
     /// The width of what changes in `gap`, at which it is zero just if it is zero outright.
-    fn narrowest(&mut self, first: &mut Context, gap: &Poly, width: Width, assumed: &mut Vec<Cond>) -> Option<Width> {
+    fn narrowest(
+        &mut self,
+        first: &mut Context,
+        gap: &Poly,
+        width: Width,
+        assumed: &mut Vec<Cond>,
+    ) -> Option<Width> {
         let terms = &self.prover.terms;
         let changing: Vec<Atom> = gap.atoms().filter(|atom| !atom.is_invariant(terms, self.of)).collect();
-        let narrow = changing.iter().filter_map(|atom| Some(terms.width(atom.term()?))).min().unwrap_or(width);
+        let narrow =
+            changing.iter().filter_map(|atom| Some(terms.width(atom.term()?))).min().unwrap_or(width);
         let is_small = |end: &Option<Int>| end.as_ref().is_some_and(|end| end.abs() < narrow.modulus());
         if narrow >= width || gap.extent(terms).iter().all(is_small) {
             return Some(narrow.min(width));
         }
         let [atom @ Atom::Read(sign, _)] = changing[..] else { return None };
         let (rest, slope) = gap.split(atom)?;
-        let target = rest.scaled(&-slope.as_number().filter(|slope| slope.abs().is_one())?);
+        let target = (-&rest).scaled(slope.as_number().filter(|slope| slope.abs().is_one())?);
         let is_in_reach = Cond::fits(&target, narrow, sign);
         match self.ending.is_finite {
             true => *first = self.prover.facts.add(*first, is_in_reach),
@@ -90,10 +107,17 @@ impl Solver<'_> {
 
     /// The least `i` with `start + step * i = 0`, or none if there can be none. With `|step| = 2^k * odd`, there is one
     /// just if 2^k divides the start.
-    fn congruence(&mut self, first: &mut Context, start: Term, step: Term, assumed: &mut Vec<Cond>) -> Option<Term> {
+    fn congruence(
+        &mut self,
+        first: &mut Context,
+        start: Term,
+        step: Term,
+        assumed: &mut Vec<Cond>,
+    ) -> Option<Term> {
         let terms = &mut self.prover.terms;
         let (width, step) = (terms.width(start), terms.read(Signed, step)?);
-        let (distance, twos) = (terms.scale(if step.is_negative() { 1 } else { -1 }, start), step.trailing_zeros()?);
+        let (distance, twos) =
+            (terms.scale(if step.is_negative() { 1 } else { -1 }, start), step.trailing_zeros()?);
         if let Some(low) = Width::new(twos).filter(|_| !self.ending.is_finite) {
             let low = terms.cast(Unsigned, distance, low);
             let low = self.prover.simplify(*first, low);
@@ -107,7 +131,13 @@ impl Solver<'_> {
         Some(self.prover.terms.divide(scaled, Int::pow2(twos)))
     }
 
-    fn symbolic_stride(&mut self, first: &mut Context, start: Term, step: Term, assumed: &mut Vec<Cond>) -> Term {
+    fn symbolic_stride(
+        &mut self,
+        first: &mut Context,
+        start: Term,
+        step: Term,
+        assumed: &mut Vec<Cond>,
+    ) -> Term {
         let terms = &mut self.prover.terms;
         let (distance, back) = (terms.scale(-1, start), terms.scale(-1, step));
         let is_one = |term| Cond::Zero(Poly::read(terms, Unsigned, term).offset(-1));
@@ -116,7 +146,8 @@ impl Solver<'_> {
             return self.prover.terms.mul(distance, step);
         }
         let terms = &mut self.prover.terms;
-        let (distance, stride) = if terms.cost(back) < terms.cost(step) { (start, back) } else { (distance, step) };
+        let (distance, stride) =
+            if terms.cost(back) < terms.cost(step) { (start, back) } else { (distance, step) };
         let (remainder, count) = (terms.remainder(distance, stride), terms.udiv(distance, stride));
         let [stride, remainder] = [stride, remainder].map(|term| Poly::read(terms, Unsigned, term));
         self.require(first, Cond::All(vec![Cond::positive(&stride), Cond::Zero(remainder)]), assumed);
@@ -127,7 +158,11 @@ impl Solver<'_> {
     pub(super) fn while_equal(&mut self, context: Context, gap: &Poly, width: Width) -> Option<Solved> {
         let [start, step, ..] = self.operands(context, gap, width)?[..] else { return None };
         let (mut first, mut assumed) = (self.first(context), Vec::new());
-        self.require(&mut first, Cond::positive(&Poly::read(&self.prover.terms, Unsigned, step)), &mut assumed);
+        self.require(
+            &mut first,
+            Cond::positive(&Poly::read(&self.prover.terms, Unsigned, step)),
+            &mut assumed,
+        );
         let terms = &mut self.prover.terms;
         let zero = terms.constant(width, 0);
         let stays = terms.compare(Predicate::Eq, start, zero);

@@ -15,12 +15,21 @@ impl Prover {
                 quotients.push(part);
             }
         });
-        quotients.retain(|part| !self.proves(context, &Cond::positive(&Poly::read(&self.terms, Unsigned, self.terms.args(*part)[1]))));
+        quotients.retain(|part| {
+            !self.proves(
+                context,
+                &Cond::positive(&Poly::read(&self.terms, Unsigned, self.terms.args(*part)[1])),
+            )
+        });
         if quotients.is_empty() { term } else { raise_divisors(&mut self.terms, term, &quotients) }
     }
 
     /// `poly` with each term that it reads replaced by an equal one.
-    pub(crate) fn map_terms(&mut self, poly: &Poly, mut change: impl FnMut(&mut Prover, Term) -> Term) -> Poly {
+    pub(crate) fn map_terms(
+        &mut self,
+        poly: &Poly,
+        mut change: impl FnMut(&mut Prover, Term) -> Term,
+    ) -> Poly {
         poly.substitute(|atom| {
             let Atom::Read(sign, term) = atom else { return None };
             let term = change(self, term);
@@ -31,7 +40,8 @@ impl Prover {
     /// A width that holds each of these as a signed number.
     pub(super) fn wide_enough(&self, polys: &[&Poly], least: Width) -> Option<Width> {
         let ends = polys.iter().flat_map(|poly| poly.extent(&self.terms));
-        let bits = ends.map(|end| Some(end?.bit_len() + 1)).try_fold(0, |most, bits| Some(bits?.max(most)))?;
+        let bits =
+            ends.map(|end| Some(end?.bit_len() + 1)).try_fold(0, |most, bits| Some(bits?.max(most)))?;
         Width::new(bits).map(|_| Width::usual(bits).max(least))
     }
 
@@ -49,14 +59,19 @@ impl Prover {
     /// Two terms of `width` whose difference is `value` when both are read by one sign.
     fn as_difference(&mut self, context: Context, value: &Poly, width: Width) -> Option<(Sign, Term, Term)> {
         let (above, below) = value.sides();
-        let mut splits = [(above.clone().offset(value.constant.clone()), below.clone()), (above, below.offset(-&value.constant))];
+        let mut splits = [
+            (above.clone().offset(value.constant.clone()), below.clone()),
+            (above, below.offset(-&value.constant)),
+        ];
         if !splits[0].0.terms.is_empty() {
             splits.reverse();
         }
         let is_signed = value.atoms().any(|atom| matches!(atom, Atom::Read(Signed, _)));
         let signs = if is_signed { [Signed, Unsigned] } else { [Unsigned, Signed] };
         let mut options = signs.into_iter().flat_map(|sign| splits.iter().map(move |split| (sign, split)));
-        let (sign, (above, below)) = options.find(|(sign, (a, b))| self.holds(context, a, width, *sign) && self.holds(context, b, width, *sign))?;
+        let (sign, (above, below)) = options.find(|(sign, (a, b))| {
+            self.holds(context, a, width, *sign) && self.holds(context, b, width, *sign)
+        })?;
         Some((sign, above.to_term(&mut self.terms, width)?, below.to_term(&mut self.terms, width)?))
     }
 
@@ -72,7 +87,13 @@ impl Prover {
     }
 
     /// `max(0, floor(dividend / divisor))` for a positive divisor, at `width` if possible.
-    pub(super) fn quotient(&mut self, context: Context, dividend: &Poly, divisor: &Poly, width: Width) -> Option<Term> {
+    pub(super) fn quotient(
+        &mut self,
+        context: Context,
+        dividend: &Poly,
+        divisor: &Poly,
+        width: Width,
+    ) -> Option<Term> {
         let common = dividend.content().gcd(&divisor.content()).gcd(&divisor.constant);
         let (dividend, divisor) = (dividend.clone().divided(&common), divisor.clone().divided(&common));
         if let (Some(dividend), Some(divisor)) = (dividend.as_number(), divisor.as_number()) {
@@ -87,7 +108,13 @@ impl Prover {
         })
     }
 
-    fn narrow_quotient(&mut self, context: Context, dividend: &Poly, divisor: &Poly, width: Width) -> Option<Term> {
+    fn narrow_quotient(
+        &mut self,
+        context: Context,
+        dividend: &Poly,
+        divisor: &Poly,
+        width: Width,
+    ) -> Option<Term> {
         let by = divisor.to_term(&mut self.terms, width)?;
         if let Some(whole) = self.clamped(context, dividend, width) {
             return Some(self.terms.udiv(whole, by));
@@ -111,16 +138,19 @@ impl Prover {
             Cond::Zero(gap) => (gap, |_| Predicate::Eq),
             Cond::NonZero(gap) => (gap, |_| Predicate::Ne),
             Cond::All(parts) => {
-                let mut tests: Args = parts.iter().map(|part| self.test_term(context, part)).collect::<Option<_>>()?;
+                let mut tests: Args =
+                    parts.iter().map(|part| self.test_term(context, part)).collect::<Option<_>>()?;
                 tests.push(self.terms.truth(true));
                 return Some(self.terms.apply(Op::UMinSeq, Width::I1, &tests));
             }
             Cond::Any(_) => return self.test_term(context, &cond.negated()).map(|none| self.terms.not(none)),
         };
-        let width = gap.atoms().filter_map(|atom| Some(self.terms.width(atom.term()?))).max().unwrap_or(Width::I1);
+        let width =
+            gap.atoms().filter_map(|atom| Some(self.terms.width(atom.term()?))).max().unwrap_or(Width::I1);
         let (above, below) = gap.sides();
         let wide = self.wide_enough(&[&above.offset(gap.constant.clone()), &below], width)?;
-        let (sign, above, below) = self.as_difference(context, gap, width).or_else(|| self.as_difference(context, gap, wide))?;
+        let (sign, above, below) =
+            self.as_difference(context, gap, width).or_else(|| self.as_difference(context, gap, wide))?;
         let test = match (cond, self.terms.value(below)) {
             (Cond::Zero(_) | Cond::NonZero(_), Some(bit)) if self.terms.width(below) == Width::I1 => {
                 if bit.is_one() == matches!(cond, Cond::Zero(_)) { above } else { self.terms.not(above) }
@@ -132,7 +162,9 @@ impl Prover {
 
     /// Whether the facts make the two conditions the same.
     pub(super) fn are_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
-        [(a, b), (b, a)].into_iter().all(|(yes, no)| self.excludes(context, &Cond::All(vec![yes.clone(), no.negated()])))
+        [(a, b), (b, a)]
+            .into_iter()
+            .all(|(yes, no)| self.excludes(context, &Cond::All(vec![yes.clone(), no.negated()])))
     }
 
     /// `gap >= 0` with a quotient by a constant multiplied out: `x /u c >= y` is `x >= c * y`.
@@ -140,12 +172,15 @@ impl Prover {
         let terms = &self.terms;
         let opened = gap.atoms().find_map(|atom| {
             let Atom::Read(sign, term) = atom else { return None };
-            let (Some(Op::UDiv), &[dividend, divisor]) = (terms.op(term), terms.args(term)) else { return None };
+            let (Some(Op::UDiv), &[dividend, divisor]) = (terms.op(term), terms.args(term)) else {
+                return None;
+            };
             let (divisor, (rest, slope)) = (terms.value(divisor)?, gap.split(atom)?);
             let slope = slope.as_number().filter(|slope| slope.abs().is_one() && changes(term))?;
             let slack = if slope.is_negative() { divisor - 1 } else { Int::ZERO };
             let is_plain = !terms.range(sign, term).lo.is_negative();
-            is_plain.then(|| rest.combine(divisor, &Poly::read(terms, Unsigned, dividend), slope).offset(slack))
+            is_plain
+                .then(|| rest.combine(divisor, &Poly::read(terms, Unsigned, dividend), slope).offset(slack))
         });
         opened.unwrap_or_else(|| gap.clone())
     }

@@ -36,11 +36,14 @@ struct Counter {
 impl Evolution<'_> {
     pub(super) fn geometric(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
         let ([parameter], edges) = (<[Value; 1]>::try_from(&slice.parameters[..]).ok()?, &self.cfg[place.of]);
-        let motion = slice.instructions.iter().rev().find_map(|&value| self.motion(place, parameter, value))?;
+        let motion =
+            slice.instructions.iter().rev().find_map(|&value| self.motion(place, parameter, value))?;
         let scope = self.opaque(place.parent, place.of);
-        let (variable, next) = (self.term(scope, parameter)?, self.incoming(scope, parameter, &edges.backedges)?);
+        let (variable, next) =
+            (self.term(scope, parameter)?, self.incoming(scope, parameter, &edges.backedges)?);
         let start = self.incoming(place.parent, parameter, &edges.entries)?;
-        let (mut context, stay) = self.stay_tests(scope, place.of, place.edge).into_iter().nth(place.index)?;
+        let (mut context, stay) =
+            self.stay_tests(scope, place.of, place.edge).into_iter().nth(place.index)?;
         if let Test::One(one) = &stay {
             context = self.prover.facts.add_all(context, &one.defined);
         }
@@ -49,7 +52,8 @@ impl Evolution<'_> {
             matches!(&motion, Motion::Multiplied(ratio) if ideal == Some(Poly::read(&self.prover.terms, sign, variable).scaled(ratio)))
         });
         let counter = Counter { variable, start, next, cannot_wrap, stay: stay.cond(), context };
-        let (entry, latch) = (self.entry_context(place.parent, place.of), self.latch_context(scope, place.of));
+        let (entry, latch) =
+            (self.entry_context(place.parent, place.of), self.latch_context(scope, place.of));
         let mut solver = Solver::new(&mut self.prover, place.of.into(), entry, latch, place.ending);
         let solved = match motion {
             Motion::Divided(ratio) => solver.divided(&counter, &ratio),
@@ -65,7 +69,9 @@ impl Evolution<'_> {
     /// How `value` may be moving the parameter, if the backedge's value depends on it.
     fn motion(&self, place: Place, parameter: Value, value: Value) -> Option<Motion> {
         let (function, width) = (self.function, self.function.width(parameter)?);
-        let (&Op::Binary(op, [left, right]), next) = (&function[value].op, self.argument(parameter, &self.cfg[place.of].backedges)?) else {
+        let (&Op::Binary(op, [left, right]), next) =
+            (&function[value].op, self.argument(parameter, &self.cfg[place.of].backedges)?)
+        else {
             return None;
         };
         let mut is_step = false;
@@ -73,24 +79,40 @@ impl Evolution<'_> {
             is_step |= other == value;
             other != parameter
         });
-        let power = || Some(Int::pow2(function.constant(right)?.to_u64().filter(|&amount| amount < width.bits().into())? as u32));
+        let power = || width.shift(function.constant(right)?).map(Int::pow2);
         let is_one_less = |other: Value| match function[other].op {
-            Op::Binary(BinaryOp::Add, [same, by]) => same == parameter && function.constant(by) == Some(&width.greatest(Unsigned)),
-            Op::Binary(BinaryOp::Sub, [same, by]) => same == parameter && function.constant(by).is_some_and(Int::is_one),
+            Op::Binary(BinaryOp::Add, [same, by]) => {
+                same == parameter && function.constant(by) == Some(&width.greatest(Unsigned))
+            }
+            Op::Binary(BinaryOp::Sub, [same, by]) => {
+                same == parameter && function.constant(by).is_some_and(Int::is_one)
+            }
             _ => false,
         };
         let motion = match op {
             _ if !is_step => return None,
             BinaryOp::Div(_) => Motion::Divided(function.constant(right)?.clone()),
             BinaryOp::Shr(_) => Motion::Divided(power()?),
-            BinaryOp::Mul => Motion::Multiplied(function.constant(right).or(function.constant(left))?.clone()),
+            BinaryOp::Mul => {
+                Motion::Multiplied(function.constant(right).or(function.constant(left))?.clone())
+            }
             BinaryOp::Shl => Motion::Multiplied(power()?),
             BinaryOp::Add if left == right => Motion::Multiplied(2.into()),
-            BinaryOp::And if value == next && (left == parameter && is_one_less(right) || right == parameter && is_one_less(left)) => Motion::Cleared,
+            BinaryOp::And
+                if value == next
+                    && (left == parameter && is_one_less(right)
+                        || right == parameter && is_one_less(left)) =>
+            {
+                Motion::Cleared
+            }
             _ => return None,
         };
         match &motion {
-            Motion::Divided(ratio) | Motion::Multiplied(ratio) if *ratio <= Int::ONE || !width.holds(Unsigned, ratio) => None,
+            Motion::Divided(ratio) | Motion::Multiplied(ratio)
+                if *ratio <= Int::ONE || !width.holds(Unsigned, ratio) =>
+            {
+                None
+            }
             _ => Some(motion),
         }
     }
@@ -118,8 +140,10 @@ impl Solver<'_> {
     fn divided(&mut self, counter: &Counter, ratio: &Int) -> Option<Solved> {
         let width = self.prover.terms.width(counter.variable);
         let natural = |term| Cond::AtLeastZero(Poly::read(&self.prover.terms, Signed, term));
-        let [starts_natural, is_natural, stays_natural] = [counter.start, counter.variable, counter.next].map(natural);
-        let [mut context, mut latch] = [counter.context, self.latch].map(|context| self.prover.facts.add(context, is_natural.clone()));
+        let [starts_natural, is_natural, stays_natural] =
+            [counter.start, counter.variable, counter.next].map(natural);
+        let [mut context, mut latch] =
+            [counter.context, self.latch].map(|context| self.prover.facts.add(context, is_natural.clone()));
         if !self.prover.proves(self.entry, &starts_natural) || !self.prover.proves(latch, &stays_natural) {
             (context, latch) = (counter.context, self.latch);
         }
@@ -133,7 +157,8 @@ impl Solver<'_> {
             Terms::magnitude,
         ];
         measures.into_iter().find_map(|measure| {
-            let [start, now, next] = [counter.start, counter.variable, counter.next].map(|term| measure(&mut self.prover.terms, term));
+            let [start, now, next] = [counter.start, counter.variable, counter.next]
+                .map(|term| measure(&mut self.prover.terms, term));
             let expected = self.prover.terms.divide(now, ratio.clone());
             if !self.becomes(latch, next, expected) {
                 return None;
@@ -152,18 +177,28 @@ impl Solver<'_> {
     }
 
     /// For a test that is the same as `now >= least`, with a positive `least`.
-    fn down_to(&mut self, context: Context, counter: &Counter, [start, now]: [Term; 2], ratio: &Int) -> Option<Solved> {
+    fn down_to(
+        &mut self,
+        context: Context,
+        counter: &Counter,
+        [start, now]: [Term; 2],
+        ratio: &Int,
+    ) -> Option<Solved> {
         let (terms, now) = (&self.prover.terms, self.read(now));
         let stated = match &counter.stay {
             Cond::AtLeastZero(gap) => {
                 let gap = self.prover.without_quotient(gap, |term| !terms.is_invariant(term, self.of));
                 let changing = gap.atoms().find(|atom| !atom.is_invariant(terms, self.of));
-                changing.and_then(|atom| gap.split(atom)).map(|(rest, _)| -&rest).filter(|least| least.is_invariant(terms, self.of))
+                changing
+                    .and_then(|atom| gap.split(atom))
+                    .map(|(rest, _)| -&rest)
+                    .filter(|least| least.is_invariant(terms, self.of))
             }
             _ => None,
         };
         let staying = self.prover.facts.add(context, counter.stay.clone());
-        let lowest = self.prover.upper_bound(staying, &-&now, Int::from(-1)).map(|bound| Poly::number(-bound));
+        let lowest =
+            self.prover.upper_bound(staying, &-&now, Int::from(-1)).map(|bound| Poly::number(-bound));
         lowest.into_iter().chain(stated).find_map(|least| {
             let (mut entry, mut assumed) = (self.entry, Vec::new());
             if self.prover.excludes(entry, &Cond::positive(&least)) {
@@ -181,22 +216,29 @@ impl Solver<'_> {
     fn multiplied(&mut self, counter: &Counter, ratio: &Int) -> Option<Solved> {
         let terms = &mut self.prover.terms;
         let (width, expected) = (terms.width(counter.variable), terms.scale(ratio.clone(), counter.variable));
-        let pairs = [(counter.variable, counter.start), (expected, terms.scale(ratio.clone(), counter.start))];
+        let pairs =
+            [(counter.variable, counter.start), (expected, terms.scale(ratio.clone(), counter.start))];
         if !self.becomes(self.latch, counter.next, expected) {
             return None;
         }
         let shifted_out = ratio.exact_log2().and_then(|shift| {
             pairs.into_iter().find_map(|(probe, start)| {
                 let natural = Cond::AtLeastZero(Poly::read(&self.prover.terms, Signed, probe));
-                if self.prover.are_equivalent(counter.context, &counter.stay, &Cond::positive(&self.read(probe))) {
+                if self.prover.are_equivalent(
+                    counter.context,
+                    &counter.stay,
+                    &Cond::positive(&self.read(probe)),
+                ) {
                     let terms = &mut self.prover.terms;
                     let zeros = terms.apply(TermOp::Cttz, width, &[start]);
                     return Some(Solved::at(digits_above(terms, zeros, shift), Vec::new()));
                 }
-                (shift == 1 && self.prover.are_equivalent(counter.context, &counter.stay, &natural)).then(|| {
-                    let zeros = self.prover.terms.apply(TermOp::Ctlz, width, &[start]);
-                    self.unless_zero(start, zeros)
-                })
+                (shift == 1 && self.prover.are_equivalent(counter.context, &counter.stay, &natural)).then(
+                    || {
+                        let zeros = self.prover.terms.apply(TermOp::Ctlz, width, &[start]);
+                        self.unless_zero(start, zeros)
+                    },
+                )
             })
         });
         Solved::better(shifted_out, || pairs.into_iter().find_map(|pair| self.up_to(counter, pair, ratio)))
@@ -205,24 +247,32 @@ impl Solver<'_> {
     /// For a test `scale * probe <= room`, where the probe is the counter or its next value.
     fn up_to(&mut self, counter: &Counter, (probe, start): (Term, Term), ratio: &Int) -> Option<Solved> {
         let (terms, Cond::AtLeastZero(gap)) = (&self.prover.terms, &counter.stay) else { return None };
-        let atom @ Atom::Read(sign, _) = gap.atoms().find(|atom| atom.term() == Some(probe))? else { return None };
+        let atom @ Atom::Read(sign, _) = gap.atoms().find(|atom| atom.term() == Some(probe))? else {
+            return None;
+        };
         let ((room, slope), width) = (gap.split(atom)?, terms.width(probe));
-        let scale = -slope.as_number().filter(|slope| slope.is_negative() && room.is_invariant(terms, self.of))?;
+        let scale =
+            -slope.as_number().filter(|slope| slope.is_negative() && room.is_invariant(terms, self.of))?;
         let (start, greatest) = (Poly::read(terms, sign, start), width.greatest(sign));
         let (mut entry, mut assumed) = (self.entry, Vec::new());
         self.require(&mut entry, Cond::positive(&start), &mut assumed);
-        let latch = self.prover.facts.add_all(self.latch, assumed.iter().chain([&Cond::positive(&Poly::atom(atom))]));
+        let latch =
+            self.prover.facts.add_all(self.latch, assumed.iter().chain([&Cond::positive(&Poly::atom(atom))]));
         // A power of two that wraps becomes zero, which stays for ever.
         let is_power = |number: &Int| number.exact_log2().is_some();
         let gets_stuck = self.ending.is_finite && is_power(ratio) && start.as_number().is_some_and(is_power);
         let is_safe = gets_stuck
             || probe == counter.variable && counter.cannot_wrap[sign as usize]
-            || self.prover.proves(latch, &Cond::at_most(&Poly::atom(atom).scaled(ratio), &Poly::number(greatest.clone())));
+            || self.prover.proves(
+                latch,
+                &Cond::at_most(&Poly::atom(atom).scaled(ratio), &Poly::number(greatest.clone())),
+            );
         if !is_safe {
             // The least value that cannot be multiplied must end the loop.
             let mut last = greatest.div_floor(ratio) + 1;
             if let Some(start) = start.as_number().filter(|start| start.is_positive()) {
-                last = std::iter::successors(Some(start.clone()), |value| Some(value * ratio)).find(|value| *value >= last)?;
+                last = std::iter::successors(Some(start.clone()), |value| Some(value * ratio))
+                    .find(|value| *value >= last)?;
             }
             self.require(&mut entry, Cond::below(&room, &Poly::number(last * &scale)), &mut assumed);
         }
@@ -246,7 +296,14 @@ impl Solver<'_> {
     }
 
     /// How many natural numbers `k` have `low * base^k <= high`, for a positive `low`.
-    fn digits(&mut self, context: Context, high: &Poly, low: &Poly, base: &Int, width: Width) -> Option<Term> {
+    fn digits(
+        &mut self,
+        context: Context,
+        high: &Poly,
+        low: &Poly,
+        base: &Int,
+        width: Width,
+    ) -> Option<Term> {
         let (unit, low) = match low.as_number().filter(|_| base.exact_log2().is_none()) {
             Some(low) => (low.clone(), Poly::number(1)),
             None => (Int::ONE, low.clone()),
@@ -258,7 +315,8 @@ impl Solver<'_> {
             let zeros = terms.apply(TermOp::Ctlz, width, &[number]);
             return Some(digits_above(terms, zeros, shift));
         }
-        let powers = std::iter::successors(Some(unit), |power| Some(power * base)).take_while(|power| *power <= greatest);
+        let powers = std::iter::successors(Some(unit), |power| Some(power * base))
+            .take_while(|power| *power <= greatest);
         let reached = powers.take(MOST_DIGITS + 1).map(|power| {
             let power = terms.constant(width, power);
             let test = terms.compare(Predicate::Ge(Unsigned), number, power);

@@ -37,12 +37,16 @@ impl Solver<'_> {
                     &start + &self.slope(sign, step, rises, is_forced).times(&Poly::iteration(self.of))
                 }
                 _ => {
-                    let opened = Some(Poly::unwrapped(terms, sign, term)).filter(|opened| opened.atoms().all(|part| part.term() != Some(term)))?;
+                    let opened = Some(Poly::unwrapped(terms, sign, term))
+                        .filter(|opened| opened.atoms().all(|part| part.term() != Some(term)))?;
                     self.straighten(&opened, rises, is_forced, tracked)
                 }
             };
             let terms = &self.prover.terms;
-            line.atoms().all(|atom| atom == Atom::Iteration(self.of) || atom.is_invariant(terms, self.of)).then(|| {
+            let is_straight = line
+                .atoms()
+                .all(|atom| atom == Atom::Iteration(self.of) || atom.is_invariant(terms, self.of));
+            is_straight.then(|| {
                 for end in Cond::fits(&line, terms.width(term), sign).conjuncts() {
                     if let (false, Cond::AtLeastZero(duty)) = (end.by_ranges(terms) == Some(true), end) {
                         tracked.duties.push(duty);
@@ -69,8 +73,14 @@ impl Solver<'_> {
     }
 
     /// The duties that cannot be shown to be met whenever the test runs, given an invariant `hypothesis`.
-    pub(super) fn open_duties(&mut self, context: Context, tracked: &Tracked, hypothesis: Option<&Cond>) -> Vec<Poly> {
-        let [context, entry, latch] = [context, self.entry, self.latch].map(|context| self.prover.facts.add_all(context, hypothesis));
+    pub(super) fn open_duties(
+        &mut self,
+        context: Context,
+        tracked: &Tracked,
+        hypothesis: Option<&Cond>,
+    ) -> Vec<Poly> {
+        let [context, entry, latch] =
+            [context, self.entry, self.latch].map(|context| self.prover.facts.add_all(context, hypothesis));
         let holds = |duty: &Poly| Cond::AtLeastZero(duty.clone());
         let mut open = tracked.duties.clone();
         if open.is_empty() {
@@ -79,7 +89,12 @@ impl Solver<'_> {
         let on_line = tracked.lines.iter().map(|(atom, line)| Cond::equal(&Poly::atom(*atom), line));
         let on_line: Vec<Cond> = on_line.filter(Cond::is_nonlinear).collect();
         let latch_on_line = self.prover.facts.add_all(latch, &on_line);
-        if self.prover.is_inductive(self.of, entry, latch_on_line, &open.iter().map(holds).collect::<Vec<_>>()) {
+        if self.prover.is_inductive(
+            self.of,
+            entry,
+            latch_on_line,
+            &open.iter().map(holds).collect::<Vec<_>>(),
+        ) {
             self.lemmas.extend(open.iter().map(holds).filter(|_| hypothesis.is_none()));
             return Vec::new();
         }
@@ -99,9 +114,17 @@ impl Solver<'_> {
 impl Prover {
     /// Whether `conds` hold on entry, and hold in the next iteration if they do at the latch. They depend on the
     /// iteration number and on invariants alone.
-    pub(crate) fn is_inductive(&mut self, of: LoopKey, entry: Context, latch: Context, conds: &[Cond]) -> bool {
+    pub(crate) fn is_inductive(
+        &mut self,
+        of: LoopKey,
+        entry: Context,
+        latch: Context,
+        conds: &[Cond],
+    ) -> bool {
         let at = |number: &Poly| {
-            let put_in = &mut |poly: &Poly| poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| number.clone()));
+            let put_in = &mut |poly: &Poly| {
+                poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| number.clone()))
+            };
             Cond::All(conds.iter().map(|cond| cond.map(put_in)).collect())
         };
         self.proves(entry, &at(&Poly::number(0))) && {

@@ -36,7 +36,9 @@ impl Solver<'_> {
         }
         Solved::better(self.receding(context, &gap, &tracked, &line, width), || {
             let tracked = self.track(&gap, true);
-            let line = self.line(&tracked.poly).filter(|line| line.fall.as_number().is_some_and(Int::is_positive))?;
+            let line = self
+                .line(&tracked.poly)
+                .filter(|line| line.fall.as_number().is_some_and(Int::is_positive))?;
             self.closing(context, &gap, &tracked, &line, None, width)
         })
     }
@@ -50,26 +52,42 @@ impl Solver<'_> {
     /// The step of the one recurrence that `gap` reads, if nothing else in it changes.
     fn sole_step(&self, gap: &Poly, tracked: &Tracked) -> Option<Poly> {
         let [(atom, line)] = &tracked.lines[..] else { return None };
-        let is_alone = gap.atoms().all(|other| other == *atom || other.is_invariant(&self.prover.terms, self.of));
+        let is_alone =
+            gap.atoms().all(|other| other == *atom || other.is_invariant(&self.prover.terms, self.of));
         let is_recurrence = matches!(self.prover.terms.head(atom.term()?), Head::AddRec(_));
         self.line(line).filter(|_| is_alone && is_recurrence).map(|line| -&line.fall)
     }
 
     /// The gap falls, or does so if `advances` holds.
-    fn closing(&mut self, context: Context, gap: &Poly, tracked: &Tracked, line: &Line, advances: Option<Cond>, width: Width) -> Option<Solved> {
+    fn closing(
+        &mut self,
+        context: Context,
+        gap: &Poly,
+        tracked: &Tracked,
+        line: &Line,
+        advances: Option<Cond>,
+        width: Width,
+    ) -> Option<Solved> {
         let mut open = self.open_duties(context, tracked, advances.as_ref());
         let step = self.sole_step(gap, tracked);
         // After a wrap, a step of a power of two goes through the same values again, which all stayed.
-        if self.ending.is_finite && step.as_ref().and_then(Poly::as_number).is_some_and(|step| step.abs().exact_log2().is_some()) && advances.is_none() {
+        if self.ending.is_finite
+            && step.as_ref().and_then(Poly::as_number).is_some_and(|step| step.abs().exact_log2().is_some())
+            && advances.is_none()
+        {
             open.clear();
         }
         let (mut first, mut assumed, mut fall) = (self.first(context), Vec::new(), line.fall.clone());
         if let Some(advances) = advances {
             let cannot_wrap = tracked.duties.is_empty();
-            let stands_still = open.is_empty() && step.is_some() && self.prover.proves(first, &Cond::AtLeastZero(fall.clone()));
+            let stands_still = open.is_empty()
+                && step.is_some()
+                && self.prover.proves(first, &Cond::AtLeastZero(fall.clone()));
             // A gap that does not fall never ends the loop, so then it was negative from the start and any divisor serves.
             let is_moot = self.ending.is_finite && (cannot_wrap || stands_still);
-            let raised = (is_moot || self.ending.is_uninterrupted && cannot_wrap).then(|| self.at_least_one(first, &fall, width)).flatten();
+            let raised = (is_moot || self.ending.is_uninterrupted && cannot_wrap)
+                .then(|| self.at_least_one(first, &fall, width))
+                .flatten();
             match raised {
                 Some(raised) => {
                     if !is_moot {
@@ -98,7 +116,9 @@ impl Solver<'_> {
 
     /// `max(value, 1)`.
     fn at_least_one(&mut self, context: Context, value: &Poly, width: Width) -> Option<Poly> {
-        let sign = [Unsigned, Signed].into_iter().find(|&sign| self.prover.proves(context, &Cond::fits(value, width, sign)))?;
+        let sign = [Unsigned, Signed]
+            .into_iter()
+            .find(|&sign| self.prover.proves(context, &Cond::fits(value, width, sign)))?;
         let terms = &mut self.prover.terms;
         let (value, one) = (value.to_term(terms, width)?, terms.constant(width, 1));
         let raised = width.holds(sign, &Int::ONE).then(|| terms.binary(Op::Max(sign), value, one))?;
@@ -115,14 +135,24 @@ impl Solver<'_> {
     }
 
     /// The gap does not fall, so only a wrap can end the loop after the first iteration.
-    fn receding(&mut self, context: Context, gap: &Poly, tracked: &Tracked, line: &Line, width: Width) -> Option<Solved> {
+    fn receding(
+        &mut self,
+        context: Context,
+        gap: &Poly,
+        tracked: &Tracked,
+        line: &Line,
+        width: Width,
+    ) -> Option<Solved> {
         let (open, stays) = (self.open_duties(context, tracked, None), Cond::AtLeastZero(line.start.clone()));
         let first = self.first(context);
         if open.is_empty() || self.prover.excludes(first, &stays) {
-            let overflows = self.ending.is_uninterrupted && self.prover.proves(first, &Cond::NonZero(line.fall.clone()));
+            let overflows =
+                self.ending.is_uninterrupted && self.prover.proves(first, &Cond::NonZero(line.fall.clone()));
             return self.unchanging(context, &stays, width, self.ending.is_finite || overflows);
         }
-        let (step, [duty]) = (self.sole_step(gap, tracked)?.as_number()?.clone(), &open[..]) else { return None };
+        let (step, [duty]) = (self.sole_step(gap, tracked)?.as_number()?.clone(), &open[..]) else {
+            return None;
+        };
         let (atom, value) = &tracked.lines[0];
         let (mut running, mut assumed) = (self.prover.facts.add(first, stays.clone()), Vec::new());
         let count = self.last_iteration(running, &self.line(duty)?, width)?.offset(1);
@@ -134,7 +164,8 @@ impl Solver<'_> {
             return None;
         }
         self.require(&mut running, ends, &mut assumed);
-        let (count, stays) = (self.prover.natural(running, &count, width)?, self.prover.test_term(first, &stays)?);
+        let (count, stays) =
+            (self.prover.natural(running, &count, width)?, self.prover.test_term(first, &stays)?);
         let count = self.prover.simplify(running, count);
         let count = self.prover.terms.only_if(stays, count);
         Some(Solved::at(self.prover.simplify(first, count), assumed))

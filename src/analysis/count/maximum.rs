@@ -8,13 +8,21 @@ use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
 
 impl Evolution<'_> {
-    pub(super) fn constant_max(&mut self, scope: Scope, of: LoopId, latch: Context, summary: &Summary) -> Option<Int> {
+    pub(super) fn constant_max(
+        &mut self,
+        scope: Scope,
+        of: LoopId,
+        latch: Context,
+        summary: &Summary,
+    ) -> Option<Int> {
         let by_count = summary.symbolic_max.map(|max| self.prover.terms.range(Unsigned, max));
         if let Some(number) = by_count.as_ref().and_then(|range| range.as_point()) {
             return Some(number.clone());
         }
         let iteration = Poly::iteration(of.into());
-        let below = summary.exact.map(|count| Cond::below(&iteration, &Poly::read(&self.prover.terms, Unsigned, count)));
+        let below = summary
+            .exact
+            .map(|count| Cond::below(&iteration, &Poly::read(&self.prover.terms, Unsigned, count)));
         let latch = self.prover.facts.add_all(latch, &below);
         let by_facts = self.prover.upper_bound(latch, &iteration, Int::from(-1)).map(|last| last + 1);
         let by_objects = self.by_objects(scope, of);
@@ -24,14 +32,19 @@ impl Evolution<'_> {
     /// An access that moves through an object of known size in every iteration must stay inside it.
     fn by_objects(&mut self, scope: Scope, of: LoopId) -> Option<Int> {
         let (function, cfg, header) = (self.function, self.cfg, self.cfg[of].header);
-        let path = std::iter::successors(Some(self.last_common_block(of)), |&block| cfg.dominator(block).filter(|_| block != header));
+        let path = std::iter::successors(Some(self.last_common_block(of)), |&block| {
+            cfg.dominator(block).filter(|_| block != header)
+        });
         let mut least = None;
         for block in path.filter(|&block| cfg.loop_of(block) == Some(of)) {
             // An iteration that starts is certain to make the header's first accesses.
             let mut is_certain = block == header;
             for &value in &function[block].instructions {
                 if let Op::Load(access, address) | Op::Store(access, [address, _]) = function[value].op
-                    && let Some(last) = access.size.filter(|_| !access.volatile).and_then(|size| self.last_inside(scope, of, block, address, size))
+                    && let Some(last) = access
+                        .size
+                        .filter(|_| !access.volatile)
+                        .and_then(|size| self.last_inside(scope, of, block, address, size))
                 {
                     least = least.into_iter().chain([last + i32::from(!is_certain)]).min();
                 }
@@ -42,8 +55,17 @@ impl Evolution<'_> {
     }
 
     /// A bound on the iterations in which `size` bytes at `address` are inside their object.
-    fn last_inside(&mut self, scope: Scope, of: LoopId, block: Block, address: Value, size: u64) -> Option<Int> {
-        let object = self.object(address).filter(|&object| self.function[object].block.is_none_or(|home| !self.cfg.contains(of, home)))?;
+    fn last_inside(
+        &mut self,
+        scope: Scope,
+        of: LoopId,
+        block: Block,
+        address: Value,
+        size: u64,
+    ) -> Option<Int> {
+        let object = self
+            .object(address)
+            .filter(|&object| self.function[object].block.is_none_or(|home| !self.cfg.contains(of, home)))?;
         let room = match &self.function[object].op {
             Op::Global(global) => global.size,
             Op::Alloca { size } => *size,
@@ -58,7 +80,8 @@ impl Evolution<'_> {
         let terms = &self.prover.terms;
         let [first, step] = terms.as_recurrence(offset, of.into())?[..] else { return None };
         let (step, first) = (terms.read(Signed, step)?, terms.range(Unsigned, first));
-        let distance = if step.is_negative() { first.hi.min(room.clone()) } else { (&room - first.lo).max(Int::ZERO) };
+        let distance =
+            if step.is_negative() { first.hi.min(room.clone()) } else { (&room - first.lo).max(Int::ZERO) };
         // With a small object and a small step, an address that leaves it cannot wrap round into it.
         terms.width(offset).holds(Signed, &(room + step.abs())).then(|| distance.div_floor(&step.abs()))
     }

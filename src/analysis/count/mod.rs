@@ -82,14 +82,19 @@ impl Evolution<'_> {
             let is_regular = cfg.loop_of(edge.from) == Some(of) && cfg.dominates(edge.from, last);
             Exit { edge, is_regular, is_dead: self.leads_nowhere(edge), count: None }
         };
-        let mut summary = Summary { exits: cfg.exits(of).into_iter().map(exit).collect(), ..Summary::default() };
+        let mut summary =
+            Summary { exits: cfg.exits(of).into_iter().map(exit).collect(), ..Summary::default() };
         let is_sole = summary.exits.iter().filter(|exit| !exit.is_dead).count() == 1;
         let latch = self.latch_context(scope, of);
 
         let mut parts: Vec<Vec<Part>> = Vec::new();
         for exit in &summary.exits {
             let tests = self.stay_tests(scope, of, exit.edge);
-            let ending = if is_sole && !exit.is_dead && tests.len() == 1 { self.ending(of) } else { Ending::default() };
+            let ending = if is_sole && !exit.is_dead && tests.len() == 1 {
+                self.ending(of)
+            } else {
+                Ending::default()
+            };
             let each = tests.into_iter().enumerate().map(|(index, (context, stay))| {
                 let place = Place { parent, of, edge: exit.edge, index, ending };
                 let mut part = Part { place, context, stay, solved: None };
@@ -97,19 +102,33 @@ impl Evolution<'_> {
                     let mut solver = Solver::new(&mut self.prover, of.into(), entry, latch, ending);
                     part.solved = solver.solve(context, &part.stay);
                     summary.lemmas.append(&mut solver.lemmas);
-                    part.solved = Solved::better(part.solved.take(), || self.solve_by_instructions(place, &part.stay));
+                    part.solved =
+                        Solved::better(part.solved.take(), || self.solve_by_instructions(place, &part.stay));
                 }
                 part
             });
             parts.push(each.collect());
         }
 
-        let exact = parts.iter().flatten().filter_map(|part| part.solved.as_ref().filter(|solved| solved.is_exact()));
+        let exact =
+            parts.iter().flatten().filter_map(|part| part.solved.as_ref().filter(|solved| solved.is_exact()));
         let known: Vec<Count> = exact.map(|solved| solved.count).collect();
-        summary.symbolic_max = self.least(entry, &known).or_else(|| known.iter().find_map(|count| count.term()));
-        let (iteration, bound) = (Poly::iteration(of.into()), summary.symbolic_max.map(|max| Poly::read(&self.prover.terms, Unsigned, max)));
-        let at_header: Vec<Cond> = summary.lemmas.iter().cloned().chain(bound.iter().map(|bound| Cond::at_most(&iteration, bound))).collect();
-        let latch = self.prover.facts.add_all(latch, summary.lemmas.iter().chain(&bound.map(|bound| Cond::below(&iteration, &bound))));
+        summary.symbolic_max =
+            self.least(entry, &known).or_else(|| known.iter().find_map(|count| count.term()));
+        let (iteration, bound) = (
+            Poly::iteration(of.into()),
+            summary.symbolic_max.map(|max| Poly::read(&self.prover.terms, Unsigned, max)),
+        );
+        let at_header: Vec<Cond> = summary
+            .lemmas
+            .iter()
+            .cloned()
+            .chain(bound.iter().map(|bound| Cond::at_most(&iteration, bound)))
+            .collect();
+        let latch = self
+            .prover
+            .facts
+            .add_all(latch, summary.lemmas.iter().chain(&bound.map(|bound| Cond::below(&iteration, &bound))));
         if summary.symbolic_max.is_some() || parts.iter().flatten().any(|part| part.solved.is_some()) {
             self.reconsider(&mut parts, &summary.exits, [entry, latch], &at_header);
         }
@@ -124,7 +143,9 @@ impl Evolution<'_> {
     /// The conditions under which an exit is not taken, each with the facts where it is tested.
     fn stay_tests(&mut self, scope: Scope, of: LoopId, edge: EdgeId) -> Vec<(Context, Test)> {
         let is_own = self.cfg.loop_of(edge.from) == Some(of);
-        let Some(leave) = is_own.then(|| self.edge_test(scope, edge, Site::at(edge.from))).flatten() else { return Vec::new() };
+        let Some(leave) = is_own.then(|| self.edge_test(scope, edge, Site::at(edge.from))).flatten() else {
+            return Vec::new();
+        };
         let mut tests: Vec<(Context, Test)> = Vec::new();
         for stay in leave.negated().conjuncts() {
             let context = match tests.last() {
@@ -144,7 +165,13 @@ impl Evolution<'_> {
     }
 
     /// What the other tests show may prove that a test never fails, or discharge its assumptions.
-    fn reconsider(&mut self, parts: &mut [Vec<Part>], exits: &[Exit], [entry, latch]: [Context; 2], at_header: &[Cond]) {
+    fn reconsider(
+        &mut self,
+        parts: &mut [Vec<Part>],
+        exits: &[Exit],
+        [entry, latch]: [Context; 2],
+        at_header: &[Cond],
+    ) {
         if parts.iter().map(Vec::len).sum::<usize>() < 2 {
             return;
         }
@@ -156,7 +183,8 @@ impl Evolution<'_> {
             } else if part.solved.is_none() {
                 return;
             } else if !at_header.is_empty() {
-                let mut solver = Solver::new(&mut self.prover, part.place.of.into(), entry, latch, part.place.ending);
+                let mut solver =
+                    Solver::new(&mut self.prover, part.place.of.into(), entry, latch, part.place.ending);
                 part.solved = Solved::better(part.solved.take(), || solver.solve(context, &part.stay));
             }
         }
@@ -168,18 +196,25 @@ impl Evolution<'_> {
             exit.count = solved.and_then(|solved| Solved::sequence(&mut self.prover, entry, solved));
             exit.is_dead |= exit.count.as_ref().is_some_and(|solved| solved.is_never(&self.prover.terms));
         }
-        let live: Option<Vec<Solved>> = summary.exits.iter().filter(|exit| !exit.is_dead).map(|exit| exit.count.clone()).collect();
+        let live: Option<Vec<Solved>> =
+            summary.exits.iter().filter(|exit| !exit.is_dead).map(|exit| exit.count.clone()).collect();
         let Some(live) = live else { return };
         if live.is_empty() {
             // No defined run leaves the loop, so any bound is its count.
             summary.exact = summary.symbolic_max;
         }
-        let Some(Solved { count: Count::At(count), assumptions }) = Solved::sequence(&mut self.prover, entry, live) else { return };
+        let Some(Solved { count: Count::At(count), assumptions }) =
+            Solved::sequence(&mut self.prover, entry, live)
+        else {
+            return;
+        };
         if !self.is_printable(count) {
             return;
         }
         match self.presentable(entry, assumptions) {
-            Some(none) if none.is_empty() => (summary.exact, summary.symbolic_max) = (Some(count), Some(count)),
+            Some(none) if none.is_empty() => {
+                (summary.exact, summary.symbolic_max) = (Some(count), Some(count))
+            }
             assumptions => summary.predicated = assumptions.map(|assumptions| (count, assumptions)),
         }
     }
@@ -190,7 +225,9 @@ impl Evolution<'_> {
         if !conds.is_empty() && self.prover.excludes(entry, &Cond::All(conds.clone())) {
             return None;
         }
-        let shield = |cond: Cond| cond.map(&mut |poly| self.prover.map_terms(poly, |prover, term| prover.shielded(entry, term)));
+        let shield = |cond: Cond| {
+            cond.map(&mut |poly| self.prover.map_terms(poly, |prover, term| prover.shielded(entry, term)))
+        };
         Some(conds.into_iter().map(shield).collect())
     }
 
@@ -229,7 +266,9 @@ impl Evolution<'_> {
             let mut all = vec![Effects::default(); cfg.loops().len()];
             for id in cfg.loops().rev() {
                 let own = cfg.own_blocks(id).iter().flat_map(|&block| &function[block].instructions);
-                let each = own.map(|&value| function[value].op.effects()).chain(cfg[id].children.iter().map(|child| all[child.index()]));
+                let each = own
+                    .map(|&value| function[value].op.effects())
+                    .chain(cfg[id].children.iter().map(|child| all[child.index()]));
                 all[id.index()] = each.fold(Effects::default(), |a, b| Effects {
                     may_not_return: a.may_not_return || b.may_not_return,
                     may_unwind: a.may_unwind || b.may_unwind,

@@ -31,7 +31,9 @@ impl Solver<'_> {
     fn restated(&mut self, context: Context, stay: &Cond, known: Option<(Term, bool)>) -> Cond {
         let stay = stay.map(&mut |poly| {
             self.prover.map_terms(poly, |prover, term| {
-                let put_in = &mut |terms: &mut Terms, part| known.filter(|known| known.0 == part).map(|known| terms.truth(known.1));
+                let put_in = &mut |terms: &mut Terms, part| {
+                    known.filter(|known| known.0 == part).map(|known| terms.truth(known.1))
+                };
                 let term = prover.terms.substitute(term, put_in);
                 prover.simplify(context, term)
             })
@@ -39,7 +41,11 @@ impl Solver<'_> {
         let terms = &self.prover.terms;
         let (Cond::Zero(gap) | Cond::NonZero(gap)) = &stay else { return stay };
         let bit = gap.atoms().find_map(Atom::term).filter(|&bit| terms.width(bit) == Width::I1);
-        let is_true = bit.and_then(|bit| [true, false].into_iter().find(|&truth| *gap == Poly::read(terms, Unsigned, bit).offset(-i32::from(truth))));
+        let is_true = bit.and_then(|bit| {
+            [true, false]
+                .into_iter()
+                .find(|&truth| *gap == Poly::read(terms, Unsigned, bit).offset(-i32::from(truth)))
+        });
         match bit.zip(is_true) {
             Some((bit, truth)) => Cond::of_test(terms, bit, truth == matches!(stay, Cond::Zero(_))),
             None => stay,
@@ -52,11 +58,20 @@ impl Solver<'_> {
         let mut moving = Args::new();
         stay.for_each_sum(&mut |poly| {
             let changes = |atoms: &&[Atom]| atoms.iter().any(|atom| !atom.is_invariant(terms, self.of));
-            moving.extend(poly.terms.iter().map(|entry| &entry.0[..]).filter(changes).flatten().filter_map(|atom| atom.term()));
+            moving.extend(
+                poly.terms
+                    .iter()
+                    .map(|entry| &entry.0[..])
+                    .filter(changes)
+                    .flatten()
+                    .filter_map(|atom| atom.term()),
+            );
         });
         for term in moving {
             terms.walk(term, |part| {
-                let is_choice = terms.width(part) == Width::I1 && terms.value(part).is_none() && terms.is_invariant(part, self.of);
+                let is_choice = terms.width(part) == Width::I1
+                    && terms.value(part).is_none()
+                    && terms.is_invariant(part, self.of);
                 choice = Some(part).filter(|_| is_choice && terms.op(part) != Some(Op::Add)).or(choice);
             });
         }
@@ -65,14 +80,17 @@ impl Solver<'_> {
         for truth in [true, false] {
             let case = Cond::of_test(&self.prover.terms, choice, truth);
             let context = self.prover.facts.add(context, case.clone());
-            [self.entry, self.latch] = [entry, latch].map(|context| self.prover.facts.add(context, case.clone()));
+            [self.entry, self.latch] =
+                [entry, latch].map(|context| self.prover.facts.add(context, case.clone()));
             let stay = self.restated(context, stay, Some((choice, truth)));
             let solved = self.comparison(context, &stay, width);
             (self.entry, self.latch) = (entry, latch);
             self.lemmas.truncate(lemmas);
             let solved = solved?;
             counts.push(solved.count.term()?);
-            assumed.extend((!solved.is_exact()).then(|| Cond::Any(vec![case.negated(), Cond::All(solved.assumptions)])));
+            assumed.extend(
+                (!solved.is_exact()).then(|| Cond::Any(vec![case.negated(), Cond::All(solved.assumptions)])),
+            );
         }
         let terms = &mut self.prover.terms;
         let width = terms.width(counts[0]).max(terms.width(counts[1]));
@@ -88,19 +106,31 @@ impl Solver<'_> {
             let Atom::Read(sign, term) = atom else { continue };
             terms.walk(term, |part| match (terms.op(part), terms.args(part)) {
                 _ if terms.is_invariant(part, self.of) => {}
-                (Some(Op::Compare(_)), _) => guesses.extend([true, false].map(|truth| Cond::of_test(terms, part, truth))),
+                (Some(Op::Compare(_)), _) => {
+                    guesses.extend([true, false].map(|truth| Cond::of_test(terms, part, truth)))
+                }
                 (Some(Op::Min(sign) | Op::Max(sign)), &[a, b]) => {
                     let [a, b] = [a, b].map(|side| Poly::read(terms, sign, side));
-                    guesses.extend([Cond::below(&a, &b), Cond::below(&b, &a), Cond::at_most(&a, &b), Cond::at_most(&b, &a)]);
+                    guesses.extend([
+                        Cond::below(&a, &b),
+                        Cond::below(&b, &a),
+                        Cond::at_most(&a, &b),
+                        Cond::at_most(&b, &a),
+                    ]);
                 }
                 _ => {}
             });
             let arms = unclamped(terms, sign, term);
             for arm in arms.iter().filter(|_| arms.len() > 1) {
-                guesses.push(stay.map(&mut |poly| poly.substitute(|other| (other == atom).then(|| arm.clone()))));
+                guesses.push(
+                    stay.map(&mut |poly| poly.substitute(|other| (other == atom).then(|| arm.clone()))),
+                );
             }
         }
-        let same = guesses.into_iter().take(MOST_GUESSES).find(|guess| self.prover.are_equivalent(context, stay, guess))?;
+        let same = guesses
+            .into_iter()
+            .take(MOST_GUESSES)
+            .find(|guess| self.prover.are_equivalent(context, stay, guess))?;
         self.comparison(context, &same, width)
     }
 
@@ -119,7 +149,11 @@ impl Solver<'_> {
                     guesses.push(count);
                     assumptions.extend(own);
                 }
-                _ if part.cond().atoms().iter().any(|atom| !atom.is_invariant(&self.prover.terms, self.of)) => {}
+                _ if part
+                    .cond()
+                    .atoms()
+                    .iter()
+                    .any(|atom| !atom.is_invariant(&self.prover.terms, self.of)) => {}
                 _ if self.ending.is_finite => context = self.prover.facts.add(context, part.cond().negated()),
                 _ => assumptions.push(part.cond().negated()),
             }
@@ -142,7 +176,9 @@ impl Solver<'_> {
     fn confirms(&mut self, context: Context, stay: &Test, count: Term) -> bool {
         let (iteration, count) = (Poly::iteration(self.of), Poly::read(&self.prover.terms, Unsigned, count));
         let faults = [(Cond::equal(&iteration, &count), true), (Cond::below(&iteration, &count), false)];
-        faults.into_iter().all(|(when, truth)| self.prover.excludes(context, &Cond::All(vec![when, stay.when(truth)])))
+        faults
+            .into_iter()
+            .all(|(when, truth)| self.prover.excludes(context, &Cond::All(vec![when, stay.when(truth)])))
     }
 }
 
@@ -150,7 +186,9 @@ impl Solver<'_> {
 fn unclamped(terms: &Terms, sign: Sign, term: Term) -> Vec<Poly> {
     let mut arms = match (terms.op(term), terms.args(term)) {
         _ if terms.size(term) > 4 * MOST_GUESSES => vec![Poly::read(terms, sign, term)],
-        (Some(Op::Min(sign) | Op::Max(sign)), args) => args.iter().flat_map(|&arg| unclamped(terms, sign, arg)).collect(),
+        (Some(Op::Min(sign) | Op::Max(sign)), args) => {
+            args.iter().flat_map(|&arg| unclamped(terms, sign, arg)).collect()
+        }
         (Some(Op::Extend(sign)), &[inner]) => unclamped(terms, sign, inner),
         (Some(Op::Trunc), &[inner]) => unclamped(terms, sign, inner),
         (Some(Op::Mul), &[factor, base]) if terms.value(factor).is_some() => {

@@ -19,7 +19,8 @@ impl Evolution<'_> {
     pub(super) fn reindex(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
         let plain = self.open(place.parent, place.of, Parameters::Evolved);
         let is_recurrence = |this: &mut Self, parameter| {
-            this.term(plain, parameter).is_some_and(|term| this.prover.terms.as_recurrence(term, place.of.into()).is_some())
+            this.term(plain, parameter)
+                .is_some_and(|term| this.prover.terms.as_recurrence(term, place.of.into()).is_some())
         };
         if slice.parameters.iter().all(|&parameter| is_recurrence(self, parameter)) {
             return None;
@@ -39,12 +40,20 @@ impl Evolution<'_> {
         scopes
     }
 
-    fn regrouped(&mut self, place: Place, slice: &Slice, early: &[Scope], peel: usize, period: usize) -> Option<Solved> {
+    fn regrouped(
+        &mut self,
+        place: Place,
+        slice: &Slice,
+        early: &[Scope],
+        peel: usize,
+        period: usize,
+    ) -> Option<Solved> {
         let (of, before) = (place.of, peel.checked_sub(1).map(|last| early[last]));
         let entry = self.context(early[peel], self.cfg[of].header);
         let (mut guesses, mut steps) = (Vec::new(), Args::new());
         for &parameter in &slice.parameters {
-            let (start, later) = (self.term(early[peel], parameter)?, self.term(early[peel + period], parameter)?);
+            let (start, later) =
+                (self.term(early[peel], parameter)?, self.term(early[peel + period], parameter)?);
             let step = self.prover.terms.sub(later, start);
             let passed = self.context(early[peel + period], self.cfg[of].header);
             let step = self.prover.simplify(passed, step);
@@ -58,7 +67,8 @@ impl Evolution<'_> {
         let group = self.iterations(place, slice, group, period);
         let latch = self.latch_context(group[period - 1], of);
         for ((parameter, guess), step) in guesses.into_iter().zip(steps) {
-            let (found, expected) = (self.term(group[period], parameter)?, self.prover.terms.add(guess, step));
+            let (found, expected) =
+                (self.term(group[period], parameter)?, self.prover.terms.add(guess, step));
             let error = self.prover.terms.sub(found, expected);
             let error = self.prover.simplify(latch, error);
             if !self.prover.proves(latch, &Cond::Zero(Poly::read(&self.prover.terms, Unsigned, error))) {
@@ -70,7 +80,8 @@ impl Evolution<'_> {
         let ending = if period == 1 { place.ending } else { Ending::default() };
         for (phase, &scope) in group[..period].iter().enumerate() {
             let (context, stay) = self.stay_tests(scope, of, place.edge).into_iter().nth(place.index)?;
-            let solved = Solver::new(&mut self.prover, of.into(), entry, latch, ending).solve(context, &stay)?;
+            let solved =
+                Solver::new(&mut self.prover, of.into(), entry, latch, ending).solve(context, &stay)?;
             match solved.count {
                 Count::At(count) => counts.push((phase, count)),
                 Count::Unless(_) if solved.is_never(&self.prover.terms) => {}
@@ -95,7 +106,8 @@ impl Evolution<'_> {
     fn interleaved(&mut self, counts: &[(usize, Term)], peel: usize, period: usize) -> Option<Term> {
         let terms = &mut self.prover.terms;
         let needed = |&(phase, count): &(usize, Term)| {
-            let bits = (terms.range(Unsigned, count).hi * Int::from(period) + Int::from(phase + peel)).bit_len();
+            let bits =
+                (terms.range(Unsigned, count).hi * Int::from(period) + Int::from(phase + peel)).bit_len();
             if bits > terms.width(count).bits() { Width::usual(bits) } else { terms.width(count) }
         };
         let width = counts.iter().map(needed).max()?;

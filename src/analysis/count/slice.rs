@@ -20,13 +20,17 @@ impl Evolution<'_> {
         let (function, cfg) = (self.function, self.cfg);
         let (mut work, mut seen) = (std::collections::VecDeque::from(roots), FxHashSet::default());
         while let Some(value) = work.pop_front() {
-            let Some(block) = function[value].block.filter(|&block| cfg.contains(of, block)) else { continue };
+            let Some(block) = function[value].block.filter(|&block| cfg.contains(of, block)) else {
+                continue;
+            };
             if !seen.insert(value) || !visitor(value) {
                 continue;
             }
             match &function[value].op {
                 &Op::Parameter(index) => {
-                    work.extend(cfg.predecessors(block).iter().map(|&edge| function.edge(edge).arguments[index]));
+                    work.extend(
+                        cfg.predecessors(block).iter().map(|&edge| function.edge(edge).arguments[index]),
+                    );
                     work.extend(cfg.merge(function, block).map(|merge| merge.condition));
                 }
                 op => work.extend(op.operands()),
@@ -54,7 +58,8 @@ impl Evolution<'_> {
             let data = &self.function[value];
             let is_state = data.block == Some(self.cfg[of].header) && matches!(data.op, Op::Parameter(_));
             if is_state { &mut slice.parameters } else { &mut slice.instructions }.push(value);
-            is_closed &= !self.is_input(value) && slice.parameters.len() + slice.instructions.len() <= LARGEST_CLOSED;
+            is_closed &=
+                !self.is_input(value) && slice.parameters.len() + slice.instructions.len() <= LARGEST_CLOSED;
             is_closed
         });
         (is_closed && !slice.parameters.is_empty()).then_some(slice)

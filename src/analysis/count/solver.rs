@@ -61,7 +61,8 @@ impl Solved {
     }
 
     pub(super) fn is_never(&self, terms: &Terms) -> bool {
-        self.is_exact() && matches!(self.count, Count::Unless(stays) if terms.value(stays).is_some_and(Int::is_one))
+        self.is_exact()
+            && matches!(self.count, Count::Unless(stays) if terms.value(stays).is_some_and(Int::is_one))
     }
 
     pub(crate) fn is_exact(&self) -> bool {
@@ -97,12 +98,21 @@ impl Solved {
         let least = terms.apply(Op::UMinSeq, width, &counts);
         let least = prover.simplify(context, least);
         let assumptions = parts.into_iter().flat_map(|part| part.assumptions).collect();
-        Some(Solved { count: if widest.is_some() { Count::At(least) } else { Count::Unless(least) }, assumptions })
+        Some(Solved {
+            count: if widest.is_some() { Count::At(least) } else { Count::Unless(least) },
+            assumptions,
+        })
     }
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(prover: &'a mut Prover, of: LoopKey, entry: Context, latch: Context, ending: Ending) -> Solver<'a> {
+    pub(super) fn new(
+        prover: &'a mut Prover,
+        of: LoopKey,
+        entry: Context,
+        latch: Context,
+        ending: Ending,
+    ) -> Solver<'a> {
         Solver { prover, of, entry, latch, ending, lemmas: Vec::new(), depth: 0 }
     }
 
@@ -145,7 +155,9 @@ impl<'a> Solver<'a> {
             _ if stay.atoms().iter().all(|atom| atom.is_invariant(&self.prover.terms, self.of)) => {
                 return self.unchanging(context, stay, width, self.ending.is_finite);
             }
-            Cond::AtLeastZero(gap) => Solved::better(self.inequality(context, gap, width), || self.constant_inequality(gap, width)),
+            Cond::AtLeastZero(gap) => {
+                Solved::better(self.inequality(context, gap, width), || self.constant_inequality(gap, width))
+            }
             _ if self.reads_unknowns(stay) => None,
             Cond::NonZero(gap) => self.until_equal(context, gap, width),
             Cond::Zero(gap) => self.while_equal(context, gap, width),
@@ -158,13 +170,21 @@ impl<'a> Solver<'a> {
     pub(super) fn reads_unknowns(&self, cond: &Cond) -> bool {
         let (terms, mut found) = (&self.prover.terms, false);
         for term in cond.atoms().into_iter().filter_map(|atom| atom.term()) {
-            terms.leaves(term, |leaf| found |= matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, self.of)));
+            terms.leaves(term, |leaf| {
+                found |= matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, self.of))
+            });
         }
         found
     }
 
     /// For a test that never fails once it has passed. With `must_fail`, it fails at once.
-    pub(super) fn unchanging(&mut self, context: Context, stay: &Cond, width: Width, must_fail: bool) -> Option<Solved> {
+    pub(super) fn unchanging(
+        &mut self,
+        context: Context,
+        stay: &Cond,
+        width: Width,
+        must_fail: bool,
+    ) -> Option<Solved> {
         let first = self.first(context);
         if must_fail || self.prover.excludes(first, stay) {
             return Some(Solved::at(self.prover.terms.constant(width, 0), Vec::new()));

@@ -61,7 +61,12 @@ fn common_bits(terms: &mut Terms, term: Term, mask: Term) -> Option<Term> {
 /// The bits of `term` from `low` up, if its form shows it to be a multiple of 2^`low`.
 pub(super) fn high_part(terms: &mut Terms, term: Term, low: u32) -> Option<Term> {
     let narrow = Width::of(terms.width(term).bits() - low);
-    let parts = |terms: &mut Terms| Args::from_slice(terms.args(term)).into_iter().map(|arg| high_part(terms, arg, low)).collect::<Option<Args>>();
+    let parts = |terms: &mut Terms| {
+        Args::from_slice(terms.args(term))
+            .into_iter()
+            .map(|arg| high_part(terms, arg, low))
+            .collect::<Option<Args>>()
+    };
     match terms.head(term).clone() {
         Head::Constant(value) => Some(terms.constant(narrow, value >> low)),
         _ if terms.zeros(term) < low => None,

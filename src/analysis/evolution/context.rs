@@ -42,7 +42,12 @@ impl Evolution<'_> {
     fn above(&self, block: Block) -> Option<Block> {
         let dominator = self.cfg.dominator(block)?;
         let around = std::iter::successors(self.cfg.loop_of(dominator), |&id| self.cfg[id].parent);
-        Some(around.take_while(|&id| !self.cfg.contains(id, block)).last().map_or(dominator, |ended| self.cfg[ended].header))
+        Some(
+            around
+                .take_while(|&id| !self.cfg.contains(id, block))
+                .last()
+                .map_or(dominator, |ended| self.cfg[ended].header),
+        )
     }
 
     /// On coming to a block by any edge but a backedge.
@@ -90,7 +95,9 @@ impl Evolution<'_> {
                 self.latch_context(before, of)
             }
             _ if scope != Scope::WHOLE => entry,
-            _ => self.summary(scope, of).map_or(entry, |summary| self.prover.facts.add_all(entry, &summary.lemmas)),
+            _ => self
+                .summary(scope, of)
+                .map_or(entry, |summary| self.prover.facts.add_all(entry, &summary.lemmas)),
         }
     }
 
@@ -103,8 +110,12 @@ impl Evolution<'_> {
         let mut context = self.context(scope, block);
         for &value in &function[block].instructions {
             let fact = match function[value].op {
-                Op::Assume(test) | Op::Guard(test) => self.test(scope, test, site).map(|test| test.when(true)),
-                Op::Binary(op, [_, divisor]) if op.is_division() && !function[value].flags.has(Flags::TOTAL) => {
+                Op::Assume(test) | Op::Guard(test) => {
+                    self.test(scope, test, site).map(|test| test.when(true))
+                }
+                Op::Binary(op, [_, divisor])
+                    if op.is_division() && !function[value].flags.has(Flags::TOTAL) =>
+                {
                     let divisor = self.operand(scope, divisor, site);
                     divisor.map(|divisor| Cond::positive(&Poly::read(&self.prover.terms, Unsigned, divisor)))
                 }
@@ -118,7 +129,9 @@ impl Evolution<'_> {
 
     /// The last block that every iteration passes before it takes a backedge.
     pub(crate) fn last_common_block(&self, of: LoopId) -> Block {
-        self.cfg.common_dominator(self.cfg[of].backedges.iter().map(|edge| edge.from)).unwrap_or(self.cfg[of].header)
+        self.cfg
+            .common_dominator(self.cfg[of].backedges.iter().map(|edge| edge.from))
+            .unwrap_or(self.cfg[of].header)
     }
 
     /// On taking any backedge. It holds the negation of every exit's test that each iteration passes.
@@ -127,14 +140,17 @@ impl Evolution<'_> {
             return known;
         }
         let (function, cfg, last) = (self.function, self.cfg, self.last_common_block(of));
-        let inner = std::iter::successors(cfg.loop_of(last), |&id| cfg[id].parent).take_while(|&id| id != of).last();
+        let inner =
+            std::iter::successors(cfg.loop_of(last), |&id| cfg[id].parent).take_while(|&id| id != of).last();
         let mut context = match inner {
             Some(inner) => self.entry_context(scope, inner),
             None => self.context_after(scope, last),
         };
         if inner.is_none() {
             for (edge, _) in function.successors(last).filter(|&(_, target)| !cfg.contains(of, target)) {
-                context = self.edge_test(scope, edge, Site::at(last)).map_or(context, |test| self.with(context, test.when(false)));
+                context = self
+                    .edge_test(scope, edge, Site::at(last))
+                    .map_or(context, |test| self.with(context, test.when(false)));
             }
         }
         self[scope].latches.insert(of, context);

@@ -34,7 +34,10 @@ impl Evolution<'_> {
         let mut term = inside;
         while let Some(of) = self.ended_loop(term, site) {
             let scope = self.owner(scope, Some(self.cfg[of].header));
-            match self.last_iteration(scope, of, site).and_then(|last| self.at_iteration(scope, term, of, last)) {
+            match self
+                .last_iteration(scope, of, site)
+                .and_then(|last| self.at_iteration(scope, term, of, last))
+            {
                 Some(outside) => term = outside,
                 None => {
                     let name = self.variable(scope, value)?;
@@ -57,13 +60,20 @@ impl Evolution<'_> {
     /// The number of the iteration that left the loop on the way to `site`.
     fn last_iteration(&mut self, scope: Scope, of: LoopId, site: Site) -> Option<Term> {
         let summary = self.summary(scope, of)?;
-        let leads_there = |edge| site.edge == Some(edge) || self.cfg.edge_dominates(self.function, edge, site.block);
+        let leads_there =
+            |edge| site.edge == Some(edge) || self.cfg.edge_dominates(self.function, edge, site.block);
         let taken = summary.exits.iter().take(MOST_EXITS_SEARCHED).find(|exit| leads_there(exit.edge));
         taken.and_then(|exit| exit.exact()).or(summary.exact)
     }
 
     /// `term` at an iteration of its innermost loop, unless that is too large.
-    pub(crate) fn at_iteration(&mut self, scope: Scope, term: Term, of: LoopId, number: Term) -> Option<Term> {
+    pub(crate) fn at_iteration(
+        &mut self,
+        scope: Scope,
+        term: Term,
+        of: LoopId,
+        number: Term,
+    ) -> Option<Term> {
         let context = self.entry_context(scope, of);
         let term = self.prover.terms.at_iteration(term, of.into(), number);
         let term = self.prover.simplify(context, term);
@@ -76,6 +86,9 @@ impl Evolution<'_> {
             Op::Address(address) => Some(address.base()),
             _ => None,
         });
-        bases.by_ref().take(MOST_OFFSETS).find(|&value| matches!(self.function[value].op, Op::Global(_) | Op::Alloca { .. }))
+        bases
+            .by_ref()
+            .take(MOST_OFFSETS)
+            .find(|&value| matches!(self.function[value].op, Op::Global(_) | Op::Alloca { .. }))
     }
 }

@@ -27,12 +27,20 @@ impl Evolution<'_> {
 
     /// The value's unsigned and signed readings, and whether flags shaped each. What holds if it is not poison is added
     /// to `facts`.
-    pub(super) fn readings(&mut self, scope: Scope, value: Value, site: Site, facts: &mut Vec<Cond>) -> Option<[(Poly, bool); 2]> {
+    pub(super) fn readings(
+        &mut self,
+        scope: Scope,
+        value: Value,
+        site: Site,
+        facts: &mut Vec<Cond>,
+    ) -> Option<[(Poly, bool); 2]> {
         let term = self.operand(scope, value, site)?;
         Some(Sign::BOTH.map(|sign| {
             let mut reading = Reading { scope, site, followed: 0, facts: Vec::new() };
             let (ideal, terms) = (self.by_flags(&mut reading, value, sign), &self.prover.terms);
-            reading.facts.extend(ideal.iter().flat_map(|ideal| Cond::fits(ideal, terms.width(term), sign).conjuncts()));
+            reading.facts.extend(
+                ideal.iter().flat_map(|ideal| Cond::fits(ideal, terms.width(term), sign).conjuncts()),
+            );
             for fact in reading.facts {
                 if fact.by_ranges(terms) != Some(true) && !facts.contains(&fact) {
                     facts.push(fact);
@@ -68,15 +76,17 @@ impl Evolution<'_> {
                         (scales || is_linear(&left) && is_linear(&right)).then(|| left.times(&right))
                     }
                     BinaryOp::Shl => {
-                        let amount = function.constant(right)?.to_u64().filter(|&amount| amount < width.bits().into())?;
-                        Some(left.scaled(&Int::pow2(amount as u32)))
+                        let amount = width.shift(function.constant(right)?)?;
+                        Some(left.scaled(&Int::pow2(amount)))
                     }
                     _ => None,
                 }
             }
             Op::Cast(Cast::Copy, same) => self.by_flags(reading, same, sign),
             Op::Cast(Cast::Truncate, wide) if fits => self.read(reading, wide, sign),
-            Op::Cast(Cast::Extend(Signed), narrow) if sign == Signed => self.by_flags(reading, narrow, Signed),
+            Op::Cast(Cast::Extend(Signed), narrow) if sign == Signed => {
+                self.by_flags(reading, narrow, Signed)
+            }
             Op::Cast(Cast::Extend(Unsigned), narrow) if flags.has(Flags::NNEG) => {
                 let signed = self.by_flags(reading, narrow, Signed);
                 let natural = signed.clone().or_else(|| self.read(reading, narrow, Signed))?;
@@ -90,11 +100,17 @@ impl Evolution<'_> {
                 for (index, scale) in address.indices().filter(|index| index.1.bytes > 0) {
                     let own = function.width(index)?;
                     let bytes = Int::from(scale.bytes);
-                    if scale.scalable || own > width || own < width && offsets == Unsigned || !width.holds(Signed, &bytes) {
+                    if scale.scalable
+                        || own > width
+                        || own < width && offsets == Unsigned
+                        || !width.holds(Signed, &bytes)
+                    {
                         return None;
                     }
                     let index = self.read(reading, index, offsets)?;
-                    reading.facts.extend((fits && offsets == Signed).then(|| Cond::AtLeastZero(index.clone())));
+                    reading
+                        .facts
+                        .extend((fits && offsets == Signed).then(|| Cond::AtLeastZero(index.clone())));
                     sum = sum.combine(&Int::ONE, &index, &bytes);
                 }
                 Some(sum)

@@ -28,7 +28,9 @@ impl Evolution<'_> {
             Op::Parameter(index) => return self.parameter(scope, value, site.block, *index),
             Op::Call(call) => return self.operand(scope, call.returned?, site).map(Form::Settled),
             Op::VScale => return Some(Form::Settled(self.vscale(width))),
-            Op::Load(access, address) if !access.ordered => return self.constant_load(scope, *address, site, width),
+            Op::Load(access, address) if !access.ordered => {
+                return self.constant_load(scope, *address, site, width);
+            }
             Op::Load(..) | Op::Opaque(_) | Op::FunnelShift { .. } => return None,
             Op::Freeze(inner) if self.may_be_poison(*inner) => return None,
             Op::Cast(Cast::Extend(sign), narrow) => {
@@ -37,12 +39,19 @@ impl Evolution<'_> {
             Op::Address(address) => return self.address(scope, address, site, width),
             _ => {}
         }
-        let args: Args = data.op.operands().iter().map(|&input| self.operand(scope, input, site)).collect::<Option<_>>()?;
+        let args: Args = data
+            .op
+            .operands()
+            .iter()
+            .map(|&input| self.operand(scope, input, site))
+            .collect::<Option<_>>()?;
         let terms = &mut self.prover.terms;
         Some(match (&data.op, &args[..]) {
             (Op::Freeze(_) | Op::Cast(Cast::Copy, _), &[same]) => Form::Settled(same),
             (Op::Cast(..), &[wide]) => Form::Other(terms.cast(Unsigned, wide, width)),
-            (Op::Compare(predicate, _), &[left, right]) => Form::Settled(terms.compare(*predicate, left, right)),
+            (Op::Compare(predicate, _), &[left, right]) => {
+                Form::Settled(terms.compare(*predicate, left, right))
+            }
             (Op::Binary(op, _), &[left, right]) => return self.binary(scope, value, *op, left, right),
             (Op::Select(_), &[test, yes, no]) => self.select(test, yes, no),
             (Op::Unary(UnaryOp::Abs, _), &[x]) => Form::Other(terms.magnitude(x)),
@@ -69,8 +78,8 @@ impl Evolution<'_> {
     fn binary(&mut self, scope: Scope, value: Value, op: BinaryOp, left: Term, right: Term) -> Option<Form> {
         let (flags, terms) = (self.function[value].flags, &mut self.prover.terms);
         let width = terms.width(left);
-        let amount = terms.value(right).and_then(Int::to_u64).filter(|&amount| amount < width.bits().into());
-        let power = amount.map(|amount| Int::pow2(amount as u32));
+        let amount = terms.value(right).and_then(|amount| width.shift(amount));
+        let power = amount.map(Int::pow2);
         Some(match op {
             _ if terms.width(right) != width => return None,
             BinaryOp::Add => Form::Sum(terms.add(left, right)),
@@ -81,7 +90,9 @@ impl Evolution<'_> {
             BinaryOp::Shr(Unsigned) => Form::Other(terms.divide(left, power?)),
             BinaryOp::Min(sign) => Form::Other(terms.binary(TermOp::Min(sign), left, right)),
             BinaryOp::Max(sign) => Form::Other(terms.binary(TermOp::Max(sign), left, right)),
-            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => Form::Other(super::bitwise::term(terms, op, left, right)?),
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => {
+                Form::Other(super::bitwise::term(terms, op, left, right)?)
+            }
             BinaryOp::SaturatingAdd(Unsigned) => {
                 let room = terms.linear(width, Int::from(-1), &[(Int::from(-1), left)]);
                 let added = terms.binary(TermOp::Min(Unsigned), room, right);
@@ -93,17 +104,22 @@ impl Evolution<'_> {
             }
             BinaryOp::SaturatingAdd(Signed) | BinaryOp::SaturatingSub(Signed) => {
                 let exact = exact_result(terms, op, Signed, left, right)?;
-                let [least, greatest] = [width.least(Signed), width.greatest(Signed)].map(|end| terms.constant(terms.width(exact), end));
+                let [least, greatest] = [width.least(Signed), width.greatest(Signed)]
+                    .map(|end| terms.constant(terms.width(exact), end));
                 let raised = terms.binary(TermOp::Max(Signed), exact, least);
                 let clamped = terms.binary(TermOp::Min(Signed), raised, greatest);
                 Form::Clumsy(terms.cast(Signed, clamped, width), None)
             }
             // No claim may divide by zero.
-            _ if op.is_division() && flags.has(Flags::TOTAL) && terms.range(Unsigned, right).lo.is_zero() => return None,
+            _ if op.is_division() && flags.has(Flags::TOTAL) && terms.range(Unsigned, right).lo.is_zero() => {
+                return None;
+            }
             BinaryOp::Div(Unsigned) => Form::Other(terms.udiv(left, right)),
             BinaryOp::Rem(Unsigned) => Form::Other(terms.remainder(left, right)),
-            BinaryOp::Shr(Signed) => self.arithmetic_shift(scope, value, left, amount? as u32),
-            BinaryOp::Div(Signed) | BinaryOp::Rem(Signed) => self.signed_division(scope, value, op, left, right)?,
+            BinaryOp::Shr(Signed) => self.arithmetic_shift(scope, value, left, amount?),
+            BinaryOp::Div(Signed) | BinaryOp::Rem(Signed) => {
+                self.signed_division(scope, value, op, left, right)?
+            }
             _ => return None,
         })
     }
@@ -131,7 +147,14 @@ impl Evolution<'_> {
         Form::Clumsy(terms.offset(shifted, -(half >> amount)), None)
     }
 
-    fn signed_division(&mut self, scope: Scope, value: Value, op: BinaryOp, left: Term, right: Term) -> Option<Form> {
+    fn signed_division(
+        &mut self,
+        scope: Scope,
+        value: Value,
+        op: BinaryOp,
+        left: Term,
+        right: Term,
+    ) -> Option<Form> {
         let apply = |terms: &mut Terms, left, right| match op {
             BinaryOp::Div(_) => terms.udiv(left, right),
             _ => terms.remainder(left, right),
@@ -145,14 +168,25 @@ impl Evolution<'_> {
         let terms = &mut self.prover.terms;
         let (zero, negated) = (terms.constant(terms.width(left), 0), terms.scale(-1, left));
         let (plain, mirrored) = (apply(terms, left, right), apply(terms, negated, right));
-        let (is_negative, mirrored) = (terms.compare(Predicate::Lt(Signed), left, zero), terms.scale(-1, mirrored));
+        let (is_negative, mirrored) =
+            (terms.compare(Predicate::Lt(Signed), left, zero), terms.scale(-1, mirrored));
         Some(self.by_cases(is_negative, mirrored, plain))
     }
 
     /// If the narrow value's flags rule out wrapping, its extension is the same arithmetic in the wide type.
-    fn extension(&mut self, scope: Scope, sign: Sign, narrow: Value, flags: Flags, site: Site, width: Width) -> Option<Term> {
+    fn extension(
+        &mut self,
+        scope: Scope,
+        sign: Sign,
+        narrow: Value,
+        flags: Flags,
+        site: Site,
+        width: Width,
+    ) -> Option<Term> {
         let signs = [Some(sign), flags.has(Flags::NNEG).then_some(Signed)];
-        if let Some(ideal) = signs.into_iter().flatten().find_map(|sign| self.ideal(scope, narrow, sign, site)) {
+        if let Some(ideal) =
+            signs.into_iter().flatten().find_map(|sign| self.ideal(scope, narrow, sign, site))
+        {
             return ideal.to_term(&mut self.prover.terms, width);
         }
         let mut term = self.operand(scope, narrow, site)?;
@@ -170,7 +204,11 @@ impl Evolution<'_> {
         for (index, scale) in address.indices() {
             let own = self.function.width(index)?;
             extends |= own != width && self.function.constant(index).is_none();
-            let term = if own < width { self.extension(scope, Signed, index, Flags::NONE, site, width) } else { self.operand(scope, index, site) };
+            let term = if own < width {
+                self.extension(scope, Signed, index, Flags::NONE, site, width)
+            } else {
+                self.operand(scope, index, site)
+            };
             let mut term = self.prover.terms.cast(Signed, term?, width);
             if scale.scalable {
                 let vscale = self.vscale(width);

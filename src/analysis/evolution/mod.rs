@@ -59,7 +59,16 @@ impl<'f> Evolution<'f> {
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
         let prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
         let (may_be_poison, effects) = Default::default();
-        Evolution { function, cfg, prover, scopes: vec![ScopeData::whole()], demands: 0, fresh: 0, may_be_poison, effects }
+        Evolution {
+            function,
+            cfg,
+            prover,
+            scopes: vec![ScopeData::whole()],
+            demands: 0,
+            fresh: 0,
+            may_be_poison,
+            effects,
+        }
     }
 
     /// The term of a value in a reachable block, where it is defined. There is none for a value that is no integer,
@@ -88,7 +97,9 @@ impl<'f> Evolution<'f> {
                 continue;
             }
             work.push((scope, value, true));
-            let is_open = |&input: &Value| self.function.width(input).is_some() && self.function.constant(input).is_none();
+            let is_open = |&input: &Value| {
+                self.function.width(input).is_some() && self.function.constant(input).is_none()
+            };
             let inputs = self.inputs(value).into_iter().filter(is_open);
             work.extend(inputs.map(|input| (self.owner(scope, self.function[input].block), input, false)));
         }
@@ -102,7 +113,10 @@ impl<'f> Evolution<'f> {
         match (&function[value].op, function[value].block) {
             (&Op::Parameter(index), Some(block)) => {
                 let edges = cfg.predecessors(block);
-                if cfg.loop_headed_by(block).is_some() || cfg.is_irreducible(block) || edges.len() > MOST_INCOMING {
+                if cfg.loop_headed_by(block).is_some()
+                    || cfg.is_irreducible(block)
+                    || edges.len() > MOST_INCOMING
+                {
                     return SmallVec::new();
                 }
                 let condition = cfg.merge(function, block).map(|merge| merge.condition);
@@ -124,7 +138,11 @@ impl<'f> Evolution<'f> {
             Some(Form::Clumsy(term, cases)) => {
                 let of = block.and_then(|block| self.cfg.loop_of(block));
                 let could_be_hoisted = of.is_some_and(|of| self.prover.terms.is_invariant(term, of.into()));
-                if scope == Scope::WHOLE && block.is_some() && !could_be_hoisted && self.prover.terms.size(term) > 1 {
+                if scope == Scope::WHOLE
+                    && block.is_some()
+                    && !could_be_hoisted
+                    && self.prover.terms.size(term) > 1
+                {
                     return self.described(scope, value, Some((term, cases)));
                 }
                 (term, true)
@@ -133,8 +151,10 @@ impl<'f> Evolution<'f> {
         if self.prover.terms.args(term).is_empty() {
             return Some(term);
         }
-        let context = block.filter(|_| needs_facts).map_or(Context::default(), |block| self.context(scope, block));
-        let known = |&input: &Value| *self[self.owner(scope, self.function[input].block)].terms.get(&input)?;
+        let context =
+            block.filter(|_| needs_facts).map_or(Context::default(), |block| self.context(scope, block));
+        let known =
+            |&input: &Value| *self[self.owner(scope, self.function[input].block)].terms.get(&input)?;
         let settled: SmallVec<[Term; 4]> = self.inputs(value).iter().filter_map(known).collect();
         let mut rewriter = Rewriter::new(&mut self.prover, context);
         settled.into_iter().for_each(|operand| rewriter.settle(operand));

@@ -9,8 +9,8 @@ use crate::expr::Op as TermOp;
 use crate::ir::{EdgeId, LoopId, Op, Value};
 use crate::limits::Limit;
 use crate::logic::{Cond, Context, Poly};
-use crate::num::Sign::Unsigned;
 use crate::num::Sign;
+use crate::num::Sign::Unsigned;
 use crate::term::{Args, Head, Leaf, LoopKey, Term, Terms};
 use std::rc::Rc;
 
@@ -43,7 +43,9 @@ impl Evolution<'_> {
             Parameters::Evolved => self.recurrence(parent, value, of)?.term,
             Parameters::Opaque => return None,
             Parameters::First => self.incoming(parent, value, &cfg[of].entries)?,
-            &Parameters::After(before) => return self.incoming(before, value, &cfg[of].backedges).map(Form::Other),
+            &Parameters::After(before) => {
+                return self.incoming(before, value, &cfg[of].backedges).map(Form::Other);
+            }
             Parameters::Given(terms, _) => terms.iter().find(|entry| entry.0 == value)?.1,
         };
         Some(Form::Settled(term))
@@ -58,12 +60,22 @@ impl Evolution<'_> {
 
     /// The term that all these edges pass to the parameter.
     pub(crate) fn incoming(&mut self, scope: Scope, parameter: Value, edges: &[EdgeId]) -> Option<Term> {
-        let (function, &Op::Parameter(index)) = (self.function, &self.function[parameter].op) else { return None };
-        let mut terms = edges.iter().map(|&edge| self.operand(scope, function.edge(edge).arguments[index], Site::on(function, edge)));
+        let (function, &Op::Parameter(index)) = (self.function, &self.function[parameter].op) else {
+            return None;
+        };
+        let mut terms = edges
+            .iter()
+            .map(|&edge| self.operand(scope, function.edge(edge).arguments[index], Site::on(function, edge)));
         terms.next()?.filter(|&first| terms.all(|other| other == Some(first)))
     }
 
-    pub(super) fn ideal_parameter(&mut self, scope: Scope, value: Value, sign: Sign, site: Site) -> Option<Poly> {
+    pub(super) fn ideal_parameter(
+        &mut self,
+        scope: Scope,
+        value: Value,
+        sign: Sign,
+        site: Site,
+    ) -> Option<Poly> {
         let header = self.function[value].block?;
         let of = self.cfg.loop_headed_by(header).filter(|&of| self.cfg.contains(of, site.block))?;
         let scope = self.owner(scope, Some(header));
@@ -99,13 +111,16 @@ impl Evolution<'_> {
             // Only what is true when the backedge is taken matters, and that may settle a minimum or a test.
             let is_piecewise = |op| !matches!(op, TermOp::Add | TermOp::Mul | TermOp::UDiv);
             let (terms, mut has_cases) = (&self.prover.terms, false);
-            terms.walk(next, |part| has_cases |= terms.op(part).is_some_and(is_piecewise) && !terms.is_invariant(part, of.into()));
+            terms.walk(next, |part| {
+                has_cases |= terms.op(part).is_some_and(is_piecewise) && !terms.is_invariant(part, of.into())
+            });
             let latch = has_cases.then(|| self.latch_context(scope, of))?;
             let simpler = self.prover.simplify(latch, next);
             self.closed_form(cycle, simpler).or_else(|| self.low_bits(cycle, next))
         })?;
         let ideals = Sign::BOTH.map(|sign| {
-            let (first, next) = (self.argument(value, &edges.entries)?, self.argument(value, &edges.backedges)?);
+            let (first, next) =
+                (self.argument(value, &edges.entries)?, self.argument(value, &edges.backedges)?);
             let next = self.ideal(scope, next, sign, Site::at(edges.header))?;
             let step = &next - &Poly::read(&self.prover.terms, sign, variable);
             if !step.is_invariant(&self.prover.terms, of.into()) {
@@ -142,7 +157,8 @@ impl Evolution<'_> {
         let earlier = one_earlier(terms, next, of);
         let zero = terms.constant(terms.width(next), 0);
         let first = terms.at_iteration(earlier, of, zero);
-        let same = Cond::equal(&Poly::read(terms, Unsigned, first), &Poly::read(terms, Unsigned, cycle.start));
+        let same =
+            Cond::equal(&Poly::read(terms, Unsigned, first), &Poly::read(terms, Unsigned, cycle.start));
         self.prover.proves(cycle.entry, &same).then(|| self.prover.shielded(cycle.entry, earlier))
     }
 
@@ -155,7 +171,8 @@ impl Evolution<'_> {
             }
         });
         let narrow = low.filter(|&narrow| narrow < terms.width(next))?;
-        let [before, after, start] = [cycle.variable, next, cycle.start].map(|term| self.prover.terms.cast(Unsigned, term, narrow));
+        let [before, after, start] =
+            [cycle.variable, next, cycle.start].map(|term| self.prover.terms.cast(Unsigned, term, narrow));
         let step = self.prover.terms.sub(after, before);
         let step = self.prover.simplify(cycle.entry, step);
         let step = self.by_iteration(cycle, step)?;
@@ -172,14 +189,20 @@ impl Evolution<'_> {
         }
         let (terms, mut changing) = (&self.prover.terms, Args::new());
         terms.leaves(term, |leaf| match leaf {
-            Leaf::Variable(part) if !terms.is_invariant(part, of) && !changing.contains(&part) => changing.push(part),
+            Leaf::Variable(part) if !terms.is_invariant(part, of) && !changing.contains(&part) => {
+                changing.push(part)
+            }
             _ => {}
         });
-        let parameters = changing.iter().map(|&part| self.parameter_named(scope, cycle.of, part).filter(|_| part != cycle.variable));
+        let parameters = changing
+            .iter()
+            .map(|&part| self.parameter_named(scope, cycle.of, part).filter(|_| part != cycle.variable));
         let parameters: Vec<Value> = parameters.collect::<Option<_>>()?;
-        let found = parameters.into_iter().map(|other| Some(self.recurrence(cycle.parent, other, cycle.of)?.term));
+        let found =
+            parameters.into_iter().map(|other| Some(self.recurrence(cycle.parent, other, cycle.of)?.term));
         let found: Args = found.collect::<Option<_>>()?;
-        let put_in = &mut |_: &mut Terms, part| changing.iter().position(|&other| other == part).map(|at| found[at]);
+        let put_in =
+            &mut |_: &mut Terms, part| changing.iter().position(|&other| other == part).map(|at| found[at]);
         let term = self.prover.terms.substitute(term, put_in);
         Some(self.prover.simplify(cycle.entry, term))
     }
@@ -189,7 +212,8 @@ impl Evolution<'_> {
         let header = self.cfg[of].header;
         let is_it = |value: &Value| self[scope].terms.get(value) == Some(&Some(variable));
         match self.value_of(variable) {
-            Some(value) => (self.function[value].block == Some(header) && self.function[value].position == 0).then_some(value),
+            Some(value) => (self.function[value].block == Some(header) && self.function[value].position == 0)
+                .then_some(value),
             None => self.function[header].parameters.iter().copied().find(is_it),
         }
     }

@@ -79,9 +79,17 @@ impl ScopeData {
 impl Evolution<'_> {
     /// A new view of a loop inside `parent`.
     pub(crate) fn open(&mut self, parent: Scope, of: LoopId, parameters: Parameters) -> Scope {
-        let is_displaced = self[parent].is_displaced || !matches!(parameters, Parameters::Evolved | Parameters::Opaque);
+        let is_displaced =
+            self[parent].is_displaced || !matches!(parameters, Parameters::Evolved | Parameters::Opaque);
         let level = self[parent].level + 1;
-        self.scopes.push(ScopeData { parent, of: Some(of), parameters, level, is_displaced, ..ScopeData::whole() });
+        self.scopes.push(ScopeData {
+            parent,
+            of: Some(of),
+            parameters,
+            level,
+            is_displaced,
+            ..ScopeData::whole()
+        });
         Scope(self.scopes.len() - 1)
     }
 

@@ -10,12 +10,20 @@ use crate::num::{Int, Predicate, Width};
 use crate::term::{Args, Term, Terms};
 
 impl Evolution<'_> {
-    pub(super) fn parameter(&mut self, scope: Scope, value: Value, block: Block, index: usize) -> Option<Form> {
+    pub(super) fn parameter(
+        &mut self,
+        scope: Scope,
+        value: Value,
+        block: Block,
+        index: usize,
+    ) -> Option<Form> {
         let (function, cfg) = (self.function, self.cfg);
         if let Some(of) = cfg.loop_headed_by(block) {
             return self.header_parameter(scope, value, of);
         }
-        let incoming = |this: &mut Self, edge| this.operand(scope, function.edge(edge).arguments[index], Site::on(function, edge));
+        let incoming = |this: &mut Self, edge| {
+            this.operand(scope, function.edge(edge).arguments[index], Site::on(function, edge))
+        };
         let (edges, inputs) = (cfg.predecessors(block), self.inputs(value));
         if inputs.get(..edges.len())?.iter().all(|&input| input == inputs[0]) {
             let site = if edges.len() == 1 { Site::on(function, edges[0]) } else { Site::at(block) };
@@ -23,7 +31,8 @@ impl Evolution<'_> {
         }
         let Some(merge) = cfg.merge(function, block) else {
             let terms: Args = edges.iter().map(|&edge| incoming(self, edge)).collect::<Option<_>>()?;
-            return (terms.iter().all(|&term| term == terms[0]) && self.is_safe_at(terms[0], block)).then_some(Form::Settled(terms[0]));
+            return (terms.iter().all(|&term| term == terms[0]) && self.is_safe_at(terms[0], block))
+                .then_some(Form::Settled(terms[0]));
         };
         let (yes, no) = (incoming(self, merge.edges[0])?, incoming(self, merge.edges[1])?);
         let test = self.operand(scope, merge.condition, Site::at(block))?;
@@ -40,7 +49,10 @@ impl Evolution<'_> {
         terms.walk(term, |part| {
             is_safe &= match self.value_of(part) {
                 Some(value) => self.cfg.is_available(self.function, value, merge, 0),
-                None => terms.op(part) != Some(Op::UDiv) || terms.range(Unsigned, terms.args(part)[1]).lo.is_positive(),
+                None => {
+                    terms.op(part) != Some(Op::UDiv)
+                        || terms.range(Unsigned, terms.args(part)[1]).lo.is_positive()
+                }
             };
         });
         is_safe
@@ -60,13 +72,17 @@ impl Evolution<'_> {
 
     pub(super) fn by_cases(&mut self, test: Term, yes: Term, no: Term) -> Form {
         let terms = &mut self.prover.terms;
-        Form::Clumsy(terms.select(test, yes, no), Some(Box::new((Cond::of_test(terms, test, true), [yes, no]))))
+        Form::Clumsy(
+            terms.select(test, yes, no),
+            Some(Box::new((Cond::of_test(terms, test, true), [yes, no]))),
+        )
     }
 }
 
 /// `&&` and `||`, whose second operand may be poison if the first decides.
 fn short_circuit(terms: &mut Terms, test: Term, yes: Term, no: Term) -> Option<Term> {
-    let (test, open, fixed) = if terms.value(no).is_some() { (test, yes, no) } else { (terms.not(test), no, yes) };
+    let (test, open, fixed) =
+        if terms.value(no).is_some() { (test, yes, no) } else { (terms.not(test), no, yes) };
     if terms.width(open) != Width::I1 {
         return None;
     }
@@ -80,7 +96,9 @@ fn short_circuit(terms: &mut Terms, test: Term, yes: Term, no: Term) -> Option<T
 
 /// `a < b ? a + d : b + d` is `min(a, b) + d`, and with the arms exchanged it is `max(a, b) + d`.
 fn extremum(terms: &mut Terms, test: Term, yes: Term, no: Term) -> Option<Term> {
-    let (Some(Op::Compare(predicate)), &[left, right]) = (terms.op(test), terms.args(test)) else { return None };
+    let (Some(Op::Compare(predicate)), &[left, right]) = (terms.op(test), terms.args(test)) else {
+        return None;
+    };
     let (narrow, width) = (terms.width(left), terms.width(yes));
     let (sign, is_strict, left, right, yes, no) = match predicate {
         _ if narrow > width => return None,
@@ -99,8 +117,14 @@ fn extremum(terms: &mut Terms, test: Term, yes: Term, no: Term) -> Option<Term> 
     };
     // With a constant side, `<` and `<=` are the same test one step apart.
     let mut pairs = vec![[left, right]];
-    for (side, step) in [(0, 1), (1, -1)].map(|(side, step)| (side, Int::from(if is_strict { step } else { -step }))) {
-        if let Some(moved) = terms.read(sign, pairs[0][side]).map(|value| value + step).filter(|moved| narrow.holds(sign, moved)) {
+    for (side, step) in
+        [(0, 1), (1, -1)].map(|(side, step)| (side, Int::from(if is_strict { step } else { -step })))
+    {
+        if let Some(moved) = terms
+            .read(sign, pairs[0][side])
+            .map(|value| value + step)
+            .filter(|moved| narrow.holds(sign, moved))
+        {
             let mut pair = pairs[0];
             pair[side] = terms.constant(narrow, moved);
             pairs.push(pair);

@@ -38,7 +38,11 @@ impl Test {
             }
             Test::One(one) => {
                 let cond = if truth { one.cond.clone() } else { one.cond.negated() };
-                if one.defined.is_empty() { cond } else { Cond::All(one.defined.iter().cloned().chain([cond]).collect()) }
+                if one.defined.is_empty() {
+                    cond
+                } else {
+                    Cond::All(one.defined.iter().cloned().chain([cond]).collect())
+                }
             }
         }
     }
@@ -112,7 +116,12 @@ impl Evolution<'_> {
         opened.or_else(|| {
             let (term, terms) = (self.operand(scope, value, site)?, &self.prover.terms);
             let width = terms.args(term).first().map_or(Width::I1, |&side| terms.width(side));
-            Some(Test::One(Comparison { cond: Cond::of_test(terms, term, true), defined: Vec::new(), width, source: value }))
+            Some(Test::One(Comparison {
+                cond: Cond::of_test(terms, term, true),
+                defined: Vec::new(),
+                width,
+                source: value,
+            }))
         })
     }
 
@@ -122,18 +131,27 @@ impl Evolution<'_> {
         let [test, yes, no] = match function[value].op {
             Op::Compare(predicate, sides) => return self.comparison(scope, value, predicate, sides, site),
             Op::Overflows(op, sign, sides) => return self.overflow(scope, value, op, sign, sides, site),
-            Op::Binary(BinaryOp::And, [a, b]) => return Some(Test::All(vec![part(self, a)?, part(self, b)?])),
+            Op::Binary(BinaryOp::And, [a, b]) => {
+                return Some(Test::All(vec![part(self, a)?, part(self, b)?]));
+            }
             Op::Binary(BinaryOp::Or, [a, b]) => return Some(Test::Any(vec![part(self, a)?, part(self, b)?])),
-            Op::Binary(BinaryOp::Xor, [a, b]) if function.constant(b)?.is_one() => return part(self, a).map(Test::negated),
+            Op::Binary(BinaryOp::Xor, [a, b]) if function.constant(b)?.is_one() => {
+                return part(self, a).map(Test::negated);
+            }
             Op::Freeze(inner) if !self.may_be_poison(inner) => return part(self, inner),
             Op::Select(operands) => operands,
             Op::Parameter(index) => {
                 let block = function[value].block?;
                 // Then the arms' values are those of the iteration that the merge is in.
                 let is_level = |block| self.cfg.loop_of(block) == self.cfg.loop_of(site.block);
-                let merge = self.cfg.merge(function, block).filter(|merge| is_level(block) && is_level(merge.head))?;
+                let merge = self
+                    .cfg
+                    .merge(function, block)
+                    .filter(|merge| is_level(block) && is_level(merge.head))?;
                 let [yes, no] = merge.edges.map(|edge| function.edge(edge).arguments[index]);
-                let is_own = |arm: Value| function[arm].block.is_none_or(|home| is_level(home) || self.cfg.dominates(home, block));
+                let is_own = |arm: Value| {
+                    function[arm].block.is_none_or(|home| is_level(home) || self.cfg.dominates(home, block))
+                };
                 (is_own(yes) && is_own(no)).then_some([merge.condition, yes, no])?
             }
             _ => return None,
@@ -152,16 +170,30 @@ impl Evolution<'_> {
         let rank = |sign: Sign| {
             let readings = sides.iter().map(|side| &side[sign as usize]);
             let atoms = readings.clone().flat_map(|reading| reading.0.atoms());
-            let wrapping = atoms.filter_map(|atom| atom.term()).map(|term| (self.prover.terms.recurs_in(term).is_some(), term));
-            let (recurring, size) = wrapping.fold((0, 0), |sum, (recurs, term)| (sum.0 + u32::from(recurs), sum.1 + self.prover.terms.size(term)));
+            let wrapping = atoms
+                .filter_map(|atom| atom.term())
+                .map(|term| (self.prover.terms.recurs_in(term).is_some(), term));
+            let (recurring, size) = wrapping.fold((0, 0), |sum, (recurs, term)| {
+                (sum.0 + u32::from(recurs), sum.1 + self.prover.terms.size(term))
+            });
             (recurring, readings.filter(|reading| !reading.1).count(), size)
         };
         if rank(Signed) < rank(Unsigned) { Signed } else { Unsigned }
     }
 
-    fn comparison(&mut self, scope: Scope, source: Value, predicate: Predicate, sides: [Value; 2], site: Site) -> Option<Test> {
+    fn comparison(
+        &mut self,
+        scope: Scope,
+        source: Value,
+        predicate: Predicate,
+        sides: [Value; 2],
+        site: Site,
+    ) -> Option<Test> {
         let (width, mut defined) = (self.function.width(sides[0])?, Vec::new());
-        let (left, right) = (self.readings(scope, sides[0], site, &mut defined)?, self.readings(scope, sides[1], site, &mut defined)?);
+        let (left, right) = (
+            self.readings(scope, sides[0], site, &mut defined)?,
+            self.readings(scope, sides[1], site, &mut defined)?,
+        );
         let agree = self.function[source].flags.has(Flags::SAME_SIGN);
         let sign = predicate.sign().filter(|_| !agree).unwrap_or_else(|| self.telling_sign(&[&left, &right]));
         if agree {
@@ -174,9 +206,20 @@ impl Evolution<'_> {
         Some(Test::One(Comparison { cond, defined, width, source }))
     }
 
-    fn overflow(&mut self, scope: Scope, source: Value, op: BinaryOp, sign: Sign, sides: [Value; 2], site: Site) -> Option<Test> {
+    fn overflow(
+        &mut self,
+        scope: Scope,
+        source: Value,
+        op: BinaryOp,
+        sign: Sign,
+        sides: [Value; 2],
+        site: Site,
+    ) -> Option<Test> {
         let (width, mut defined) = (self.function.width(sides[0])?, Vec::new());
-        let (left, right) = (self.readings(scope, sides[0], site, &mut defined)?, self.readings(scope, sides[1], site, &mut defined)?);
+        let (left, right) = (
+            self.readings(scope, sides[0], site, &mut defined)?,
+            self.readings(scope, sides[1], site, &mut defined)?,
+        );
         let (left, right) = (&left[sign as usize].0, &right[sign as usize].0);
         let exact = match op {
             BinaryOp::Add => left + right,
@@ -184,6 +227,12 @@ impl Evolution<'_> {
             _ => left.times(right),
         };
         let ends = Cond::fits(&exact, width, sign).conjuncts().into_iter();
-        Some(Test::All(ends.map(|cond| Test::One(Comparison { cond, defined: defined.clone(), width, source })).collect()).negated())
+        Some(
+            Test::All(
+                ends.map(|cond| Test::One(Comparison { cond, defined: defined.clone(), width, source }))
+                    .collect(),
+            )
+            .negated(),
+        )
     }
 }

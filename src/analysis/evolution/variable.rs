@@ -32,7 +32,11 @@ impl Evolution<'_> {
             return Some(known);
         }
         self.fresh += u32::from(scope != Scope::WHOLE);
-        let key = if scope == Scope::WHOLE { value.index() as u32 } else { self.function.value_count() as u32 + self.fresh };
+        let key = if scope == Scope::WHOLE {
+            value.index() as u32
+        } else {
+            self.function.value_count() as u32 + self.fresh
+        };
         let attributes = self.function.attributes(value);
         let info = VariableInfo {
             home: data.block.and_then(|block| self.cfg.loop_of(block)).map(LoopKey::from),
@@ -46,7 +50,9 @@ impl Evolution<'_> {
         }
         for union in &attributes.ranges {
             let parts = union.iter().filter(|(lo, end)| lo != end);
-            let parts = parts.map(|(lo, end)| Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1)));
+            let parts = parts.map(|(lo, end)| {
+                Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1))
+            });
             parts.reduce(|a, b| a.hull(&b)).iter().for_each(|hull| terms.restrict(variable, hull));
         }
         self[scope].names.insert(value, variable);
@@ -66,12 +72,20 @@ impl Evolution<'_> {
         let variable = terms.variable(VSCALE, width, VariableInfo::default);
         let (least, greatest) = self.function.vscale_range.unwrap_or((1, None));
         let greatest = greatest.map(Int::from).into_iter().fold(width.greatest(Unsigned), Ord::min);
-        terms.restrict(variable, &Ranges::modulo(width, &Interval::new(Int::from(least).min(greatest.clone()), greatest)));
+        terms.restrict(
+            variable,
+            &Ranges::modulo(width, &Interval::new(Int::from(least).min(greatest.clone()), greatest)),
+        );
         variable
     }
 
     /// The value as a variable. The whole function's scope also records what it equals, or bounds from its operands.
-    pub(super) fn described(&mut self, scope: Scope, value: Value, equals: Option<(Term, Option<Cases>)>) -> Option<Term> {
+    pub(super) fn described(
+        &mut self,
+        scope: Scope,
+        value: Value,
+        equals: Option<(Term, Option<Cases>)>,
+    ) -> Option<Term> {
         let variable = self.variable(scope, value)?;
         if scope != Scope::WHOLE || self.function.attributes(value).restrict() {
             return Some(variable);
@@ -87,9 +101,13 @@ impl Evolution<'_> {
         let arms = cases.as_ref().map_or([term; 2], |cases| cases.1);
         terms.align(variable, terms.zeros(arms[0]).min(terms.zeros(arms[1])));
         terms.restrict(variable, &terms.ranges(arms[0]).hull(&terms.ranges(arms[1])));
-        let is = |term| Cond::equal(&Poly::read(terms, Unsigned, variable), &Poly::read(terms, Unsigned, term));
+        let is =
+            |term| Cond::equal(&Poly::read(terms, Unsigned, variable), &Poly::read(terms, Unsigned, term));
         let definition = match cases {
-            Some(cases) => Cond::Any(vec![Cond::All(vec![cases.0.negated(), is(arms[1])]), Cond::All(vec![cases.0, is(arms[0])])]),
+            Some(cases) => Cond::Any(vec![
+                Cond::All(vec![cases.0.negated(), is(arms[1])]),
+                Cond::All(vec![cases.0, is(arms[0])]),
+            ]),
             // The provers would not look far into a term that was named for its size.
             None if self.is_too_large(term) => return Some(variable),
             None => {
@@ -110,19 +128,23 @@ impl Evolution<'_> {
         let terms = &self.prover.terms;
         if let Op::Parameter(_) = data.op {
             let each = inputs.iter().take(self.cfg.predecessors(site.block).len());
-            return each.map(|&input| (terms.ranges(input), terms.zeros(input))).reduce(|a, b| (a.0.hull(&b.0), a.1.min(b.1)));
+            return each
+                .map(|&input| (terms.ranges(input), terms.zeros(input)))
+                .reduce(|a, b| (a.0.hull(&b.0), a.1.min(b.1)));
         }
         let (&Op::Binary(op, _), &[left, right]) = (&data.op, &inputs[..]) else { return None };
         let [a, b] = [left, right].map(|side| terms.range(Unsigned, side));
         let ones = Int::pow2(a.hi.bit_len().max(b.hi.bit_len())) - 1;
         let [fewer, more] = [Ord::min, Ord::max].map(|pick| pick(terms.zeros(left), terms.zeros(right)));
-        let shift = |amount: &Int| amount.to_u64().map_or(width.bits(), |amount| amount.min(width.bits().into()) as u32);
+        let shift = |amount: &Int| width.shift(amount).unwrap_or(width.bits());
         let (interval, zeros) = match op {
             BinaryOp::And => (Interval::new(0, a.hi.min(b.hi)), more),
             BinaryOp::Or => (Interval::new(a.lo.max(b.lo), ones), fewer),
             BinaryOp::Xor => (Interval::new(0, ones), fewer),
             BinaryOp::Shr(Unsigned) => (Interval::new(a.lo >> shift(&b.hi), a.hi >> shift(&b.lo)), 0),
-            BinaryOp::Shr(Signed) | BinaryOp::Rem(Signed) => (terms.range(Signed, left).hull(&Interval::new(0, 0)), 0),
+            BinaryOp::Shr(Signed) | BinaryOp::Rem(Signed) => {
+                (terms.range(Signed, left).hull(&Interval::new(0, 0)), 0)
+            }
             BinaryOp::Shl => {
                 let zeros = terms.zeros(left).saturating_add(shift(&b.lo));
                 let most = shift(&b.hi).min(width.bits() - u32::from(!data.flags.has(Flags::TOTAL)));
@@ -140,16 +162,21 @@ impl Evolution<'_> {
             let is_any = function.values().any(|value| function.creates_poison(value));
             let mut all = vec![is_any; function.value_count()];
             let global = function.values().filter(|&value| function[value].block.is_none());
-            let local = cfg.order().iter().flat_map(|&block| function[block].parameters.iter().chain(&function[block].instructions));
+            let local = cfg
+                .order()
+                .iter()
+                .flat_map(|&block| function[block].parameters.iter().chain(&function[block].instructions));
             for value in global.chain(local.copied()) {
                 let inherits = match (&function[value].op, function[value].block) {
-                    (&Op::Parameter(index), Some(block)) => {
-                        cfg.predecessors(block).iter().any(|&edge| all[function.edge(edge).arguments[index].index()])
-                    }
+                    (&Op::Parameter(index), Some(block)) => cfg
+                        .predecessors(block)
+                        .iter()
+                        .any(|&edge| all[function.edge(edge).arguments[index].index()]),
                     (Op::Freeze(_), _) => false,
                     (op, _) => op.operands().iter().any(|operand| all[operand.index()]),
                 };
-                all[value.index()] = function.creates_poison(value) || inherits && !function.attributes(value).noundef;
+                all[value.index()] =
+                    function.creates_poison(value) || inherits && !function.attributes(value).noundef;
             }
             all
         });
@@ -173,7 +200,8 @@ impl<'f> Spelling<'f> {
 
 impl Names for Spelling<'_> {
     fn variable(&mut self, key: VariableKey, width: Width) -> Expr {
-        let name = self.function.value_at(key.0 as usize).map_or("vscale", |value| self.function.value_name(value));
+        let name =
+            self.function.value_at(key.0 as usize).map_or("vscale", |value| self.function.value_name(value));
         Variable::new(self.owner, key.0, name, width).into()
     }
 

@@ -65,16 +65,30 @@ impl Cause {
     /// The clause, with another name for the subject, such as the one in the source.
     pub fn describe(&self, subject: &str) -> String {
         match self.kind {
-            CauseKind::ReloadedBound => format!("the bound {subject} is reloaded from memory in each iteration"),
-            CauseKind::ReloadedPointer => format!("the pointer {subject} is reloaded from memory in each iteration"),
-            CauseKind::Memory => format!("the exit depends on {subject}, which is read from a different address each time"),
+            CauseKind::ReloadedBound => {
+                format!("the bound {subject} is reloaded from memory in each iteration")
+            }
+            CauseKind::ReloadedPointer => {
+                format!("the pointer {subject} is reloaded from memory in each iteration")
+            }
+            CauseKind::Memory => {
+                format!("the exit depends on {subject}, which is read from a different address each time")
+            }
             CauseKind::Call => format!("the exit depends on the call to {subject}"),
             CauseKind::Unwinding => format!("the call to {subject} may unwind out of the loop"),
-            CauseKind::Unmodelled => format!("the exit depends on {subject}, which is not integer arithmetic"),
+            CauseKind::Unmodelled => {
+                format!("the exit depends on {subject}, which is not integer arithmetic")
+            }
             CauseKind::Irregular => format!("{subject} does not advance by a regular step"),
-            CauseKind::Skipped => format!("the exit in {subject} is not tested exactly once in each iteration"),
-            CauseKind::Stuck => format!("the test {subject} never fails once it has passed, so the loop may be endless"),
-            CauseKind::Unsolved => format!("no formula was found for the first iteration in which {subject} ends the loop"),
+            CauseKind::Skipped => {
+                format!("the exit in {subject} is not tested exactly once in each iteration")
+            }
+            CauseKind::Stuck => {
+                format!("the test {subject} never fails once it has passed, so the loop may be endless")
+            }
+            CauseKind::Unsolved => {
+                format!("no formula was found for the first iteration in which {subject} ends the loop")
+            }
             CauseKind::NoExit => "the loop has no exit that can be taken".into(),
         }
     }
@@ -94,14 +108,19 @@ impl Reporter<'_> {
             return vec![Cause { kind: CauseKind::NoExit, exit: None, subject: String::new() }];
         }
         let (mut causes, mut seen, mut traced) = (Vec::new(), FxHashSet::default(), 0);
-        let is_counted = |exit: &Exit| exit.count.as_ref().is_some_and(|solved| solved.count.term().is_some());
+        let is_counted =
+            |exit: &Exit| exit.count.as_ref().is_some_and(|solved| solved.count.term().is_some());
         let has_count = open.iter().any(|exit| is_counted(exit));
         for exit in open.iter().filter(|exit| exit.count.is_none() || !has_count) {
             let (from, mut found) = (exit.edge.from, Vec::new());
             let test = function[from].terminator.operand();
             match (&function[from].terminator, test) {
-                (&Terminator::Opaque { call: Some(call), unwind: Some(_), .. }, _) => found.push((CauseKind::Unwinding, self.callee(call))),
-                (_, Some(test)) if exit.count.is_some() => found.push((CauseKind::Stuck, function.value_name(test))),
+                (&Terminator::Opaque { call: Some(call), unwind: Some(_), .. }, _) => {
+                    found.push((CauseKind::Unwinding, self.callee(call)))
+                }
+                (_, Some(test)) if exit.count.is_some() => {
+                    found.push((CauseKind::Stuck, function.value_name(test)))
+                }
                 (_, Some(test)) => found = self.dependencies(of, test, &mut traced),
                 _ => found.push((CauseKind::Unmodelled, function.block_name(from))),
             }
@@ -113,11 +132,19 @@ impl Reporter<'_> {
                 }
             }
             let new = found.into_iter().filter(|&cause| seen.insert(cause));
-            causes.extend(new.map(|(kind, subject)| Cause { kind, exit: Some(from), subject: subject.into() }));
+            causes.extend(new.map(|(kind, subject)| Cause {
+                kind,
+                exit: Some(from),
+                subject: subject.into(),
+            }));
         }
         if causes.is_empty() {
             let header = self.evolution.cfg[of].header;
-            causes.push(Cause { kind: CauseKind::Unsolved, exit: None, subject: function.block_name(header).into() });
+            causes.push(Cause {
+                kind: CauseKind::Unsolved,
+                exit: None,
+                subject: function.block_name(header).into(),
+            });
         }
         causes
     }
@@ -127,7 +154,11 @@ impl<'f> Reporter<'f> {
     fn callee(&self, call: Value) -> &'f str {
         let function = self.evolution.function;
         match &function[call].op {
-            Op::Call(call) => call.callee.as_deref().or_else(|| Some(function.value_name(*call.operands.last()?))).unwrap_or_default(),
+            Op::Call(call) => call
+                .callee
+                .as_deref()
+                .or_else(|| Some(function.value_name(*call.operands.last()?)))
+                .unwrap_or_default(),
             _ => function.value_name(call),
         }
     }
@@ -137,7 +168,8 @@ impl<'f> Reporter<'f> {
         let (mut inputs, mut parameters) = (Vec::new(), Vec::new());
         self.evolution.trace(of, vec![test], |value| {
             let is_input = self.evolution.is_input(value) || matches!(function[value].op, Op::Load(..));
-            let is_carried = function[value].block == Some(header) && matches!(function[value].op, Op::Parameter(_));
+            let is_carried =
+                function[value].block == Some(header) && matches!(function[value].op, Op::Parameter(_));
             inputs.extend(is_input.then_some(value));
             parameters.extend(is_carried.then_some(value));
             *traced += 1;
@@ -147,14 +179,25 @@ impl<'f> Reporter<'f> {
         for value in inputs {
             found.push(match function[value].op {
                 Op::Load(_, address) => {
-                    let address = self.evolution.operand(Scope::WHOLE, address, Site::at(function[value].block.unwrap_or(header)));
-                    let is_fixed = address.is_some_and(|address| self.evolution.prover.terms.is_invariant(address, of.into()));
-                    let reloaded = if function[value].ty.is_pointer() { CauseKind::ReloadedPointer } else { CauseKind::ReloadedBound };
+                    let address = self.evolution.operand(
+                        Scope::WHOLE,
+                        address,
+                        Site::at(function[value].block.unwrap_or(header)),
+                    );
+                    let is_fixed = address
+                        .is_some_and(|address| self.evolution.prover.terms.is_invariant(address, of.into()));
+                    let reloaded = if function[value].ty.is_pointer() {
+                        CauseKind::ReloadedPointer
+                    } else {
+                        CauseKind::ReloadedBound
+                    };
                     (if is_fixed { reloaded } else { CauseKind::Memory }, function.value_name(value))
                 }
                 Op::Call(_) => (CauseKind::Call, self.callee(value)),
                 // The first one names the trouble; what it is computed from is listed by its own kind.
-                _ if found.iter().any(|cause: &(CauseKind, &str)| cause.0 == CauseKind::Unmodelled) => continue,
+                _ if found.iter().any(|cause: &(CauseKind, &str)| cause.0 == CauseKind::Unmodelled) => {
+                    continue;
+                }
                 _ => (CauseKind::Unmodelled, function.value_name(value)),
             });
         }

@@ -144,7 +144,10 @@ impl Reporter<'_> {
             taken: if exit.is_dead { Taken::Never } else { Taken::Unknown },
         });
         let exits = exits.collect();
-        let constant = summary.constant_max.as_ref().map(|max| Expr::constant(Width::usual(max.bit_len().max(32)), max.clone()));
+        let constant = summary
+            .constant_max
+            .as_ref()
+            .map(|max| Expr::constant(Width::usual(max.bit_len().max(32)), max.clone()));
         LoopReport {
             header: cfg[of].header,
             parent: cfg[of].parent.map(|parent| cfg[parent].header),
@@ -165,8 +168,15 @@ impl Reporter<'_> {
         if let Some(count) = summary.exact {
             report.trip_multiple = self.trip_multiple(entry, count);
         }
-        for (index, (exit, own)) in summary.exits.iter().zip(&mut report.exits).enumerate().filter(|entry| !entry.1.0.is_dead) {
-            if let Some((count, solved)) = exit.count.as_ref().and_then(|solved| Some((solved.count.term()?, solved))).filter(|found| !found.1.is_exact()) {
+        for (index, (exit, own)) in
+            summary.exits.iter().zip(&mut report.exits).enumerate().filter(|entry| !entry.1.0.is_dead)
+        {
+            if let Some((count, solved)) = exit
+                .count
+                .as_ref()
+                .and_then(|solved| Some((solved.count.term()?, solved)))
+                .filter(|found| !found.1.is_exact())
+            {
                 match self.evolution.presentable(entry, solved.assumptions.clone()) {
                     Some(none) if none.is_empty() => own.exact = Some(self.expr(count)),
                     conds => own.predicated = conds.map(|conds| self.conditional(count, &conds)),
@@ -181,41 +191,68 @@ impl Reporter<'_> {
         }
         if summary.exact.is_none() && summary.predicated.is_none() {
             let is_open = |entry: &(&Exit, &ExitReport)| !matches!(entry.1.taken, Taken::Never);
-            let open: Vec<&Exit> = summary.exits.iter().zip(&report.exits).filter(is_open).map(|entry| entry.0).collect();
+            let open: Vec<&Exit> =
+                summary.exits.iter().zip(&report.exits).filter(is_open).map(|entry| entry.0).collect();
             report.causes = self.causes(of, &open);
         }
     }
 
     /// Conditions on entry under which the exit is not taken.
-    fn never_taken_if(&mut self, of: LoopId, summary: &Summary, index: usize, exit: &Exit) -> Option<Vec<Cond>> {
+    fn never_taken_if(
+        &mut self,
+        of: LoopId,
+        summary: &Summary,
+        index: usize,
+        exit: &Exit,
+    ) -> Option<Vec<Cond>> {
         let evolution = &mut self.evolution;
         let terms = &evolution.prover.terms;
         if let Some(Count::Unless(stays)) = exit.count.as_ref().map(|solved| solved.count) {
-            return Some([exit.count.as_ref()?.assumptions.clone(), vec![Cond::of_test(terms, stays, true)]].concat());
+            return Some(
+                [exit.count.as_ref()?.assumptions.clone(), vec![Cond::of_test(terms, stays, true)]].concat(),
+            );
         }
-        if summary.exits.iter().take(MOST_RIVALS).filter(|exit| !exit.is_dead).count() == 1 && summary.exits.len() <= MOST_RIVALS {
+        if summary.exits.iter().take(MOST_RIVALS).filter(|exit| !exit.is_dead).count() == 1
+            && summary.exits.len() <= MOST_RIVALS
+        {
             return None;
         }
         // Another exit comes first. Of two in the same iteration, the one that is tested first is taken.
         let first = exit.exact().map(|own| {
             let rivals = summary.exits.iter().enumerate().take(MOST_RIVALS).filter(|rival| rival.0 != index);
-            let rivals = rivals.filter_map(|(_, rival)| Some((rival.edge.from != exit.edge.from && evolution.cfg.dominates(rival.edge.from, exit.edge.from), rival.exact()?)));
+            let rivals = rivals.filter_map(|(_, rival)| {
+                Some((
+                    rival.edge.from != exit.edge.from
+                        && evolution.cfg.dominates(rival.edge.from, exit.edge.from),
+                    rival.exact()?,
+                ))
+            });
             let own = Poly::read(terms, Unsigned, own);
-            rivals.map(|(is_earlier, count)| Cond::below(&Poly::read(terms, Unsigned, count), &own.clone().offset(is_earlier))).collect::<Vec<_>>()
+            rivals
+                .map(|(is_earlier, count)| {
+                    Cond::below(&Poly::read(terms, Unsigned, count), &own.clone().offset(is_earlier))
+                })
+                .collect::<Vec<_>>()
         });
         if first.as_ref().is_some_and(Vec::is_empty) {
             return None;
         }
-        let by_counts = first.map(|mut rivals| if rivals.len() == 1 { rivals.remove(0) } else { Cond::Any(rivals) });
+        let by_counts =
+            first.map(|mut rivals| if rivals.len() == 1 { rivals.remove(0) } else { Cond::Any(rivals) });
         let (from, entry) = (exit.edge.from, evolution.entry_context(Scope::WHOLE, of));
         if by_counts.as_ref().is_some_and(|cond| evolution.prover.proves(entry, cond)) {
             return Some(Vec::new());
         }
-        let (leave, context) = (evolution.edge_test(Scope::WHOLE, exit.edge, Site::at(from))?, evolution.context_after(Scope::WHOLE, from));
+        let (leave, context) = (
+            evolution.edge_test(Scope::WHOLE, exit.edge, Site::at(from))?,
+            evolution.context_after(Scope::WHOLE, from),
+        );
         if evolution.prover.excludes(context, &leave.when(true)) {
             return Some(Vec::new());
         }
-        by_counts.map(|cond| vec![cond]).or_else(|| evolution.prover.before_loops(context, &leave.cond().negated(), Some(of.into())))
+        by_counts
+            .map(|cond| vec![cond])
+            .or_else(|| evolution.prover.before_loops(context, &leave.cond().negated(), Some(of.into())))
     }
 
     fn trip_multiple(&mut self, entry: Context, count: Term) -> Int {
@@ -237,7 +274,9 @@ impl Reporter<'_> {
         let factor = ideal.content().gcd(&ideal.constant);
         let odd = factor.clone() >> factor.trailing_zeros().unwrap_or(0);
         let is_exact = Cond::equal(&ideal, &Poly::read(&prover.terms, Unsigned, count).offset(1));
-        let has_odd = odd > Int::ONE && matches!(prover.terms.op(trips), Some(Op::Mul | Op::Add)) && prover.proves(entry, &is_exact);
+        let has_odd = odd > Int::ONE
+            && matches!(prover.terms.op(trips), Some(Op::Mul | Op::Add))
+            && prover.proves(entry, &is_exact);
         (if has_odd { odd } else { Int::ONE }) << twos
     }
 }

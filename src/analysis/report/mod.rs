@@ -92,7 +92,12 @@ impl Analyzer {
             cfg.loops().zip(&mut loops).for_each(|(of, report)| reporter.details(of, report));
             reporter.predicated_addresses(&mut values);
         }
-        Analysis { loops, values, statistics: reporter.evolution.prover.meter.statistics(), owner: reporter.exporter.names.owner }
+        Analysis {
+            loops,
+            values,
+            statistics: reporter.evolution.prover.meter.statistics(),
+            owner: reporter.exporter.names.owner,
+        }
     }
 }
 
@@ -119,7 +124,8 @@ impl Analysis {
 
     /// The value of `function` that a variable in these results stands for. There is none for `vscale`.
     pub fn source(&self, function: &Function, variable: &Variable) -> Option<Value> {
-        let value = function.value_at(variable.index() as usize).filter(|_| variable.owner() == self.owner)?;
+        let value =
+            function.value_at(variable.index() as usize).filter(|_| variable.owner() == self.owner)?;
         (function.value_name(value) == variable.name()).then_some(value)
     }
 
@@ -161,7 +167,10 @@ impl<'f> Reporter<'f> {
     }
 
     pub(super) fn assumptions(&mut self, conds: &[Cond]) -> Vec<Assumption> {
-        conds.iter().map(|cond| Assumption::new(cond.export(&self.evolution.prover.terms, &mut self.exporter))).collect()
+        conds
+            .iter()
+            .map(|cond| Assumption::new(cond.export(&self.evolution.prover.terms, &mut self.exporter)))
+            .collect()
     }
 
     fn conditional(&mut self, term: Term, conds: &[Cond]) -> Conditional {

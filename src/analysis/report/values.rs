@@ -64,8 +64,17 @@ struct Shared {
 impl Reporter<'_> {
     pub(super) fn values(&mut self) -> Vec<ValueReport> {
         let (function, cfg, mut shared) = (self.evolution.function, self.evolution.cfg, Shared::default());
-        let defined = |&block: &Block| function[block].parameters.iter().chain(&function[block].instructions).map(move |&value| (block, value));
-        cfg.order().iter().flat_map(defined).for_each(|(_, value)| _ = self.evolution.term(Scope::WHOLE, value));
+        let defined = |&block: &Block| {
+            function[block]
+                .parameters
+                .iter()
+                .chain(&function[block].instructions)
+                .map(move |&value| (block, value))
+        };
+        cfg.order()
+            .iter()
+            .flat_map(defined)
+            .for_each(|(_, value)| _ = self.evolution.term(Scope::WHOLE, value));
         let reachable = function.layout.iter().filter(|&&block| cfg.is_reachable(block)).flat_map(defined);
         let named = reachable.filter(|&(_, value)| !function.value_name(value).is_empty());
         named.filter_map(|(block, value)| self.value(&mut shared, block, value)).collect()
@@ -73,9 +82,13 @@ impl Reporter<'_> {
 
     fn value(&mut self, shared: &mut Shared, block: Block, value: Value) -> Option<ValueReport> {
         let term = self.evolution.term(Scope::WHOLE, value)?;
-        let (mut expr, mut ranges, mut on_exit) = (self.expr(term), self.evolution.prover.terms.ranges(term), None);
-        if let Some(of) = self.evolution.prover.terms.recurs_in(term).map(|of| self.evolution.cfg.loop_at(of.index())) {
-            let is_counter = matches!(self.evolution.function[value].op, Op::Parameter(_)) && self.evolution.cfg[of].header == block;
+        let (mut expr, mut ranges, mut on_exit) =
+            (self.expr(term), self.evolution.prover.terms.ranges(term), None);
+        if let Some(of) =
+            self.evolution.prover.terms.recurs_in(term).map(|of| self.evolution.cfg.loop_at(of.index()))
+        {
+            let is_counter = matches!(self.evolution.function[value].op, Op::Parameter(_))
+                && self.evolution.cfg[of].header == block;
             let flags = *shared.flags.entry(term).or_insert_with(|| self.flags(of, term, is_counter));
             expr = if flags.is_empty() { expr } else { expr.with_flags(flags) };
             if is_counter && !self.evolution.function[value].ty.is_pointer() {
@@ -98,17 +111,26 @@ impl Reporter<'_> {
 
     fn flags(&mut self, of: LoopId, term: Term, is_counter: bool) -> WrapFlags {
         let (evolution, mut flags) = (&mut self.evolution, WrapFlags::NONE);
-        let (Head::AddRec(_), &[start, step]) = (evolution.prover.terms.head(term), evolution.prover.terms.args(term)) else { return flags };
+        let (Head::AddRec(_), &[start, step]) =
+            (evolution.prover.terms.head(term), evolution.prover.terms.args(term))
+        else {
+            return flags;
+        };
         let header = evolution.context(Scope::WHOLE, evolution.cfg[of].header);
         for (sign, flag) in [(Unsigned, WrapFlags::NUW), (Signed, WrapFlags::NSW)] {
             let terms = &evolution.prover.terms;
-            let line = &Poly::read(terms, sign, start) + &Poly::read(terms, sign, step).times(&Poly::iteration(of.into()));
+            let line = &Poly::read(terms, sign, start)
+                + &Poly::read(terms, sign, step).times(&Poly::iteration(of.into()));
             let fits = Cond::fits(&line, terms.width(term), sign);
             let holds = fits.by_ranges(terms).unwrap_or_else(|| {
-                evolution.prover.proves(header, &fits) || is_counter && {
-                    let (entry, latch) = (evolution.entry_context(Scope::WHOLE, of), evolution.latch_context(Scope::WHOLE, of));
-                    evolution.prover.is_inductive(of.into(), entry, latch, &fits.clone().conjuncts())
-                }
+                evolution.prover.proves(header, &fits)
+                    || is_counter && {
+                        let (entry, latch) = (
+                            evolution.entry_context(Scope::WHOLE, of),
+                            evolution.latch_context(Scope::WHOLE, of),
+                        );
+                        evolution.prover.is_inductive(of.into(), entry, latch, &fits.clone().conjuncts())
+                    }
             });
             flags |= if holds { flag } else { WrapFlags::NONE };
         }
@@ -119,14 +141,17 @@ impl Reporter<'_> {
         let (evolution, cfg) = (&mut self.evolution, self.exporter.names.cfg);
         let (last, count) = (*shared.ends.entry(of).or_insert_with(|| {
             let summary = evolution.summary(Scope::WHOLE, of)?;
-            cfg.common_dominator(summary.exits.iter().filter(|exit| !exit.is_dead).map(|exit| exit.edge.from)).zip(summary.exact)
+            cfg.common_dominator(summary.exits.iter().filter(|exit| !exit.is_dead).map(|exit| exit.edge.from))
+                .zip(summary.exact)
         }))?;
         if cfg.loop_of(block) != Some(of) || !cfg.dominates(block, last) {
             return None;
         }
         *shared.on_exit.entry(term).or_insert_with(|| {
             let (terms, mut is_known) = (&evolution.prover.terms, true);
-            terms.leaves(term, |leaf| is_known &= !matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, of.into())));
+            terms.leaves(term, |leaf| {
+                is_known &= !matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, of.into()))
+            });
             is_known.then(|| evolution.at_iteration(Scope::WHOLE, term, of, count))?
         })
     }
@@ -135,13 +160,17 @@ impl Reporter<'_> {
     pub(super) fn predicated_addresses(&mut self, values: &mut [ValueReport]) {
         let (function, cfg) = (self.evolution.function, self.evolution.cfg);
         for of in cfg.loops() {
-            if let Some((count, _)) = self.evolution.summary(Scope::WHOLE, of).and_then(|summary| summary.predicated.clone()) {
+            if let Some((count, _)) =
+                self.evolution.summary(Scope::WHOLE, of).and_then(|summary| summary.predicated.clone())
+            {
                 let prover = &mut self.evolution.prover;
                 prover.facts.suppose_count(of.into(), Poly::read(&prover.terms, Unsigned, count));
             }
         }
         for report in values.iter_mut().filter(|report| matches!(function[report.value].op, Op::Address(_))) {
-            let found = function[report.value].block.and_then(|block| self.as_recurrence_assuming(block, report.term));
+            let found = function[report.value]
+                .block
+                .and_then(|block| self.as_recurrence_assuming(block, report.term));
             report.predicated = found.map(|(term, conds)| self.conditional(term, &conds).into());
         }
     }
@@ -150,15 +179,20 @@ impl Reporter<'_> {
         let (evolution, cfg) = (&mut self.evolution, self.exporter.names.cfg);
         let (terms, key) = (&evolution.prover.terms, evolution.prover.terms.recurs_in(term)?);
         let mut is_closed = terms.as_recurrence(term, key).is_none();
-        terms.leaves(term, |leaf| is_closed &= !matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, key)));
+        terms.leaves(term, |leaf| {
+            is_closed &= !matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, key))
+        });
         let of = is_closed.then(|| cfg.loop_at(key.index()))?;
         let context = evolution.context(Scope::WHOLE, block);
         let mut rewriter = Rewriter::new(&mut evolution.prover, context);
-        let result = rewriter.simplify_assuming(term, Policy { outermost: Some(key), only_recurrences: true });
+        let result =
+            rewriter.simplify_assuming(term, Policy { outermost: Some(key), only_recurrences: true });
         let mut conds = rewriter.assumptions();
         evolution.prover.terms.as_recurrence(result, key)?;
         for used in std::iter::successors(Some(of), |&id| cfg[id].parent) {
-            conds.extend(evolution.summary(Scope::WHOLE, used)?.predicated.iter().flat_map(|found| found.1.clone()));
+            conds.extend(
+                evolution.summary(Scope::WHOLE, used)?.predicated.iter().flat_map(|found| found.1.clone()),
+            );
         }
         let entry = evolution.entry_context(Scope::WHOLE, of);
         let conds = evolution.presentable(entry, conds).filter(|conds| !conds.is_empty())?;

@@ -2,8 +2,8 @@
 //!
 //! Results go to standard output; messages and progress go to standard error.
 
-mod check_ext;
 mod analyze;
+mod check_ext;
 mod files;
 mod given;
 mod guard;

@@ -1,7 +1,9 @@
 //! The JSON object of `scev analyze`.
 
 use crate::json::{Assumption, Typed, assumptions};
-use scev::{Analysis, CauseKind, Conditional, ExitReport, LoopReport, Sign, Taken, ValueReport, WrapFlags, ir};
+use scev::{
+    Analysis, CauseKind, Conditional, ExitReport, LoopReport, Sign, Taken, ValueReport, WrapFlags, ir,
+};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -80,7 +82,10 @@ fn predicated(conditional: &Conditional) -> Predicated {
 }
 
 fn value<'a>(function: &'a ir::Function, report: &ValueReport) -> Value<'a> {
-    let range = |sign| super::text::telling_range(report, sign).map(|range| [range.start().to_string(), range.end().to_string()]);
+    let range = |sign| {
+        super::text::telling_range(report, sign)
+            .map(|range| [range.start().to_string(), range.end().to_string()])
+    };
     let flags = [(WrapFlags::NUW, "nuw"), (WrapFlags::NSW, "nsw")].into_iter();
     Value {
         name: function.value_name(report.value()),

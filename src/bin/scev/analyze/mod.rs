@@ -40,7 +40,9 @@ impl Analyze {
             let analysis = analyzer.analyze(&function);
             Ok(match job.wants_json {
                 true => job.json(json::Function::new(&function, &analysis)),
-                false => job.text(&text::function(&function, &analysis, job.definition.debug_info().as_ref())),
+                false => {
+                    job.text(&text::function(&function, &analysis, job.definition.debug_info().as_ref()))
+                }
             })
         })
     }

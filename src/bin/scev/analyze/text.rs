@@ -2,7 +2,10 @@
 
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
 use scev::llvm::DebugInfo;
-use scev::{Analysis, Assumption, Cause, Conditional, ExitReport, Expr, Int, Kind, LoopReport, Sign, Taken, ValueReport, ir};
+use scev::{
+    Analysis, Assumption, Cause, Conditional, ExitReport, Expr, Int, Kind, LoopReport, Sign, Taken,
+    ValueReport, ir,
+};
 use std::ops::RangeInclusive;
 
 struct Page<'a> {
@@ -29,7 +32,8 @@ fn is_own_name(function: &ir::Function, report: &ValueReport) -> bool {
 
 /// The range, unless it is the whole type's.
 pub fn telling_range(report: &ValueReport, sign: Sign) -> Option<RangeInclusive<Int>> {
-    Some(report.range(sign)).filter(|range| range.end() - range.start() + 1 != Int::pow2(report.expr().width().bits()))
+    Some(report.range(sign))
+        .filter(|range| range.end() - range.start() + 1 != Int::pow2(report.expr().width().bits()))
 }
 
 impl Page<'_> {
@@ -43,7 +47,9 @@ impl Page<'_> {
     }
 
     fn conditions(&self, all: &[Assumption]) -> String {
-        let each = all.iter().map(|one| one.condition().readable().renaming(|variable| self.source_name(variable.name())).to_string());
+        let each = all.iter().map(|one| {
+            one.condition().readable().renaming(|variable| self.source_name(variable.name())).to_string()
+        });
         paint(DOUBTFUL, each.collect::<Vec<_>>().join(" and "))
     }
 
@@ -59,8 +65,11 @@ impl Page<'_> {
     fn of_loop(&mut self, report: &LoopReport) {
         let header = self.function.block_name(report.header());
         let location = self.debug.and_then(|debug| debug.loop_location(header));
-        let at = location.map_or_else(String::new, |location| format!(" at {}:{}", location.file(), location.line()));
-        let inside = report.parent().map_or_else(String::new, |parent| format!(", inside {}", self.function.block_name(parent)));
+        let at = location
+            .map_or_else(String::new, |location| format!(" at {}:{}", location.file(), location.line()));
+        let inside = report
+            .parent()
+            .map_or_else(String::new, |parent| format!(", inside {}", self.function.block_name(parent)));
         put!(self.out, "  loop {header}{at}{inside}");
         let count = match (report.exact(), report.predicated()) {
             (Some(exact), _) => paint(GOOD, self.expr(exact)),
@@ -69,9 +78,13 @@ impl Page<'_> {
         };
         put!(self.out, "    backedges taken: {count}");
         report.causes().iter().for_each(|cause| self.cause(cause));
-        let symbolic = report.symbolic_max().filter(|max| max.as_constant().is_none() && report.exact().is_none());
-        let constant = report.constant_max().filter(|_| report.exact().is_none_or(|exact| exact.as_constant().is_none()));
-        let maxima: Vec<String> = symbolic.map(|max| self.expr(max)).into_iter().chain(constant.map(Int::to_string)).collect();
+        let symbolic =
+            report.symbolic_max().filter(|max| max.as_constant().is_none() && report.exact().is_none());
+        let constant = report
+            .constant_max()
+            .filter(|_| report.exact().is_none_or(|exact| exact.as_constant().is_none()));
+        let maxima: Vec<String> =
+            symbolic.map(|max| self.expr(max)).into_iter().chain(constant.map(Int::to_string)).collect();
         if !maxima.is_empty() {
             put!(self.out, "    at most: {}", maxima.join(", and "));
         }
@@ -90,11 +103,16 @@ impl Page<'_> {
     }
 
     fn exit(&mut self, exit: &ExitReport) {
-        let count = exit.exact().map(|exact| self.expr(exact)).or_else(|| exit.predicated().map(|count| self.conditional(count)));
+        let count = exit
+            .exact()
+            .map(|exact| self.expr(exact))
+            .or_else(|| exit.predicated().map(|count| self.conditional(count)));
         let mut notes: Vec<String> = count.map(|count| format!("after {count}")).into_iter().collect();
         match exit.taken() {
             Taken::Never => notes = vec![paint(GOOD, "never taken")],
-            Taken::NeverIf(conditions) => notes.push(format!("never taken if {}", self.conditions(conditions))),
+            Taken::NeverIf(conditions) => {
+                notes.push(format!("never taken if {}", self.conditions(conditions)))
+            }
             _ if notes.is_empty() => notes.push("unknown".into()),
             _ => {}
         }
@@ -108,10 +126,19 @@ impl Page<'_> {
         let source = self.source_name(name).map_or_else(String::new, |source| format!(" ({source})"));
         let (unsigned, signed) = (telling_range(report, Sign::Unsigned), telling_range(report, Sign::Signed));
         let signed = signed.filter(|signed| unsigned.as_ref() != Some(signed));
-        let ranges = [("", unsigned), ("signed ", signed)].into_iter().filter(|_| report.expr().as_constant().is_none());
-        let ranges = ranges.filter_map(|(label, range)| range.map(|range| format!("{label}{} to {}", range.start(), range.end())));
-        let notes: Vec<String> = ranges.chain(report.on_exit().map(|last| format!("on exit {}", self.expr(last)))).collect();
-        let notes = if notes.is_empty() { String::new() } else { paint(FAINT, format_args!("  [{}]", notes.join("; "))) };
+        let ranges = [("", unsigned), ("signed ", signed)]
+            .into_iter()
+            .filter(|_| report.expr().as_constant().is_none());
+        let ranges = ranges.filter_map(|(label, range)| {
+            range.map(|range| format!("{label}{} to {}", range.start(), range.end()))
+        });
+        let notes: Vec<String> =
+            ranges.chain(report.on_exit().map(|last| format!("on exit {}", self.expr(last)))).collect();
+        let notes = if notes.is_empty() {
+            String::new()
+        } else {
+            paint(FAINT, format_args!("  [{}]", notes.join("; ")))
+        };
         let expr = self.expr(report.expr());
         put!(self.out, "    {name}{source} = {expr}{notes}");
         if let Some(predicated) = report.predicated().map(|predicated| self.conditional(predicated)) {
