@@ -16,11 +16,11 @@ mod verify;
 pub use builder::{FunctionBuilder, Operand};
 pub(crate) use cfg::Cfg;
 pub use function::{Block, Function, Value};
-pub(crate) use function::{BlockData, Edge, EdgeId, Name, Terminator, ValueData};
+pub(crate) use function::{Edge, EdgeId, Name, Terminator, ValueData};
 pub(crate) use instruction::{
     Access, Address, Attributes, Call, Cast, ConstantData, Effects, Global, Op, Opaque, Scale, Type,
 };
 pub use instruction::{BinaryOp, Flags, UnaryOp};
-pub(crate) use loops::{Loop, LoopId};
+pub(crate) use loops::LoopId;
 pub(crate) use merge::Merge;
 pub(crate) use verify::verify;

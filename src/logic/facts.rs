@@ -13,15 +13,6 @@ use std::cell::OnceCell;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Context {
     newest: Option<u32>,
-    /// The innermost loop that is running, if the client tracks that.
-    inside: Option<LoopKey>,
-}
-
-impl Context {
-    /// The same facts, at a place in another loop.
-    pub(crate) fn inside(self, inside: Option<LoopKey>) -> Context {
-        Context { inside, ..self }
-    }
 }
 
 #[derive(Debug, Default)]
@@ -63,8 +54,6 @@ impl Leaves {
 struct Fact {
     cond: Cond,
     older: Option<u32>,
-    /// The loop that was running where it was added.
-    inside: Option<LoopKey>,
     leaves: OnceCell<Leaves>,
 }
 
@@ -73,17 +62,9 @@ impl Fact {
         self.leaves.get_or_init(|| Leaves::of(terms, &self.cond))
     }
 
-    /// A fact about a finished loop's last iteration matters only to questions about that loop.
-    fn bears_on(&self, terms: &Terms, context: Context, wanted: &Leaves) -> bool {
+    fn bears_on(&self, terms: &Terms, wanted: &Leaves) -> bool {
         let own = self.leaves(terms);
-        if own.mask & wanted.mask == 0 {
-            return false;
-        }
-        let is_running = |of| context.inside.is_some_and(|inner| terms.nest.contains(of, inner));
-        match self.inside.filter(|&of| !is_running(of) && own.contains(Leaf::Loop(of))) {
-            Some(finished) => wanted.contains(Leaf::Loop(finished)),
-            None => own.list.iter().any(|&leaf| wanted.contains(leaf)),
-        }
+        own.mask & wanted.mask != 0 && own.list.iter().any(|&leaf| wanted.contains(leaf))
     }
 }
 
@@ -99,13 +80,8 @@ impl Facts {
     /// `context`, and `cond` as well.
     pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
         cond.conjuncts().into_iter().fold(context, |context, cond| {
-            self.facts.push(Fact {
-                cond,
-                older: context.newest,
-                inside: context.inside,
-                leaves: OnceCell::new(),
-            });
-            Context { newest: Some(self.facts.len() as u32 - 1), ..context }
+            self.facts.push(Fact { cond, older: context.newest, leaves: OnceCell::new() });
+            Context { newest: Some(self.facts.len() as u32 - 1) }
         })
     }
 
@@ -120,7 +96,7 @@ impl Facts {
     /// States what holds at every place where `leaf` has a meaning.
     pub(crate) fn attach(&mut self, leaf: Leaf, cond: Cond) {
         self.attached.entry(leaf).or_default().push(self.facts.len() as u32);
-        self.facts.push(Fact { cond, older: None, inside: None, leaves: OnceCell::new() });
+        self.facts.push(Fact { cond, older: None, leaves: OnceCell::new() });
     }
 
     /// States that the loop's iterations are 0 to at most `count`, which is known before it.
@@ -161,7 +137,7 @@ impl Facts {
             expanded = wanted.list.len();
             waiting.retain(|at| {
                 let fact = &self.facts[*at as usize];
-                let takes = found.len() <= most && fact.bears_on(terms, context, &wanted);
+                let takes = found.len() <= most && fact.bears_on(terms, &wanted);
                 found.extend(takes.then_some(fact));
                 !takes
             });

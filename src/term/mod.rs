@@ -20,5 +20,6 @@ mod unary;
 pub(crate) use export::{Exporter, Names};
 pub(crate) use loops::{LoopKey, Nest};
 pub(crate) use node::{Args, Head, Node, Term, VariableKey};
+#[cfg(test)]
 pub(crate) use recurrence::product_weight;
 pub(crate) use store::{Cost, Leaf, Terms, VariableInfo};

@@ -3,7 +3,7 @@
 //! What held inside a loop is dropped on leaving it, except for the condition that ended it.
 
 use super::{Evolution, MOST_NESTED_DEMANDS, Parameters, Scope, Site};
-use crate::ir::{Block, EdgeId, Flags, LoopId, Op};
+use crate::ir::{Block, Flags, LoopId, Op};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 
