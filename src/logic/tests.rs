@@ -11,7 +11,7 @@ fn for_places(seeds: u64, mut check: impl FnMut(&mut World, Context, &[usize], u
     for seed in 0..seeds {
         let mut world = World::new(seed);
         world.prover.uses_z3 = seed % 16 == 0 && world.widths[2].bits() <= 8;
-        let (mut context, mut facts) = (Context::default().inside(Some(LOOPS[1])), Vec::new());
+        let (mut context, mut facts) = (Context::default(), Vec::new());
         for _ in 0..4 {
             let points = world.points(&Cond::All(facts.clone()));
             if points.is_empty() {

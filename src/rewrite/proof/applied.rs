@@ -103,7 +103,7 @@ fn simplifying_keeps_the_value_under_the_facts_and_the_assumptions() {
         let width = world.width();
         let sample = if seed % 3 == 0 { world.sample(width, 3, 2) } else { shaped(&mut world, rule) };
         let mut known = if world.random.bool() { vec![world.condition()] } else { Vec::new() };
-        let context = world.prover.facts.add_all(Context::default().inside(Some(LOOPS[1])), &known);
+        let context = world.prover.facts.add_all(Context::default(), &known);
         let mut rewriter = Rewriter::new(&mut world.prover, context);
         let simple = rewriter.simplify(sample.term);
         let simpler = rewriter.simplify_assuming(simple, Policy::default());
