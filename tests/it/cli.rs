@@ -185,3 +185,94 @@ fn help_has_examples_and_completions_know_the_commands() {
         assert!(scev(&["completions", "bash"]).out.contains(command));
     }
 }
+
+const BASICS: &str = "examples/basics.ll";
+
+#[test]
+fn a_function_gives_types_nesting_and_counts() {
+    let within = |command, function, text| scev(&[command, "--ir", BASICS, "--function", function, text]);
+    let ran = within(
+        "simplify",
+        "backwards",
+        "  -->  (zext i8 {-56,+,-1}<%for.body> to i64) U: [0,256) S: [0,256)",
+    );
+    assert!(ran.out.starts_with("{200,+,-1}<%for.body>\n") && !ran.out.contains("assuming"), "{}", ran.out);
+    assert_eq!(within("prove", "twice_over", "i32 {0,+,1}<%for.body> ule 511").status, 0);
+    assert_eq!(within("prove", "twice_over", "i32 {0,+,1}<%for.body> ult 511").status, 1);
+    assert_eq!(within("prove", "pairs", "%n + 1 ugt %n").out, "refuted at %n = 4294967295 (-1)\n");
+    for (function, text, cause) in [
+        ("pairs", "%m + 1", "there is no value named %m"),
+        ("pairs", "{0,+,%mul}<%for.body>", "must be known before it"),
+        ("absent", "1", "defines no function named `absent`"),
+    ] {
+        let ran = within("simplify", function, text);
+        assert!(ran.status == 2 && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn check_ext_reads_ir() {
+    let first = |function| {
+        scev(&["check-ext", "--json", "--function", function, BASICS]).lines()[0]["extensions"][0].clone()
+    };
+    let verdicts = |entry: &Value| {
+        let choices = entry["choices"].as_array().unwrap().iter();
+        choices
+            .map(|choice| json!([choice["verdict"], choice["counterexample"]["iterations"]["%for.body"]]))
+            .collect::<Value>()
+    };
+    let (twice_over, backwards) = (first("twice_over"), first("backwards"));
+    assert_eq!(
+        (&twice_over["name"], verdicts(&twice_over)),
+        (&json!("%idxprom"), json!([["unsound", "256"], ["unsound", "256"]]))
+    );
+    assert_eq!(twice_over["interchangeable"]["counterexample"]["iterations"]["%for.body"], "128");
+    assert_eq!(verdicts(&backwards), json!([["sound", null], ["unsound", "1"]]));
+    assert_eq!(backwards["choices"][0]["widened"]["scev"], "{200,+,-1}<%for.body>");
+}
+
+#[test]
+fn an_extension_that_some_iterations_skip_is_not_called_unsound() {
+    let text = "define void @f(i32 %n, ptr %p) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+          %wanted = icmp ult i32 %i, %n
+          br i1 %wanted, label %use, label %latch
+        use:
+          %low = trunc i32 %i to i8
+          %index = zext i8 %low to i64
+          %byte = trunc i64 %index to i8
+          store i8 %byte, ptr %p
+          br label %latch
+        latch:
+          %next = add i32 %i, 1
+          %more = icmp ult i32 %next, 512
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret void
+        }";
+    let entry =
+        scev_with_input(&["check-ext", "--json", "-"], text.as_bytes()).lines()[0]["extensions"][0].clone();
+    assert_eq!(
+        (&entry["choices"][0]["verdict"], &entry["high_bits_matter"]),
+        (&json!("unknown"), &json!(false))
+    );
+    assert_eq!(
+        entry["choices"][0]["counterexample"],
+        json!({"values": {"%n": "257"}, "iterations": {"%loop": "256"}})
+    );
+}
+
+#[test]
+fn the_guard_of_a_loop_is_one_comparison_under_a_name_of_its_own() {
+    let ran = scev(&["guard", "--function", "pairs", BASICS, BASICS]);
+    assert_eq!(ran.out.matches("icmp").count(), 2, "{}{}", ran.out, ran.err);
+    assert!(
+        ran.out.contains("@guard_pairs_for_body(i32 ") && ran.out.contains("@guard_pairs_for_body_2(i32 ")
+    );
+    let object = scev(&["guard", "--json", "--function", "pairs", BASICS]).lines().remove(0);
+    assert_eq!(object["guards"][0]["check"], "(%n ult 2147483649)");
+    assert!(scev(&["guard", "--header", "nowhere", BASICS]).err.contains("no loop has the header `nowhere`"));
+}

@@ -17,7 +17,7 @@ mod variable;
 pub(crate) use escape::Site;
 pub(crate) use scope::{Parameters, Scope};
 pub(crate) use test::{Comparison, Test};
-pub(crate) use variable::Spelling;
+pub(crate) use variable::{Spelling, VSCALE};
 
 use crate::ir::{Cfg, Effects, Function, LoopId, Op, Value};
 use crate::limits::{Limit, Meter};

@@ -12,7 +12,7 @@ use crate::num::{Int, Interval, Ranges, Width};
 use crate::term::{Head, Leaf, LoopKey, Names, Term, VariableInfo, VariableKey};
 use rustc_hash::FxHashMap;
 
-const VSCALE: VariableKey = VariableKey(u32::MAX - 1);
+pub(crate) const VSCALE: VariableKey = VariableKey(u32::MAX - 1);
 
 /// A condition, and the terms that a value equals if it holds and if it does not.
 pub(super) type Cases = Box<(Cond, [Term; 2])>;

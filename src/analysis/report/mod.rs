@@ -1,7 +1,9 @@
 //! The public face of the analysis: plain data about a function's loops and values.
 
 mod cause;
+mod extensions;
 mod loops;
+mod queries;
 mod values;
 
 pub use cause::{Cause, CauseKind};

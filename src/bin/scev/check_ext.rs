@@ -1,25 +1,31 @@
 //! `scev check-ext`.
 
+use crate::files::{Answer, Job};
 use crate::given::{self, Given, put_assumptions};
 use crate::json;
 use crate::output::{self, BAD, DOUBTFUL, GOOD, HEADING, paint, put};
 use crate::prove::{Outcome, at};
 use crate::report::{Failure, Status};
-use scev::{Choice, Extension, Sign, Soundness, Text, Verdict};
+use scev::{Analyzer, Choice, Error, Extension, Sign, Soundness, Text, Verdict};
 use serde::Serialize;
+use std::num::NonZeroUsize;
 
 const EXAMPLES: &str = "\
 Examples:
   scev check-ext --loop L=100 '4 * (zext i8 {200,+,-1}<%L> to i16)'
-  scev check-ext --var N:i32 --loop L=%N '(sext i16 {%a,+,%s}<%L> to i64)'";
+  scev check-ext --var N:i32 --loop L=%N '(sext i16 {%a,+,%s}<%L> to i64)'
+  scev check-ext --function backwards examples/basics.ll";
 
 /// Check how each extended recurrence can be widened: with its step sign-extended, or zero-extended
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct CheckExt {
-    /// An expression; `-` reads standard input
-    #[arg(value_name = "EXPR")]
-    input: String,
+    /// One expression; or textual LLVM IR, as files or directories. `-` reads either from standard input
+    #[arg(value_name = "EXPR|FILE", required = true)]
+    inputs: Vec<String>,
+    /// How many threads to use on IR [default: one per core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -29,7 +35,13 @@ pub struct CheckExt {
 
 impl CheckExt {
     pub fn run(self) -> Result<Status, Failure> {
-        let source = given::subject(&self.input)?;
+        if let Some(files) = self.given.files(&self.inputs, self.jobs, self.json)? {
+            return files.run(in_function);
+        }
+        let [input] = &self.inputs[..] else {
+            return Err(Failure::new("check-ext takes one expression; put it in quotes if it has spaces"));
+        };
+        let source = given::subject(input)?;
         let (engine, parsed) = self.given.read([Text::Expr(&source)])?;
         let extensions = engine.check_extensions(&parsed.exprs()[0])?;
         let all = extensions.iter().map(|extension| (None, extension));
@@ -40,6 +52,14 @@ impl CheckExt {
         })?;
         Ok(Status::Done)
     }
+}
+
+fn in_function(job: &Job<'_>) -> Result<Answer, Error> {
+    let function = job.definition.read()?;
+    let extensions =
+        if job.definition.may_have_loop() { Analyzer::new().check_extensions(&function) } else { Vec::new() };
+    let all = extensions.iter().map(|(value, extension)| (Some(function.value_name(*value)), extension));
+    Ok(if job.wants_json { job.json(Object::of(all)) } else { job.text(&text("  ", all)) })
 }
 
 /// An extension, and in IR the name of its instruction.

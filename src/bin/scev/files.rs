@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 /// Expressions are walked recursively, to a bounded depth.
@@ -64,15 +64,7 @@ pub struct Answer {
 impl Job<'_> {
     /// One line with `file`, `function` and the fields of `object`.
     pub fn json(&self, object: impl Serialize) -> Answer {
-        #[derive(Serialize)]
-        struct Line<'a, T> {
-            file: &'a str,
-            function: &'a str,
-            #[serde(flatten)]
-            object: T,
-        }
-        let line = Line { file: self.file, function: self.definition.name(), object };
-        Answer { text: json::line(&line), status: Status::Done }
+        Answer { text: json::of_function(self.file, self.definition.name(), object), status: Status::Done }
     }
 
     /// The lines of `body` under the function's name, or nothing if there are none.
@@ -85,8 +77,29 @@ impl Job<'_> {
     }
 }
 
+/// Standard input, if it was read to see what it holds.
+static PEEKED: Mutex<Option<String>> = Mutex::new(None);
+
+/// Whether the arguments of a command that takes expressions or IR are IR.
+pub fn are_ir(arguments: &[String]) -> Result<bool, Failure> {
+    let is_file = |path: &Path| path.exists() || path.extension() == Some("ll".as_ref());
+    if arguments != ["-"] {
+        return Ok(arguments.iter().any(|argument| is_file(argument.as_ref())));
+    }
+    let (_, text) = read("-".as_ref())?;
+    let is_ir = text.contains('\0')
+        || text.lines().any(|line| line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with("define "));
+    *PEEKED.lock().unwrap_or_else(PoisonError::into_inner) = Some(text);
+    Ok(is_ir)
+}
+
 /// A file's name for messages, and its text.
 pub fn read(path: &Path) -> Result<(String, String), Failure> {
+    if let Some(text) =
+        PEEKED.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| path.as_os_str() == "-")
+    {
+        return Ok(("-".into(), text));
+    }
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
     let result = match name.as_str() {
         "-" => std::io::stdin().lock().take(MOST_BYTES).read_to_end(&mut bytes),
@@ -129,9 +142,8 @@ fn expand(path: &Path) -> Vec<Result<PathBuf, Failure>> {
 }
 
 /// One file's results in order, and which of the names given with `--function` it has.
-#[derive(Default)]
-struct Results {
-    answers: Vec<Result<Answer, Failure>>,
+struct Results<T> {
+    answers: Vec<Result<T, Failure>>,
     found: Vec<String>,
 }
 
@@ -142,6 +154,15 @@ fn size(path: &Path) -> u64 {
 impl Files {
     /// Prints what `work` gives for each function. After a bad file or function the others still get their results.
     pub fn run(&self, work: impl Fn(&Job<'_>) -> Result<Answer, Error> + Sync) -> Result<Status, Failure> {
+        self.run_then(work, Ok)
+    }
+
+    /// Like [`Files::run`], where the last part of the work, `finish`, sees the functions one by one and in order.
+    pub fn run_then<T: Send>(
+        &self,
+        work: impl Fn(&Job<'_>) -> Result<T, Error> + Sync,
+        mut finish: impl FnMut(T) -> Result<Answer, Failure>,
+    ) -> Result<Status, Failure> {
         let jobs =
             self.selection.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
@@ -179,7 +200,8 @@ impl Files {
                 let results =
                     results.unwrap_or_else(|failure| Results { answers: vec![Err(failure)], found: vec![] });
                 missing.retain(|name| !results.found.contains(name));
-                status = status.max(bar.suspend(|| print(results.answers))?);
+                let answers = results.answers.into_iter().map(|answer| answer.and_then(&mut finish));
+                status = status.max(bar.suspend(|| print(answers))?);
             }
         });
         bar.finish_and_clear();
@@ -190,12 +212,12 @@ impl Files {
         }
     }
 
-    fn file(
+    fn file<T: Send>(
         &self,
         path: &Path,
         bar: &ProgressBar,
-        work: &(impl Fn(&Job<'_>) -> Result<Answer, Error> + Sync),
-    ) -> Result<Results, Failure> {
+        work: &(impl Fn(&Job<'_>) -> Result<T, Error> + Sync),
+    ) -> Result<Results<T>, Failure> {
         let (file, text) = read(path)?;
         let located = |error: Error| Failure::in_text(&file, &text, &error);
         let module = Module::parse(&text).map_err(located)?;
@@ -214,7 +236,7 @@ impl Files {
     }
 }
 
-fn print(answers: Vec<Result<Answer, Failure>>) -> Result<Status, Failure> {
+fn print(answers: impl Iterator<Item = Result<Answer, Failure>>) -> Result<Status, Failure> {
     let (mut status, mut pending) = (Status::Done, String::new());
     for answer in answers {
         if answer.is_err() || pending.len() > 1 << 16 {

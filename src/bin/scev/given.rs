@@ -1,10 +1,13 @@
 //! What the commands on expressions share: the options that describe variables, loops and facts, and the engine made
 //! of them.
 
-use crate::files;
+use crate::files::{self, Files, Selection};
 use crate::output::{DOUBTFUL, paint, put};
 use crate::report::{Failure, tell};
-use scev::{Assumption, Engine, Error, Parsed, Text, Width};
+use scev::llvm::Module;
+use scev::{Analyzer, Assumption, Engine, Error, Parsed, Text, Width};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is known")]
@@ -24,6 +27,12 @@ pub struct Given {
     /// The width of what nothing else fixes [default: 64]
     #[arg(long, value_name = "BITS", value_parser = width)]
     width: Option<Width>,
+    /// Take types, nesting and counts from a function in this file of LLVM IR
+    #[arg(long, value_name = "FILE")]
+    ir: Option<PathBuf>,
+    /// The function in the IR, by its symbol or its demangled name
+    #[arg(long = "function", short, value_name = "NAME")]
+    functions: Vec<String>,
 }
 
 fn width(text: &str) -> Result<Width, String> {
@@ -56,12 +65,63 @@ pub fn subject(argument: &str) -> Result<String, Failure> {
 }
 
 impl Given {
+    /// The runner for a command that takes expressions or IR, if `inputs` are IR.
+    pub fn files(
+        &self,
+        inputs: &[String],
+        jobs: Option<NonZeroUsize>,
+        json: bool,
+    ) -> Result<Option<Files>, Failure> {
+        if !files::are_ir(inputs)? {
+            return Ok(None);
+        }
+        let lists = [&self.variables, &self.counts, &self.nests, &self.facts];
+        if lists.iter().any(|list| !list.is_empty()) || self.width.is_some() || self.ir.is_some() {
+            return Err(Failure::new(
+                "--var, --loop, --nest, --assume, --width and --ir go with expressions, not with files of IR",
+            ));
+        }
+        let selection = Selection { functions: self.functions.clone(), jobs };
+        Ok(Some(Files { paths: inputs.iter().map(PathBuf::from).collect(), selection, json }))
+    }
+
+    /// An engine that knows the function given with `--ir`, if any.
+    fn engine(&self) -> Result<Engine, Failure> {
+        let (path, wanted) = match (&self.ir, &self.functions[..]) {
+            (None, []) => return Ok(Engine::new()),
+            (None, _) => {
+                return Err(Failure::new("--function needs the file that defines it: add --ir FILE"));
+            }
+            (Some(path), [] | [_]) => (path, self.functions.first()),
+            (Some(_), _) => return Err(Failure::new("--ir takes one --function")),
+        };
+        let (file, text) = files::read(path)?;
+        let located = |error: Error| Failure::in_text(&file, &text, &error);
+        let module = Module::parse(&text).map_err(located)?;
+        let mut chosen =
+            module.functions().filter(|each| wanted.is_none_or(|name| files::is_named(each, name)));
+        let function = match (chosen.next(), chosen.next()) {
+            (Some(only), None) => only.read().map_err(located)?,
+            (Some(first), Some(second)) => {
+                let (first, second) = (first.name(), second.name());
+                return Err(Failure::new(format_args!(
+                    "{file} has both {first} and {second}; pick one with --function"
+                )));
+            }
+            (None, _) => {
+                let named = wanted.map(|name| format!(" named `{name}`")).unwrap_or_default();
+                return Err(Failure::new(format_args!("{file} defines no function{named}")));
+            }
+        };
+        Ok(Analyzer::new().counts_only(true).analyze(&function).engine(&function))
+    }
+
     /// An engine that knows all that was given, and what `subjects` mean to it.
     pub fn read<'a>(
         &'a self,
         subjects: impl IntoIterator<Item = Text<'a>>,
     ) -> Result<(Engine, Parsed), Failure> {
-        let mut engine = Engine::new();
+        let mut engine = self.engine()?;
         engine.set_default_width(self.width.unwrap_or(Width::I64));
         let mut texts: Vec<Text<'_>> = subjects.into_iter().collect();
         texts.extend(self.variables.iter().map(|text| Text::Variable(text)));

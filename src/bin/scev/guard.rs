@@ -1,16 +1,21 @@
 //! `scev guard`.
 
+use crate::files::{Answer, Files, Job};
 use crate::given::{self, Given};
 use crate::json;
-use crate::output;
+use crate::output::{self, bare};
+use crate::report::tell;
 use crate::report::{Failure, Status};
-use scev::{Assumption, Error, Language, Text};
+use scev::{Analyzer, Assumption, Error, Language, Text};
 use serde::Serialize;
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
 
 const EXAMPLES: &str = "\
 Examples:
   scev guard --var N:i32 --loop L=%N '(zext i32 {0,+,2}<%L> to i64)' '(zext i32 {1,+,2}<%L> to i64)'
-  scev guard --emit rust --name rows --width 32 --require '%w * %h < 2^31'";
+  scev guard --emit rust --name rows --width 32 --require '%w * %h < 2^31'
+  scev guard --emit c --function pairs examples/basics.ll";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Emit {
@@ -19,13 +24,19 @@ enum Emit {
     Rust,
 }
 
-/// Write the run-time check for the assumptions that simplifying needs, as a function
+/// Write the run-time check for the assumptions that expressions or a loop need, as a function
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Guard {
-    /// Expressions to simplify together; `-` reads one per line from standard input
-    #[arg(value_name = "EXPR", required_unless_present = "required")]
+    /// Expressions to simplify together; or textual LLVM IR, for a guard per loop. `-` reads either from standard input
+    #[arg(value_name = "EXPR|FILE", required_unless_present = "required")]
     inputs: Vec<String>,
+    /// In IR, only the loop with this header (repeatable)
+    #[arg(long = "header", value_name = "BLOCK")]
+    headers: Vec<String>,
+    /// How many threads to use on IR [default: one per core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// A further condition that the guard must check (repeatable)
     #[arg(long = "require", value_name = "CONDITION", allow_hyphen_values = true)]
     required: Vec<String>,
@@ -50,8 +61,44 @@ struct Object {
     source: String,
 }
 
+/// One function's loops, each with its header and its assumptions.
+struct Needs {
+    file: String,
+    function: String,
+    loops: Vec<(String, Vec<Assumption>)>,
+}
+
+#[derive(Serialize)]
+struct Guards {
+    guards: Vec<OfLoop>,
+}
+
+#[derive(Serialize)]
+struct OfLoop {
+    header: String,
+    #[serde(flatten)]
+    guard: Object,
+}
+
+/// `wish`, or else with a number, so that no two labels have the same letters and digits: nothing else reaches the code.
+fn distinct(taken: &mut HashSet<String>, wish: &str) -> String {
+    let key = |label: &str| label.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
+    let (mut label, mut number) = (wish.to_string(), 1);
+    while !taken.insert(key(&label)) {
+        number += 1;
+        label = format!("{wish} {number}");
+    }
+    label
+}
+
 impl Guard {
     pub fn run(self) -> Result<Status, Failure> {
+        if let Some(files) = self.given.files(&self.inputs, self.jobs, self.json)? {
+            return self.of_loops(&files);
+        }
+        if !self.headers.is_empty() {
+            return Err(Failure::new("--header goes with files of IR, not with expressions"));
+        }
         let texts = if self.inputs.is_empty() { Vec::new() } else { given::subjects(&self.inputs)? };
         let exprs = texts.iter().map(|text| Text::Expr(text));
         let (engine, parsed) =
@@ -61,6 +108,71 @@ impl Guard {
         let object = self.guard(&engine.minimise(needed)?, self.name.as_deref().unwrap_or(""))?;
         output::print(&if self.json { json::line(&object) } else { object.source })?;
         Ok(Status::Done)
+    }
+
+    fn of_loops(&self, files: &Files) -> Result<Status, Failure> {
+        if !self.required.is_empty() || self.name.is_some() {
+            return Err(Failure::new("--require and --name go with expressions, not with files of IR"));
+        }
+        let (mut labels, mut declared, mut seen) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let status = files.run_then(
+            |job| self.needs(job),
+            |Needs { file, function, loops }| {
+                let mut guards = Vec::new();
+                for (header, assumptions) in loops {
+                    seen.insert(bare(&header).to_string());
+                    let label = distinct(&mut labels, &format!("{function} {header}"));
+                    let guard = self.guard(&assumptions, &label);
+                    guards.push(OfLoop {
+                        guard: guard.map_err(|error| {
+                            Failure::new(format_args!("{file}: {function}, loop {header}: {error}"))
+                        })?,
+                        header,
+                    });
+                }
+                let text = match self.json {
+                    true => json::of_function(&file, &function, Guards { guards }),
+                    // One module may declare an intrinsic only once.
+                    false => {
+                        let lines = guards
+                            .iter()
+                            .flat_map(|each| each.guard.source.split_inclusive('\n').chain(["\n"]));
+                        lines
+                            .filter(|line| !line.starts_with("declare ") || declared.insert(line.to_string()))
+                            .collect()
+                    }
+                };
+                Ok(Answer { text, status: Status::Done })
+            },
+        )?;
+        if let Some(header) = self.headers.iter().find(|header| !seen.contains(bare(header))) {
+            return Err(Failure::new(format_args!("no loop has the header `{header}`")));
+        }
+        if seen.is_empty() && status == Status::Done && !self.json {
+            tell("note: no loop needs a guard");
+        }
+        Ok(status)
+    }
+
+    /// The loops that were asked for, or else those that assume something.
+    fn needs(&self, job: &Job<'_>) -> Result<Needs, Error> {
+        let function = job.definition.read()?;
+        let mut needs = Needs { file: job.file.into(), function: function.name().into(), loops: Vec::new() };
+        if !job.definition.may_have_loop() {
+            return Ok(needs);
+        }
+        let (analysis, mut engine) = (Analyzer::new().analyze(&function), None);
+        for report in analysis.loops() {
+            let (header, all) = (function.block_name(report.header()), analysis.assumptions(report));
+            if self.headers.iter().any(|wanted| bare(wanted) == bare(header))
+                || self.headers.is_empty() && !all.is_empty()
+            {
+                // Assumptions that contradict each other still have a guard, which never passes.
+                let least = engine.get_or_insert_with(|| analysis.engine(&function)).minimise(&all);
+                needs.loops.push((header.into(), least.unwrap_or(all)));
+            }
+        }
+        Ok(needs)
     }
 
     fn guard(&self, assumptions: &[Assumption], label: &str) -> Result<Object, Error> {

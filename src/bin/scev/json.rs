@@ -57,3 +57,15 @@ impl From<&scev::Point> for Counterexample {
 pub fn line(object: &impl Serialize) -> String {
     serde_json::to_string(object).expect("every key is a string") + "\n"
 }
+
+/// One line with `file`, `function` and the fields of `object`.
+pub fn of_function(file: &str, function: &str, object: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Line<'a, T> {
+        file: &'a str,
+        function: &'a str,
+        #[serde(flatten)]
+        object: T,
+    }
+    line(&Line { file, function, object })
+}

@@ -41,7 +41,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 /// A symbol without its sigil and quotes.
 pub fn bare(symbol: &str) -> &str {
-    symbol.strip_prefix('@').unwrap_or(symbol).trim_matches('"')
+    symbol.strip_prefix(['@', '%']).unwrap_or(symbol).trim_matches('"')
 }
 
 /// The name that a Rust or C++ symbol has in its source. Any other stays as it is.
