@@ -15,6 +15,7 @@ mod smt;
 mod term;
 
 pub use analysis::audit;
+pub use analysis::cache::{CacheNest, DEFAULT_LINE_SIZE, LoopCost, Movement, Reference, cache_cost};
 pub use analysis::report::{
     Analysis, Analyzer, Cause, CauseKind, Conditional, ExitReport, LoopReport, Taken, ValueReport,
 };

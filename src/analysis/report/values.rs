@@ -8,7 +8,7 @@ use crate::logic::{Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Ranges, Sign};
 use crate::rewrite::{Policy, Rewriter};
-use crate::term::{Head, Leaf, Term};
+use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
@@ -156,10 +156,9 @@ impl Reporter<'_> {
         })
     }
 
-    /// This comes last, because it lets the provers use counts that hold only under assumptions.
-    pub(super) fn predicated_addresses(&mut self, values: &mut [ValueReport]) {
-        let (function, cfg) = (self.evolution.function, self.evolution.cfg);
-        for of in cfg.loops() {
+    /// Lets the provers use counts that hold only under assumptions. After it, ask only [`Reporter::assuming`].
+    pub(in crate::analysis) fn suppose_predicated_counts(&mut self) {
+        for of in self.evolution.cfg.loops() {
             if let Some((count, _)) =
                 self.evolution.summary(Scope::WHOLE, of).and_then(|summary| summary.predicated.clone())
             {
@@ -167,6 +166,12 @@ impl Reporter<'_> {
                 prover.facts.suppose_count(of.into(), Poly::read(&prover.terms, Unsigned, count));
             }
         }
+    }
+
+    /// This comes last, because it supposes counts.
+    pub(super) fn predicated_addresses(&mut self, values: &mut [ValueReport]) {
+        let function = self.evolution.function;
+        self.suppose_predicated_counts();
         for report in values.iter_mut().filter(|report| matches!(function[report.value].op, Op::Address(_))) {
             let found = function[report.value]
                 .block
@@ -176,26 +181,40 @@ impl Reporter<'_> {
     }
 
     fn as_recurrence_assuming(&mut self, block: Block, term: Term) -> Option<(Term, Vec<Cond>)> {
-        let (evolution, cfg) = (&mut self.evolution, self.exporter.names.cfg);
-        let (terms, key) = (&evolution.prover.terms, evolution.prover.terms.recurs_in(term)?);
+        let terms = &self.evolution.prover.terms;
+        let key = terms.recurs_in(term)?;
         let mut is_closed = terms.as_recurrence(term, key).is_none();
         terms.leaves(term, |leaf| {
             is_closed &= !matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, key))
         });
-        let of = is_closed.then(|| cfg.loop_at(key.index()))?;
+        let is_recurrence = |terms: &Terms, result| terms.as_recurrence(result, key).is_some();
+        self.assuming(block, term, is_closed.then_some(key)?, is_recurrence)
+            .filter(|found| !found.1.is_empty())
+    }
+
+    /// What `term` comes to under assumptions on values that are known before `outermost`, if that form is wanted.
+    pub(in crate::analysis) fn assuming(
+        &mut self,
+        block: Block,
+        term: Term,
+        outermost: LoopKey,
+        is_wanted: impl FnOnce(&Terms, Term) -> bool,
+    ) -> Option<(Term, Vec<Cond>)> {
+        let (evolution, cfg) = (&mut self.evolution, self.exporter.names.cfg);
+        let of = cfg.loop_at(evolution.prover.terms.recurs_in(term)?.index());
         let context = evolution.context(Scope::WHOLE, block);
         let mut rewriter = Rewriter::new(&mut evolution.prover, context);
         let result =
-            rewriter.simplify_assuming(term, Policy { outermost: Some(key), only_recurrences: true });
+            rewriter.simplify_assuming(term, Policy { outermost: Some(outermost), only_recurrences: true });
         let mut conds = rewriter.assumptions();
-        evolution.prover.terms.as_recurrence(result, key)?;
+        is_wanted(&evolution.prover.terms, result).then_some(())?;
         for used in std::iter::successors(Some(of), |&id| cfg[id].parent) {
             conds.extend(
                 evolution.summary(Scope::WHOLE, used)?.predicated.iter().flat_map(|found| found.1.clone()),
             );
         }
         let entry = evolution.entry_context(Scope::WHOLE, of);
-        let conds = evolution.presentable(entry, conds).filter(|conds| !conds.is_empty())?;
+        let conds = evolution.presentable(entry, conds)?;
         Some((evolution.prover.shielded(entry, result), conds))
     }
 }

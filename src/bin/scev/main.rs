@@ -3,6 +3,7 @@
 //! Results go to standard output; messages and progress go to standard error.
 
 mod analyze;
+mod cache_cost;
 mod check_ext;
 mod files;
 mod given;
@@ -41,6 +42,7 @@ enum Command {
     Prove(prove::Prove),
     CheckExt(check_ext::CheckExt),
     Guard(guard::Guard),
+    CacheCost(cache_cost::CacheCost),
     Speculate(speculate::Speculate),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(scev completions bash)")]
@@ -57,6 +59,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Prove(command) => command.run(),
         Command::CheckExt(command) => command.run(),
         Command::Guard(command) => command.run(),
+        Command::CacheCost(command) => command.run(),
         Command::Speculate(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,0 +1,112 @@
+//! Finds the nests of a function, and the addresses that each reads and writes.
+
+use super::address;
+use crate::analysis::evolution::{Scope, Site};
+use crate::analysis::report::Reporter;
+use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
+use crate::logic::{Cond, Poly};
+use crate::num::Width;
+use crate::term::{LoopKey, Term, Terms};
+
+/// In a deeper nest the outer loops are taken to stand still.
+const MOST_LOOPS: usize = 16;
+/// How many instructions are followed from an address towards its array's declaration.
+const MOST_OFFSETS: usize = 16;
+
+/// An instruction that reads or writes memory.
+pub(super) struct Access {
+    pub instruction: Value,
+    pub pointer: Value,
+    pub writes: bool,
+    /// In bytes; 1 if unknown.
+    pub size: u64,
+    pub declared: Vec<u64>,
+    pub width: Width,
+    pub address: Poly,
+    pub assumptions: Vec<Cond>,
+    block: Block,
+    term: Term,
+}
+
+/// Each innermost loop with the loops around it, outermost first.
+pub(super) fn nests(cfg: &Cfg) -> impl Iterator<Item = Vec<LoopId>> {
+    cfg.loops().filter(|&id| cfg[id].children.is_empty()).map(|innermost| {
+        let mut nest: Vec<_> =
+            std::iter::successors(Some(innermost), |&id| cfg[id].parent).take(MOST_LOOPS).collect();
+        nest.reverse();
+        nest
+    })
+}
+
+/// The sizes by which the instructions that make `pointer` scale their variable indices.
+fn declared(function: &Function, pointer: Value) -> Vec<u64> {
+    let address = |value: Value| match &function[value].op {
+        Op::Address(address) => Some(address),
+        _ => None,
+    };
+    let chain = std::iter::successors(address(pointer), |inner| address(inner.base())).take(MOST_OFFSETS);
+    let variable =
+        chain.flat_map(|address| address.indices()).filter(|index| function.constant(index.0).is_none());
+    variable.filter(|(_, scale)| !scale.scalable && scale.bytes > 1).map(|(_, scale)| scale.bytes).collect()
+}
+
+/// Those of the innermost loop, and of each loop around it that holds no other nest: they may have been hoisted out of it.
+pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Access> {
+    let (function, cfg) = (reporter.evolution.function, reporter.evolution.cfg);
+    let own = nest.iter().rev().take_while(|&&id| cfg[id].children.len() <= 1);
+    let mut blocks: Vec<Block> = own.flat_map(|&id| cfg.own_blocks(id)).copied().collect();
+    blocks.sort_by_key(|&block| cfg.rank(block));
+    let instructions =
+        blocks.iter().flat_map(|&block| function[block].instructions.iter().map(move |&it| (block, it)));
+    let access = |(block, instruction): (Block, Value)| {
+        let (pointer, size, writes) = match &function[instruction].op {
+            Op::Load(access, pointer) => (*pointer, access.size, false),
+            Op::Store(access, [pointer, _]) => (*pointer, access.size, true),
+            Op::Opaque(other) if matches!(other.opcode, "atomicrmw" | "cmpxchg") => {
+                (*other.operands.first()?, None, true)
+            }
+            _ => return None,
+        };
+        let (evolution, width) = (&mut reporter.evolution, function.width(pointer)?);
+        // Only a constant has neither a term nor a name, and any constant costs the same.
+        let term = evolution.operand(Scope::WHOLE, pointer, Site::at(block));
+        let term = term.or_else(|| evolution.variable(Scope::WHOLE, pointer));
+        let term = term.unwrap_or_else(|| evolution.prover.terms.constant(width, 0));
+        Some(Access {
+            instruction,
+            pointer,
+            writes,
+            size: size.unwrap_or(1),
+            declared: declared(function, pointer),
+            width,
+            address: address::polynomial(&evolution.prover.terms, term),
+            assumptions: Vec::new(),
+            block,
+            term,
+        })
+    };
+    instructions.filter_map(access).collect()
+}
+
+impl Access {
+    /// Takes a form under assumptions, if that has a stride in more loops. Assumptions that can be checked before the
+    /// whole nest are tried first.
+    pub(super) fn assume_strides(&mut self, reporter: &mut Reporter<'_>, nest: &[LoopKey]) {
+        let missing = |terms: &Terms, address: &Poly| {
+            address::steps(terms, address, nest).iter().filter(|step| step.is_none()).count()
+        };
+        let terms = &reporter.evolution.prover.terms;
+        let (mut least, own) = (missing(terms, &self.address), terms.recurs_in(self.term));
+        for before in [nest[0]].into_iter().chain(own.filter(|&own| own != nest[0])) {
+            if least == 0 {
+                break;
+            }
+            let is_better = |terms: &Terms, term| missing(terms, &address::polynomial(terms, term)) < least;
+            if let Some((term, conds)) = reporter.assuming(self.block, self.term, before, is_better) {
+                let terms = &reporter.evolution.prover.terms;
+                (self.address, self.assumptions) = (address::polynomial(terms, term), conds);
+                least = missing(terms, &self.address);
+            }
+        }
+    }
+}
