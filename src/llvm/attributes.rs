@@ -30,6 +30,7 @@ pub(super) struct Stated {
     pub marks: Marks,
     pub align: u64,
     pub dereferenceable: u64,
+    pub dereferenceable_or_null: u64,
     pub ranges: Vec<(Width, Vec<(Int, Int)>)>,
     pub address_space: Option<u32>,
     pub vscale_range: Option<(u64, Option<u64>)>,
@@ -44,6 +45,7 @@ impl Stated {
         self.marks |= other.marks;
         self.align = self.align.max(other.align);
         self.dereferenceable = self.dereferenceable.max(other.dereferenceable);
+        self.dereferenceable_or_null = self.dereferenceable_or_null.max(other.dereferenceable_or_null);
         self.ranges.extend_from_slice(&other.ranges);
         self.vscale_range = self.vscale_range.or(other.vscale_range);
     }
@@ -101,6 +103,9 @@ impl<'a> Module<'a> {
                 ("align", None) => stated.align = cursor.number()?,
                 ("align", Some(mut inside)) => stated.align = inside.number()?,
                 ("dereferenceable", Some(mut inside)) => stated.add_dereferenceable(inside.number()?),
+                ("dereferenceable_or_null", Some(mut inside)) => {
+                    stated.dereferenceable_or_null = inside.number()?
+                }
                 ("memory", Some(inside)) if !inside.places().any(|at| at.text().ends_with("write")) => {
                     stated.marks |= NO_WRITE;
                 }
@@ -136,6 +141,11 @@ impl<'a> Module<'a> {
                     (stated.has(NONNULL) || readable) && self.layout.pointer(space).width == width;
                 attributes.align_log2 = stated.align.max(1).trailing_zeros().min(width.bits() - 1);
                 attributes.dereferenceable = stated.dereferenceable;
+                // No object reaches the last address.
+                let end = width.modulus() - Int::from(stated.dereferenceable_or_null);
+                if stated.dereferenceable_or_null > 0 && end.is_positive() {
+                    attributes.ranges.push(vec![(Int::ZERO, end)]);
+                }
             }
             Type::Other => {}
         }

@@ -72,6 +72,9 @@ impl<'a> Module<'a> {
                 "!noundef" => stated.marks |= NOUNDEF,
                 "!nonnull" => stated.marks |= NONNULL,
                 "!align" => stated.align = self.with_node(*cursor, number)?,
+                "!dereferenceable_or_null" => {
+                    stated.dereferenceable_or_null = self.with_node(*cursor, number)?
+                }
                 "!dereferenceable" => stated.add_dereferenceable(self.with_node(*cursor, number)?),
                 "!range" => self.with_node(*cursor, |node| add_range(node, stated))?,
                 "!llvm.loop" if self.with_node(*cursor, |node| self.demands_progress(node))? => {

@@ -10,6 +10,10 @@ impl Session {
         Session
     }
 
+    pub(crate) fn with_options(_options: &[(&str, &str)]) -> Session {
+        Session
+    }
+
     pub(crate) fn push(&mut self) {}
 
     pub(crate) fn pop(&mut self) {}

@@ -8,11 +8,12 @@ use super::Answer;
 use crate::num::Int;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
-use z3::{Config, SatResult, Solver};
+use z3::{Config, Params, SatResult, Solver};
 
 /// A stack of scopes of declarations and assertions. It costs nothing until the first `check`.
 pub(crate) struct Session {
     solver: Option<Solver>,
+    options: &'static [(&'static str, &'static str)],
     /// Never empty: the first is the outermost scope.
     scopes: Vec<Scope>,
     /// How many scopes the solver has been pushed to, beyond the outermost.
@@ -38,8 +39,15 @@ struct Scope {
 
 impl Session {
     pub(crate) fn new() -> Session {
+        Session::with_options(&[])
+    }
+
+    /// A session with some of the solver's parameters set, each to a number or a truth value. A version of Z3 that
+    /// lacks one goes without it.
+    pub(crate) fn with_options(options: &'static [(&'static str, &'static str)]) -> Session {
         Session {
             solver: None,
+            options,
             scopes: vec![Scope::default()],
             pushed: 0,
             asserted: 0,
@@ -99,7 +107,7 @@ impl Session {
     /// Decides the assertions in scope. `rlimit` bounds the work of this check alone.
     pub(crate) fn check(&mut self, rlimit: u32) -> Answer {
         (self.satisfied, self.model) = (false, None);
-        let solver = self.solver.get_or_insert_with(fresh_solver);
+        let solver = self.solver.get_or_insert_with(|| fresh_solver(self.options));
         for depth in self.pushed..self.scopes.len() {
             if depth > self.pushed {
                 solver.push();
@@ -166,9 +174,20 @@ impl Session {
 
 /// A solver in a new context. The crate makes one only around a closure whose result is `Send`,
 /// which a solver is not, so it leaves through a slot of this thread.
-fn fresh_solver() -> Solver {
+fn fresh_solver(options: &[(&str, &str)]) -> Solver {
     thread_local!(static SLOT: Cell<Option<Solver>> = const { Cell::new(None) });
-    z3::with_z3_config(&Config::new(), || SLOT.set(Some(Solver::new())));
+    z3::with_z3_config(&Config::new(), || {
+        let solver = Solver::new();
+        for &(name, value) in options {
+            let mut parameter = Params::new();
+            match value.parse() {
+                Ok(number) => parameter.set_u32(name, number),
+                Err(_) => parameter.set_bool(name, value == "true"),
+            }
+            solver.set_params(&parameter);
+        }
+        SLOT.set(Some(solver));
+    });
     SLOT.take().expect("the closure has just filled the slot")
 }
 

@@ -4,7 +4,7 @@
 //! are available where it is made.
 
 use crate::expr::{Expr, Kind, Loop, Variable, WrapFlags};
-use crate::ir::{Block, Cfg, Function, LoopId, Value};
+use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
 use crate::num::Int;
 use rustc_hash::FxHashMap;
 use std::fmt;
@@ -31,6 +31,11 @@ impl ClaimKind {
     /// Every kind, in order.
     pub const ALL: &[ClaimKind] =
         &[Self::Exact, Self::Predicated, Self::Max, Self::Value, Self::Flag, Self::Range];
+
+    /// Whether it is about a loop's count, and not a value.
+    pub fn is_count(self) -> bool {
+        matches!(self, Self::Exact | Self::Predicated | Self::Max)
+    }
 
     /// `exact`, `predicated`, `max`, `value`, `flag` or `range`.
     pub fn name(self) -> &'static str {
@@ -187,6 +192,8 @@ pub(super) enum Operand {
 pub(super) struct Names<'f> {
     pub function: &'f Function,
     pub cfg: &'f Cfg,
+    /// The globals that never change, with their sizes.
+    pub constants: Vec<(Value, usize)>,
     values: FxHashMap<&'f str, Option<Value>>,
     blocks: FxHashMap<&'f str, Option<Block>>,
 }
@@ -203,7 +210,11 @@ impl<'f> Names<'f> {
     pub(super) fn new(function: &'f Function, cfg: &'f Cfg) -> Names<'f> {
         let values = table(function.values().map(|value| (function.value_name(value), value)));
         let blocks = table(function.layout.iter().map(|&block| (function.block_name(block), block)));
-        Names { function, cfg, values, blocks }
+        let constants = function.values().filter_map(|value| match &function[value].op {
+            Op::Global(global) => Some((value, global.data.as_ref()?.bytes.len())),
+            _ => None,
+        });
+        Names { function, cfg, constants: constants.collect(), values, blocks }
     }
 
     pub(super) fn find_value(&self, name: &str) -> Result<Value, String> {
@@ -231,6 +242,9 @@ impl<'f> Names<'f> {
     pub(super) fn find_operand(&self, variable: &Variable) -> Result<Operand, String> {
         if variable.name() == "vscale" {
             return Ok(Operand::VScale);
+        }
+        if !variable.name().starts_with(['%', '@']) {
+            return Err(format!("`{variable}` has no one value"));
         }
         let value = self.find_value(variable.name())?;
         match self.function.width(value) == Some(variable.width()) {

@@ -64,6 +64,8 @@ pub use verdict::{Counterexample, Verdict};
 
 /// How many runs on edge values are tried for each claim that may get a search.
 const RUNS: usize = 4;
+/// A function with no more claims than this is taken for a reproducer, and gets more work.
+const SMALL: usize = 48;
 
 /// A verdict for each claim, in their order.
 ///
@@ -99,20 +101,21 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
         let effort = if matches!(statement, Statement::Count(_)) { Effort::Firm } else { Effort::Light };
         open.extend(prover.prove(statement, effort).err().map(|failure| (*index, statement, failure)));
     }
-    // What is left gets a search and then a harder try, counts before flags and values before ranges.
+    // What is left gets a harder try and then a search, counts before flags and values before ranges.
     open.sort_by_key(|(index, _, failure)| (failure.open.is_empty(), claims[*index].kind()));
+    // A large function has many claims to share its allowance.
+    let is_small = claims.len() <= SMALL;
+    let allowance = limits.audit_retries * if is_small { 4 } else { 1 };
     let effort = |statement: &Statement| match statement {
-        Statement::About(..) if claims.len() > limits.audit_retries * 8 => Effort::Firm,
+        Statement::About(..) if !is_small => Effort::Firm,
         _ => Effort::Full,
     };
-    let is_retried = |rank: usize, statement: &Statement| {
-        rank < limits.audit_retries || matches!(statement, Statement::Count(_))
-    };
-    let mut rank = 0;
+    let (mut retries, enough) = (0..limits.audit_retries, prover.solver.spent + allowance);
     open.retain(|(_, statement, _)| {
-        rank += 1;
-        !is_retried(rank - 1, statement) || prover.prove(statement, effort(statement)).is_err()
+        let is_retried = prover.solver.spent < enough && retries.next().is_some();
+        !is_retried || prover.prove(statement, effort(statement)).is_err()
     });
+    let enough = prover.solver.spent + allowance;
 
     // With debug assertions the runs also check the proofs.
     let is_watched = |index: usize| cfg!(debug_assertions) || open.iter().any(|it| it.0 == index);
@@ -121,7 +124,7 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
     let suspects = open.len().max(cfg!(debug_assertions).into());
     search.try_edges(RUNS * limits.audit_retries.min(4 * suspects));
     for (index, statement, failure) in open.iter().take(limits.audit_retries) {
-        search.follow(*index, failure, effort(statement));
+        search.follow(*index, failure, effort(statement), enough);
     }
     for (index, _, failure) in open {
         verdicts[index] = Verdict::Unknown(failure.reason);

@@ -132,6 +132,16 @@ impl<'f> Model<'f> {
         if let [way] = *ways {
             self.facts.add(&self.terms, spot, self.conditions[&way], Role::Condition);
         }
+        // Whichever way it came from a switch in its loop, that was not by an exit.
+        if let Some((above, id)) = self.cfg.dominator(block).zip(self.cfg.loop_of(block))
+            && matches!(function[above].terminator, Terminator::Switch { .. })
+            && self.cfg.contains(id, above)
+        {
+            for (exit, _) in function.successors(above).filter(|way| !self.cfg.contains(id, way.1)) {
+                let stayed = self.terms.not(self.conditions[&exit]);
+                self.facts.add(&self.terms, spot, stayed, Role::Condition);
+            }
+        }
         let (mut words, mut selectors) = (Vec::new(), Vec::new());
         for (index, &parameter) in function[block].parameters.iter().enumerate() {
             let incoming = ways.iter().map(|&way| self.operand(function.edge(way).arguments[index], age));

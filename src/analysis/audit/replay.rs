@@ -27,6 +27,7 @@ enum Byte {
 
 struct World<'a> {
     function: &'a Function,
+    names: &'a Names<'a>,
     inputs: &'a Inputs,
     judge: Judge<'a>,
     leaper: Leaper<'a>,
@@ -60,8 +61,18 @@ pub(super) fn replay<'a>(
 ) -> BTreeMap<usize, Counterexample> {
     let (function, judge) = (names.function, Judge::new(names, docket));
     let (memory, given, asked) = Default::default();
-    let mut world =
-        World { function, inputs, judge, leaper, memory, is_murky: false, is_dropped: false, given, asked };
+    let mut world = World {
+        function,
+        names,
+        inputs,
+        judge,
+        leaper,
+        memory,
+        is_murky: false,
+        is_dropped: false,
+        given,
+        asked,
+    };
     let arguments: Vec<_> = function.arguments.iter().map(|&argument| world.give(argument)).collect();
     let endless = match interpreter.run(arguments, steps, &mut world) {
         _ if world.is_dropped => return BTreeMap::new(),
@@ -84,6 +95,16 @@ impl World<'_> {
         let Some(width) = self.function.width(value) else { return Some(Int::ZERO) };
         let given = self.inputs.get(&value).cloned().unwrap_or_else(|| Some(harmless(self.function, value)));
         let given = given.map(|given| width.wrap(&given));
+        if let (Some(address), true) = (&given, self.function[value].ty.is_pointer()) {
+            // No object reaches the last address, and a call may be known to allocate one of any size.
+            let is_call = matches!(self.function[value].op, Op::Call(_));
+            let size = if is_call {
+                Int::pow2(width.bits() - 1)
+            } else {
+                self.function.attributes(value).dereferenceable.into()
+            };
+            self.is_dropped |= address + size >= width.modulus();
+        }
         if self.asked.insert(value) {
             self.given.push((value, given.clone()));
         }
@@ -100,6 +121,13 @@ impl World<'_> {
         (0..width.bits().div_ceil(8)).map(move |index| {
             let byte = value.and_then(|value| Width::I8.wrap(&(value.clone() >> (8 * index))).to_u64());
             byte.map_or(Byte::Poison, |byte| Byte::Known(byte as u8))
+        })
+    }
+
+    /// Whether the address is in a constant global. The interpreter asks only for the parts that it could not read.
+    fn is_constant(&self, address: &Int, state: &State<'_>) -> bool {
+        self.names.constants.iter().any(|&(global, size)| {
+            state.value(global).is_some_and(|start| start <= address && *address < start + Int::from(size))
         })
     }
 
@@ -147,10 +175,11 @@ impl World<'_> {
 }
 
 impl Host for World<'_> {
-    fn supply(&mut self, value: Value, request: Request<'_>, _: &State<'_>) -> Reply {
+    fn supply(&mut self, value: Value, request: Request<'_>, state: &State<'_>) -> Reply {
         let (op, width) = (&self.function[value].op, self.function.width(value));
         match (request, width) {
             (Request::Address, _) | (Request::Load(_), None) => Reply::Any,
+            (Request::Load(address), _) if self.is_constant(address, state) => self.drop_run(),
             (Request::Load(address), Some(width)) => self.load(value, address, width),
             (Request::Call(Some(name), _), None) if name.starts_with("@llvm.lifetime.") => Reply::Any,
             (Request::Call(Some(name), _), _) if name.starts_with("@llvm.") => self.unmodelled(value),

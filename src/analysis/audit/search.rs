@@ -88,8 +88,8 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         }
     }
 
-    /// Asks the solver for inputs that get to where a proof failed, and fail it.
-    pub(super) fn follow(&mut self, index: usize, failure: &Failure, effort: Effort) {
+    /// Asks the solver for inputs that get to where a proof failed, and fail it, until it has spent `enough`.
+    pub(super) fn follow(&mut self, index: usize, failure: &Failure, effort: Effort, enough: usize) {
         for (context, goal) in &failure.open {
             let ending = failure.within.and_then(|id| self.prover.model.ending(id));
             let mut foreseen = context.clone();
@@ -99,7 +99,7 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
             let leaves = ending.map_or(Term::TRUE, |ending| ending.leaves);
             let attempts = [&[wishes[0], wishes[1], leaves][..], &[wishes[0], leaves], &[]];
             for wishes in attempts.into_iter().take(if effort == Effort::Full { 3 } else { 2 }) {
-                if self.found.contains_key(&index) {
+                if self.found.contains_key(&index) || self.prover.solver.spent >= enough {
                     return;
                 }
                 self.suggest(&[&roots[..], wishes].concat(), effort);

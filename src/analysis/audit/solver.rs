@@ -11,7 +11,7 @@ use crate::smt::{self, Answer, Outcome, Session};
 use rustc_hash::FxHashMap;
 
 /// How hard to try.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Effort {
     Light,
     Firm,
@@ -33,18 +33,32 @@ pub(super) enum Theory {
     Vectors,
 }
 
-pub(super) struct Solver {
+/// Z3's older arithmetic is the quicker on these queries, and keeps closer to its work limit. The newer one decides
+/// some more. Their Gröbner bases heed no limit.
+const ARITHMETICS: [&[(&str, &str)]; 2] =
+    [&[("arith.solver", "2"), ("arith.nl.grobner", "false")], &[("arith.nl.grobner", "false")]];
+
+struct IntegerSession {
     session: Session,
-    /// How many integer and Boolean constants the session has.
+    /// How many integer and Boolean constants it has.
     declared: [usize; 2],
-    answers: FxHashMap<(Vec<Term>, Theory, u32), Answer>,
+}
+
+pub(super) struct Solver {
+    /// With the quick arithmetic, and with the thorough one.
+    sessions: [IntegerSession; 2],
+    answers: FxHashMap<(Vec<Term>, Theory, Effort), Answer>,
     /// Z3's work limit for a light query.
     work: u32,
+    /// The work that went into queries which were left undecided, in light queries.
+    pub spent: usize,
 }
 
 impl Solver {
     pub(super) fn new(work: u32) -> Solver {
-        Solver { session: Session::new(), declared: [0; 2], answers: FxHashMap::default(), work }
+        let sessions = ARITHMETICS
+            .map(|options| IntegerSession { session: Session::with_options(options), declared: [0; 2] });
+        Solver { sessions, spent: 0, answers: FxHashMap::default(), work }
     }
 
     /// Proves the goal, or says why not. `ceiling` is an iteration and a bound on it that the context implies.
@@ -74,6 +88,10 @@ impl Solver {
                 return Ok(());
             }
             slices.push((roots, last.clone()));
+            // More facts seldom help where there are too many already.
+            if last != Answer::Sat {
+                break;
+            }
         }
         slices.dedup();
         let tries = if effort == Effort::Full { 3 } else { usize::from(effort == Effort::Firm) };
@@ -103,17 +121,8 @@ impl Solver {
         })
     }
 
-    fn limit(&self, theory: Theory, effort: Effort) -> u32 {
-        let factor = match effort {
-            Effort::Light => 1,
-            Effort::Firm => 3,
-            Effort::Full => 10,
-        };
-        self.work.saturating_mul(if theory == Theory::Vectors { 8 * factor } else { factor })
-    }
-
     fn check(&mut self, terms: &Terms, roots: &[Term], theory: Theory, effort: Effort) -> Answer {
-        let key = (roots.to_vec(), theory, self.limit(theory, effort));
+        let key = (roots.to_vec(), theory, effort);
         if let Some(answer) = self.answers.get(&key) {
             return answer.clone();
         }
@@ -131,11 +140,25 @@ impl Solver {
         effort: Effort,
         values: Option<&mut Values>,
     ) -> Answer {
-        let (cone, limit) = (terms.cone(roots, size(effort)), self.limit(theory, effort));
-        if theory == Theory::Vectors {
-            return over_vectors(terms, roots, &cone, limit, values);
+        let (cone, limit) =
+            (terms.cone(roots, size(effort)), self.work.saturating_mul(factor(effort).into()));
+        let answer = match theory {
+            // Z3's units are cheaper there.
+            Theory::Vectors => over_vectors(terms, roots, &cone, limit.saturating_mul(3), values),
+            _ => {
+                let script = terms.over_integers(roots, &cone, theory == Theory::Linear);
+                self.sessions[usize::from(effort == Effort::Full)].check(&script, limit, values)
+            }
+        };
+        if matches!(answer, Answer::Unknown(_)) {
+            self.spent += usize::from(factor(effort));
         }
-        let script = terms.over_integers(roots, &cone, theory == Theory::Linear);
+        answer
+    }
+}
+
+impl IntegerSession {
+    fn check(&mut self, script: &Script, limit: u32, values: Option<&mut Values>) -> Answer {
         let needs = [(script.integers.len(), "i", "Int"), (script.booleans.len(), "b", "Bool")];
         for (declared, (needed, letter, sort)) in self.declared.iter_mut().zip(needs) {
             for index in *declared..needed {
@@ -148,11 +171,20 @@ impl Solver {
         let answer = self.session.check(limit);
         if let Some(values) = values {
             values.extend(
-                constants(&script).filter_map(|(term, name)| Some((term, self.session.value(&name)?))),
+                constants(script).filter_map(|(term, name)| Some((term, self.session.value(&name)?))),
             );
         }
         self.session.pop();
         answer
+    }
+}
+
+/// The work of a query, in light ones.
+fn factor(effort: Effort) -> u8 {
+    match effort {
+        Effort::Light => 1,
+        Effort::Firm => 3,
+        Effort::Full => 10,
     }
 }
 

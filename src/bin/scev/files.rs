@@ -161,6 +161,16 @@ impl Files {
     pub fn run_then<T: Send>(
         &self,
         work: impl Fn(&Job<'_>) -> Result<T, Error> + Sync,
+        finish: impl FnMut(T) -> Result<Answer, Failure>,
+    ) -> Result<Status, Failure> {
+        self.run_prepared(|_, _| Ok(()), |job, ()| work(job), finish)
+    }
+
+    /// Like [`Files::run_then`], where `work` also gets what `prepare` makes of each file's name and text.
+    pub fn run_prepared<P: Sync, T: Send>(
+        &self,
+        prepare: impl Fn(&str, &str) -> Result<P, Failure> + Sync,
+        work: impl Fn(&Job<'_>, &P) -> Result<T, Error> + Sync,
         mut finish: impl FnMut(T) -> Result<Answer, Failure>,
     ) -> Result<Status, Failure> {
         let jobs =
@@ -179,9 +189,9 @@ impl Files {
         let printed = pool.in_place_scope_fifo(|scope| {
             loop {
                 for path in paths.by_ref().take(jobs - running.len()) {
-                    let ((sender, receiver), work, bar) = (mpsc::channel(), &work, &bar);
+                    let ((sender, receiver), prepare, work, bar) = (mpsc::channel(), &prepare, &work, &bar);
                     scope.spawn_fifo(move |_| {
-                        _ = sender.send(path.and_then(|path| self.file(&path, bar, work)))
+                        _ = sender.send(path.and_then(|path| self.file(&path, bar, prepare, work)))
                     });
                     running.push_back(receiver);
                 }
@@ -212,15 +222,17 @@ impl Files {
         }
     }
 
-    fn file<T: Send>(
+    fn file<P: Sync, T: Send>(
         &self,
         path: &Path,
         bar: &ProgressBar,
-        work: &(impl Fn(&Job<'_>) -> Result<T, Error> + Sync),
+        prepare: &impl Fn(&str, &str) -> Result<P, Failure>,
+        work: &(impl Fn(&Job<'_>, &P) -> Result<T, Error> + Sync),
     ) -> Result<Results<T>, Failure> {
         let (file, text) = read(path)?;
         let located = |error: Error| Failure::in_text(&file, &text, &error);
         let module = Module::parse(&text).map_err(located)?;
+        let prepared = prepare(&file, &text)?;
         let wanted = &self.selection.functions;
         let is_wanted = |definition: &Definition<'_>| wanted.iter().any(|name| is_named(definition, name));
         let chosen: Vec<_> = module.functions().filter(|each| wanted.is_empty() || is_wanted(each)).collect();
@@ -228,7 +240,8 @@ impl Files {
             wanted.iter().filter(|name| chosen.iter().any(|each| is_named(each, name))).cloned().collect();
         let share = size(path) / chosen.len().max(1) as u64;
         let answers = chosen.into_par_iter().with_max_len(8).map(|definition| {
-            let answer = work(&Job { file: &file, definition, wants_json: self.json }).map_err(located);
+            let answer =
+                work(&Job { file: &file, definition, wants_json: self.json }, &prepared).map_err(located);
             bar.inc(share);
             answer
         });

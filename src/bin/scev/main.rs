@@ -4,6 +4,7 @@
 
 mod analyze;
 mod cache_cost;
+mod audit;
 mod check_ext;
 mod files;
 mod given;
@@ -44,6 +45,7 @@ enum Command {
     Guard(guard::Guard),
     CacheCost(cache_cost::CacheCost),
     Speculate(speculate::Speculate),
+    Audit(audit::Audit),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(scev completions bash)")]
     Completions {
@@ -61,6 +63,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Guard(command) => command.run(),
         Command::CacheCost(command) => command.run(),
         Command::Speculate(command) => command.run(),
+        Command::Audit(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "scev", &mut script);
