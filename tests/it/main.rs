@@ -1,6 +1,8 @@
 //! The integration tests, as one binary.
 
 mod arbitrary;
+#[cfg(feature = "z3")]
+mod audit;
 mod check_ext;
 #[cfg(feature = "cli")]
 mod cli;
