@@ -106,6 +106,11 @@ impl<'a> Module<'a> {
                 ("dereferenceable_or_null", Some(mut inside)) => {
                     stated.dereferenceable_or_null = inside.number()?
                 }
+                ("sret" | "byval" | "byref" | "inalloca" | "preallocated", Some(mut inside)) => {
+                    // Only the size is taken from it, so a type that is not understood is passed over.
+                    let size = self.ty(&mut inside).ok().and_then(|ty| ty.fixed_size());
+                    stated.dereferenceable_or_null = stated.dereferenceable_or_null.max(size.unwrap_or(0));
+                }
                 ("memory", Some(inside)) if !inside.places().any(|at| at.text().ends_with("write")) => {
                     stated.marks |= NO_WRITE;
                 }

@@ -5,7 +5,7 @@ use scev::audit::{Claim, ClaimKind, Counterexample, Verdict, verdicts};
 use scev::ir::Function;
 use scev::ir::interpret::{Event, Interpreter, Outcome, State};
 use scev::llvm::{Module, Printout};
-use scev::{Int, Limits};
+use scev::{Analyzer, Assumption, Expr, Int, Limits};
 use std::collections::BTreeMap;
 
 fn case(path: &str) -> String {
@@ -232,6 +232,58 @@ fn nothing_false_is_proved_of_random_loops() {
         }
     }
     assert!(refuted > 100, "{refuted}");
+}
+
+#[test]
+fn an_object_ends_before_the_last_address() {
+    let verdict = |attribute: &str| {
+        let ir = format!(
+            "define void @f(ptr {attribute} %p) {{\n%q = getelementptr i8, ptr %p, i64 0\nret void\n}}"
+        );
+        names(&judged(&ir, "%q =\n--> %q U: [0,-8) S: full-set"))[0]
+    };
+    let sized = ["dereferenceable(8)", "dereferenceable_or_null(8)", "sret(i64)", "byval([2 x i32])"];
+    assert_eq!(sized.map(verdict), ["proved"; 4]);
+    assert_eq!(verdict("dereferenceable(7)"), "refuted");
+}
+
+#[test]
+fn dropping_an_assumption_from_our_own_i32_count_is_caught() {
+    let function = function(&case("claims/unused-twin-lends-its-flag-i32.ll"));
+    let analysis = Analyzer::new().analyze(&function);
+    let count = analysis.loops()[0].predicated().unwrap();
+    let checks: Vec<Expr> = count.assumptions().iter().map(Assumption::check).collect();
+    let verdict = |checks: &[Expr]| {
+        verdicts(&function, &[Claim::predicated("%loop", count.expr(), checks)], &Limits::default())[0].name()
+    };
+    assert_eq!((count.expr().width().bits(), verdict(&checks)), (32, "proved"));
+    for dropped in 0..checks.len() {
+        assert_eq!(verdict(&[&checks[..dropped], &checks[dropped + 1..]].concat()), "refuted");
+    }
+}
+
+#[test]
+fn our_own_claims_on_the_cases_are_proved_and_never_refuted() {
+    let root = format!("{}/tests/cases", env!("CARGO_MANIFEST_DIR"));
+    let paths = ["reports", "shapes", "claims"]
+        .into_iter()
+        .flat_map(|it| std::fs::read_dir(format!("{root}/{it}")).unwrap());
+    let (mut counts, mut proved) = (0, 0);
+    for path in
+        paths.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("ll".as_ref()))
+    {
+        for definition in Module::parse(&std::fs::read_to_string(&path).unwrap()).unwrap().functions() {
+            let function = definition.read().unwrap();
+            let claims = Claim::from_analysis(&Analyzer::new().analyze(&function), &function);
+            for (claim, verdict) in claims.iter().zip(verdicts(&function, &claims, &Limits::default())) {
+                assert_ne!(verdict.name(), "refuted", "{path:?}: {}: {claim}: {verdict:?}", claim.subject());
+                if matches!(claim.kind(), ClaimKind::Exact | ClaimKind::Predicated) {
+                    (counts, proved) = (counts + 1, proved + usize::from(verdict == Verdict::Proved));
+                }
+            }
+        }
+    }
+    assert!(counts > 40 && 5 * proved >= 4 * counts, "{proved} of {counts}");
 }
 
 #[cfg(feature = "cli")]

@@ -42,6 +42,7 @@ mod judge;
 mod leap;
 mod lower;
 mod model;
+mod own;
 mod printed;
 mod prove;
 mod recurrence;

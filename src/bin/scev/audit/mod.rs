@@ -7,7 +7,7 @@ use crate::output::{self, BAD, DOUBTFUL, GOOD, paint, put};
 use crate::report::{Failure, Status, tell};
 use scev::audit::{self, Claim, ClaimKind, Verdict};
 use scev::llvm::Printout;
-use scev::{Error, Limits};
+use scev::{Analyzer, Error, Limits};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -181,7 +181,10 @@ impl Audit {
         let function = job.definition.read()?;
         let mut claims = match printout {
             Some(printout) => Claim::from_llvm(printout, &function),
-            None => Vec::new(), // OWN
+            None => Claim::from_analysis(
+                &Analyzer::new().counts_only(self.counts_only).analyze(&function),
+                &function,
+            ),
         };
         claims.retain(|claim| !self.counts_only || claim.kind().is_count());
         let mut limits = Limits::default();
