@@ -173,11 +173,12 @@ fn a_claim_that_does_not_fit_the_function_is_unknown() {
         let found = judged(&ir, line);
         assert!(matches!(&found[..], [Verdict::Unknown(it)] if it.contains(reason)), "{line}: {found:?}");
     }
-    let gapped = judged(
-        &ir.replace("%n)", "%7)").replace("%i, %n", "%i, %7"),
-        "Loop %loop: backedge-taken count is %0",
-    );
-    assert!(matches!(&gapped[..], [Verdict::Unknown(it)] if it.contains("opt -S")), "{gapped:?}");
+}
+
+#[test]
+fn unnamed_values_have_the_numbers_that_llvm_prints() {
+    let ir = counter("(i32 %7)", "i32 %i, 1", "%more = icmp ult i32 %i, %7");
+    assert_eq!(judged(&ir, "Loop %loop: backedge-taken count is %0"), [Verdict::Proved]);
 }
 
 /// Claims that some defined run breaks by the least margin: a maximum one too low, and a range without one value.

@@ -40,10 +40,6 @@ impl Claim {
             claims.extend(of_loop.iter().map(|count| reader.count(count, of_loop)));
         }
         claims.extend(values);
-        if is_renumbered(function) {
-            let reason = "LLVM numbers this function's unnamed values differently; pass the file through `opt -S` first";
-            claims.iter_mut().for_each(|claim| claim.content = Err(reason.into()));
-        }
         claims
     }
 }
@@ -202,14 +198,6 @@ impl Reader<'_> {
         let widths: FxHashSet<Width> = extended.filter(|width| tested.contains(width)).collect();
         self.in_only_width(text, if tested.len() == 1 { tested } else { widths })
     }
-}
-
-/// Whether the unnamed values and blocks skip a number. LLVM reads that, but prints them without the gap.
-fn is_renumbered(function: &Function) -> bool {
-    let names = function.values().map(|value| function.value_name(value));
-    let names = names.chain(function.layout.iter().map(|&block| function.block_name(block)));
-    let numbers: FxHashSet<usize> = names.filter_map(|name| name.strip_prefix('%')?.parse().ok()).collect();
-    numbers.iter().any(|&number| number >= numbers.len())
 }
 
 fn untyped(text: &str) -> String {

@@ -27,7 +27,7 @@ exit:
   ret void
 }
 
-define void @"two exits"(i8 %n, i8 %m) {
+define void @"two exits"(i8 %n, i8 noundef %m) {
 entry:
   br label %"the loop"
 
