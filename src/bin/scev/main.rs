@@ -3,8 +3,8 @@
 //! Results go to standard output; messages and progress go to standard error.
 
 mod analyze;
-mod cache_cost;
 mod audit;
+mod cache_cost;
 mod check_ext;
 mod files;
 mod given;

@@ -11,7 +11,7 @@ use scev::{Analyzer, Error, Limits};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+
 use std::time::Duration;
 
 const EXAMPLES: &str = "\
@@ -102,6 +102,12 @@ struct Summary {
 }
 
 impl Summary {
+    fn add(&mut self, part: Summary) {
+        part.verdicts.into_iter().for_each(|(key, count)| *self.verdicts.entry(key).or_default() += count);
+        self.audited += part.audited;
+        self.skipped += part.skipped;
+    }
+
     fn table(&self) -> String {
         let mut text = String::new();
         let row = |label: &str, cells: [String; 3]| {
@@ -121,12 +127,16 @@ impl Summary {
 
 impl Audit {
     pub fn run(self) -> Result<Status, Failure> {
-        let (saved, summary) = (self.saved()?, Mutex::new(Summary::default()));
+        let (saved, mut summary) = (self.saved()?, Summary::default());
         let status = self.files.run_prepared(
             |file, text| self.printed(file, text),
-            |job, printed| self.answer(job, printed.as_ref().or(saved.as_ref()), &summary),
+            |job, printed| self.answer(job, printed.as_ref().or(saved.as_ref())),
+            |(answer, part)| {
+                summary.add(part);
+                Ok(answer)
+            },
         )?;
-        let summary = summary.into_inner().unwrap_or_else(PoisonError::into_inner);
+
         if let (Some(path), 0, 1..) = (&self.claims, summary.audited, summary.skipped) {
             return Err(Failure::new(format_args!("{} has no claims about these functions", path.display())));
         }
@@ -172,12 +182,7 @@ impl Audit {
             .map_err(|cause| Failure::new(format_args!("{file}: `{}` {cause}", program.display())))
     }
 
-    fn answer(
-        &self,
-        job: &Job<'_>,
-        printout: Option<&Printout>,
-        summary: &Mutex<Summary>,
-    ) -> Result<Answer, Error> {
+    fn answer(&self, job: &Job<'_>, printout: Option<&Printout>) -> Result<(Answer, Summary), Error> {
         let function = job.definition.read()?;
         let mut claims = match printout {
             Some(printout) => Claim::from_llvm(printout, &function),
@@ -192,7 +197,7 @@ impl Audit {
         limits.audit_retries *= usize::from(self.effort);
         let verdicts = audit::verdicts(&function, &claims, &limits);
 
-        let mut summary = summary.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut summary = Summary::default();
         match printout.is_none_or(|printout| printout.covers(function.name())) {
             true => summary.audited += 1,
             false => summary.skipped += 1,
@@ -201,7 +206,7 @@ impl Audit {
         findings
             .clone()
             .for_each(|(claim, it)| *summary.verdicts.entry((claim.kind(), it.name())).or_default() += 1);
-        drop(summary);
+
         let answer = match job.wants_json {
             true => {
                 job.json(Findings { claims: findings.map(|(claim, it)| Finding::new(claim, it)).collect() })
@@ -211,7 +216,7 @@ impl Audit {
             }
         };
         let is_refuted = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Refuted(_)));
-        Ok(Answer { status: if is_refuted { Status::Refuted } else { Status::Done }, ..answer })
+        Ok((Answer { status: if is_refuted { Status::Refuted } else { Status::Done }, ..answer }, summary))
     }
 
     fn lines(&self, claim: &Claim, verdict: &Verdict) -> String {
