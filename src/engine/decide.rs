@@ -61,8 +61,9 @@ pub(crate) struct Decider<'a, N> {
 }
 
 impl<N: Names> Decider<'_, N> {
-    /// Whether `goal` holds. `lemma` implies it, and may be easier to reason about.
-    pub(crate) fn decide(&mut self, goal: &Cond, lemma: &Cond) -> Verdict {
+    /// Whether `goal` holds. `lemma` implies it, and may be easier to reason about. Without `seeks_hard`, Z3
+    /// is left out unless the prover uses it for all its proofs.
+    pub(crate) fn decide(&mut self, goal: &Cond, lemma: &Cond, seeks_hard: bool) -> Verdict {
         let uses_z3 = std::mem::replace(&mut self.prover.uses_z3, false);
         let quick = self.without_z3(goal, lemma);
         self.prover.uses_z3 = uses_z3;
@@ -70,8 +71,8 @@ impl<N: Names> Decider<'_, N> {
             Ok(verdict) => return verdict,
             Err(open) => open,
         };
-        match uses_z3 {
-            true if self.proves(lemma) => Verdict::Proved,
+        match uses_z3 || seeks_hard {
+            true if uses_z3 && self.proves(lemma) => Verdict::Proved,
             true => self.over_bits(&search, &least),
             false => Verdict::Unknown("the linear prover could not decide it".into()),
         }
@@ -86,7 +87,6 @@ impl<N: Names> Decider<'_, N> {
     }
 
     /// The verdict, or else the search and the values that its first unknowns were given.
-    #[expect(clippy::result_large_err, reason = "the error is the usual way on")]
     fn without_z3(&mut self, goal: &Cond, lemma: &Cond) -> Result<Verdict, (Search, Vec<Int>)> {
         if self.proves(lemma) {
             return Ok(Verdict::Proved);

@@ -138,7 +138,7 @@ impl<N: Names> Decider<'_, N> {
         Extension {
             expr: self.exporter.expr(&self.prover.terms, extension),
             choices,
-            interchangeable: self.decide(&agree, &agree),
+            interchangeable: self.decide(&agree, &agree, false),
             high_bits_matter: site.high_bits_matter,
         }
     }
@@ -170,7 +170,7 @@ impl<N: Names> Decider<'_, N> {
         let ends = ends.map(|ends| self.prover.minimise(self.context, ends));
         let decided = match &ends {
             Some(ends) if ends.is_empty() => Verdict::Proved,
-            _ => self.decide(&same, fits.as_ref().unwrap_or(&same)),
+            _ => self.decide(&same, fits.as_ref().unwrap_or(&same), true),
         };
         let is_possible = |ends: &Vec<Cond>| !self.prover.excludes(self.context, &Cond::All(ends.clone()));
         let (is_exact, ends) = (site.is_always_reached && ends.is_some(), ends.filter(is_possible));

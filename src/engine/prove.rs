@@ -108,7 +108,7 @@ impl Query<'_> {
         if simple != *goal && self.prover.proves(self.context, goal) {
             return Verdict::Proved;
         }
-        self.deciding(refutes, |decider, _| decider.decide(&simple, &simple))
+        self.deciding(refutes, |decider, _| decider.decide(&simple, &simple, true))
     }
 
     fn decide_flags(&mut self, expr: &Expr) -> Verdict {

@@ -128,10 +128,7 @@ fn a_guard_checks_the_least_set() {
     ]);
     let object = ran.lines().remove(0);
     assert_eq!(object["assumptions"].as_array().unwrap().len(), 1);
-    assert!(
-        object["source"].as_str().unwrap().contains("return v_N < 2147483648u;".to_lowercase().as_str()),
-        "{object}"
-    );
+    assert!(object["source"].as_str().unwrap().contains("return v_n < 2147483648u;"), "{object}");
 }
 
 #[test]

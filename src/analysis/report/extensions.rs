@@ -49,7 +49,6 @@ impl Analyzer {
                 evolution.prover.leave_count_open(of);
             }
         }
-        evolution.prover.uses_z3 = true;
         let checked = found.into_iter().map(|Found { value, site, context }| {
             let (prover, exporter) = (&mut evolution.prover, &mut exporter);
             let mut decider = Decider { prover, context, exporter, also: &[], accepts: &|_, _| true };
