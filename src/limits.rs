@@ -65,11 +65,11 @@ limits! {
     /// How many of the nearest facts are looked at for one proof.
     facts_scanned FactsScanned = 256;
     /// How many facts one proof may use.
-    facts_used FactsUsed = 24;
+    facts_used FactsUsed = 32;
     /// How many terms one proof may look inside.
-    encoded_terms EncodedTerms = 128;
+    encoded_terms EncodedTerms = 64;
     /// The most cases that the linear prover may split one proof into.
-    solver_cases SolverCases = 64;
+    solver_cases SolverCases = 32;
     /// The most inequalities that the linear prover may hold at once.
     solver_rows SolverRows = 200;
     /// The work that Z3 may spend on one condition, in thousands of its `rlimit` units.

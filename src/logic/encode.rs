@@ -28,12 +28,23 @@ pub(super) struct Encoder<'a> {
     monomials: FxHashMap<Factors, Unknown>,
     factors: FxHashMap<Unknown, Factors>,
     opened: usize,
+    most_opened: usize,
 }
 
 impl<'a> Encoder<'a> {
-    pub(super) fn new(terms: &'a Terms, meter: &'a Meter) -> Encoder<'a> {
+    pub(super) fn new(terms: &'a Terms, meter: &'a Meter, most_opened: usize) -> Encoder<'a> {
         let (atoms, binomials, monomials, factors) = Default::default();
-        Encoder { terms, meter, problem: Problem::default(), atoms, binomials, monomials, factors, opened: 0 }
+        Encoder {
+            terms,
+            meter,
+            problem: Problem::default(),
+            atoms,
+            binomials,
+            monomials,
+            factors,
+            opened: 0,
+            most_opened,
+        }
     }
 
     pub(super) fn finish(self) -> Problem {
@@ -129,7 +140,7 @@ impl<'a> Encoder<'a> {
                 }
                 value
             }
-            _ if self.opened > self.meter.get(Limit::EncodedTerms) => self.opaque(sign, term),
+            _ if self.opened > self.most_opened => self.opaque(sign, term),
             Head::AddRec(of) => {
                 let mut sum = self.congruent(sign, args[0]);
                 for (k, &step) in args.iter().enumerate().skip(1) {

@@ -31,21 +31,18 @@ impl Leaves {
         leaves
     }
 
-    fn bit(leaf: Leaf) -> u64 {
-        1 << match leaf {
-            Leaf::Variable(term) => usize::from(term) % 56,
-            Leaf::Loop(of) => 56 + of.index() % 8,
-        }
+    fn contains(&self, leaf: Leaf) -> bool {
+        self.mask & leaf.bit() != 0 && self.list.contains(&leaf)
     }
 
-    fn contains(&self, leaf: Leaf) -> bool {
-        self.mask & Leaves::bit(leaf) != 0 && self.list.contains(&leaf)
+    fn outside(&self, other: &Leaves) -> usize {
+        self.list.iter().filter(|&&leaf| !other.contains(leaf)).count()
     }
 
     fn insert(&mut self, leaf: Leaf) {
         if !self.contains(leaf) {
             self.list.push(leaf);
-            self.mask |= Leaves::bit(leaf);
+            self.mask |= leaf.bit();
         }
     }
 }
@@ -53,7 +50,6 @@ impl Leaves {
 #[derive(Debug)]
 struct Fact {
     cond: Cond,
-    older: Option<u32>,
     leaves: OnceCell<Leaves>,
 }
 
@@ -71,6 +67,8 @@ impl Fact {
 #[derive(Debug, Default)]
 pub(crate) struct Facts {
     facts: Vec<Fact>,
+    /// For each fact, the one before it on its path.
+    older: Vec<Option<u32>>,
     /// What holds wherever the leaf has a meaning.
     attached: FxHashMap<Leaf, SmallVec<[u32; 2]>>,
     counts: FxHashMap<LoopKey, Poly>,
@@ -80,7 +78,8 @@ impl Facts {
     /// `context`, and `cond` as well.
     pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
         cond.conjuncts().into_iter().fold(context, |context, cond| {
-            self.facts.push(Fact { cond, older: context.newest, leaves: OnceCell::new() });
+            self.facts.push(Fact { cond, leaves: OnceCell::new() });
+            self.older.push(context.newest);
             Context { newest: Some(self.facts.len() as u32 - 1) }
         })
     }
@@ -96,7 +95,8 @@ impl Facts {
     /// States what holds at every place where `leaf` has a meaning.
     pub(crate) fn attach(&mut self, leaf: Leaf, cond: Cond) {
         self.attached.entry(leaf).or_default().push(self.facts.len() as u32);
-        self.facts.push(Fact { cond, older: None, leaves: OnceCell::new() });
+        self.facts.push(Fact { cond, leaves: OnceCell::new() });
+        self.older.push(None);
     }
 
     /// States that the loop's iterations are 0 to at most `count`, which is known before it.
@@ -114,6 +114,72 @@ impl Facts {
         self.counts.get(&of)
     }
 
+    fn path(&self, meter: &Meter, context: Context) -> SmallVec<[u32; 64]> {
+        let path = std::iter::successors(context.newest, |&at| self.older[at as usize]);
+        let mut path: SmallVec<_> = path.take(meter.get(Limit::FactsScanned).saturating_add(1)).collect();
+        if !meter.allows(Limit::FactsScanned, path.len()) {
+            path.pop();
+        }
+        path
+    }
+
+    /// At most `most` facts, for a brief proof: those on `wanted` alone, its leaves' definitions, a few comparisons with
+    /// other leaves, and the bounds on these.
+    pub(super) fn closest(
+        &self,
+        terms: &Terms,
+        meter: &Meter,
+        context: Context,
+        wanted: &Leaves,
+        most: usize,
+    ) -> Vec<&Cond> {
+        let path = self.path(meter, context);
+        let on_path = || path.iter().map(|&at| &self.facts[at as usize]);
+        let attached = |leaves: &[Leaf]| -> SmallVec<[&Fact; 4]> {
+            leaves
+                .iter()
+                .filter_map(|leaf| self.attached.get(leaf))
+                .flatten()
+                .map(|&at| &self.facts[at as usize])
+                .collect()
+        };
+        let is_comparison = |fact: &&Fact| matches!(fact.cond, Cond::AtLeastZero(_) | Cond::Zero(_));
+        let (mut found, mut bridges, mut reached) =
+            (Vec::new(), SmallVec::<[&Fact; 4]>::new(), Leaves::default());
+        for fact in on_path().filter(|fact| fact.bears_on(terms, wanted)) {
+            match fact.leaves(terms).outside(wanted) {
+                0 if found.len() < most && !found.contains(&&fact.cond) => found.push(&fact.cond),
+                1 | 2 if bridges.len() < most / 2 && is_comparison(&fact) => bridges.push(fact),
+                _ => {}
+            }
+        }
+        for fact in attached(&wanted.list).into_iter().chain(bridges) {
+            found.push(&fact.cond);
+            fact.leaves(terms)
+                .list
+                .iter()
+                .filter(|&&leaf| !wanted.contains(leaf))
+                .for_each(|&leaf| reached.insert(leaf));
+        }
+        if !reached.list.is_empty() {
+            let is_within = |fact: &&Fact| {
+                fact.leaves(terms).list.iter().all(|&leaf| wanted.contains(leaf) || reached.contains(leaf))
+            };
+            let beyond = on_path()
+                .filter(|fact| fact.bears_on(terms, &reached))
+                .chain(attached(&reached.list))
+                .filter(is_within);
+            for fact in beyond.filter(|fact| !matches!(fact.cond, Cond::Any(_))).take(most) {
+                if !found.contains(&&fact.cond) {
+                    found.push(&fact.cond);
+                }
+            }
+        }
+        meter.note(Limit::FactsUsed, found.len());
+        found.truncate(most + most / 2);
+        found
+    }
+
     /// The facts that share a leaf with `wanted`, then those that share one with these, and so on: the nearest first.
     pub(super) fn relevant(
         &self,
@@ -122,12 +188,7 @@ impl Facts {
         context: Context,
         mut wanted: Leaves,
     ) -> Vec<&Cond> {
-        let path = std::iter::successors(context.newest, |&at| self.facts[at as usize].older);
-        let (most, reach) = (meter.get(Limit::FactsUsed), meter.get(Limit::FactsScanned));
-        let mut waiting: SmallVec<[u32; 64]> = path.take(reach.saturating_add(1)).collect();
-        if !meter.allows(Limit::FactsScanned, waiting.len()) {
-            waiting.pop();
-        }
+        let (most, mut waiting) = (meter.get(Limit::FactsUsed), self.path(meter, context));
         let (mut found, mut expanded): (Vec<&Fact>, usize) = (Vec::new(), 0);
         while expanded < wanted.list.len() && found.len() <= most {
             let before = found.len();

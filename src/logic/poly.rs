@@ -232,6 +232,16 @@ impl Cond {
         loops
     }
 
+    /// The same condition, as an inequality if it excludes only one end of a range.
+    pub(crate) fn tightened(self, terms: &Terms) -> Cond {
+        let Cond::NonZero(gap) = &self else { return self };
+        match gap.extent(terms) {
+            [Some(lo), _] if lo.is_zero() => Cond::positive(gap),
+            [_, Some(hi)] if hi.is_zero() => Cond::positive(&-gap),
+            _ => self,
+        }
+    }
+
     /// Whether it multiplies unknowns.
     pub(crate) fn is_nonlinear(&self) -> bool {
         let mut found = false;

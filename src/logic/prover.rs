@@ -42,12 +42,17 @@ pub(crate) struct Prover {
     pub meter: Meter,
     /// Whether Z3 is asked when the linear prover neither proves a condition nor finds a counterexample.
     pub uses_z3: bool,
+    /// Each proof gets only the closest facts, and a share of the limits. Most conditions in IR are plain or false.
+    pub is_brief: bool,
     z3: Session,
 }
 
+/// A brief proof's limits are this many times lower.
+const BRIEF: usize = 4;
+
 impl Prover {
     pub(crate) fn new(terms: Terms, meter: Meter, uses_z3: bool) -> Prover {
-        Prover { terms, facts: Facts::default(), meter, uses_z3, z3: Session::new() }
+        Prover { terms, facts: Facts::default(), meter, uses_z3, is_brief: false, z3: Session::new() }
     }
 
     /// How `goal` follows from the facts, if a prover can show that it does.
@@ -83,16 +88,67 @@ impl Prover {
         self.facts.relevant(&self.terms, &self.meter, context, wanted).into_iter().cloned().collect()
     }
 
+    /// Runs `work` with the full limits.
+    pub(crate) fn patiently<T>(&mut self, work: impl FnOnce(&mut Prover) -> T) -> T {
+        let was_brief = std::mem::replace(&mut self.is_brief, false);
+        let result = work(self);
+        self.is_brief = was_brief;
+        result
+    }
+
+    fn allowance(&self, limit: Limit) -> usize {
+        self.meter.get(limit).div_ceil(if self.is_brief { BRIEF } else { 1 })
+    }
+
+    fn facts_for(&self, context: Context, cond: &Cond) -> Vec<&Cond> {
+        let wanted = Leaves::of(&self.terms, cond);
+        match self.uses_z3 {
+            true => self.facts.relevant(&self.terms, &self.meter, context, wanted),
+            false => self.facts.closest(
+                &self.terms,
+                &self.meter,
+                context,
+                &wanted,
+                self.allowance(Limit::FactsUsed),
+            ),
+        }
+    }
+
+    /// Whether one fact and the ranges rule `cond` out.
+    fn clashes(&self, cond: &Cond, fact: &Cond) -> bool {
+        match (cond, fact) {
+            (Cond::AtLeastZero(ours), Cond::AtLeastZero(theirs)) => {
+                let cancels = |entry: &(_, Int)| {
+                    theirs
+                        .factor(&entry.0)
+                        .is_some_and(|factor| factor.is_negative() != entry.1.is_negative())
+                };
+                ours.terms.iter().any(cancels)
+                    && (ours + theirs).extent(&self.terms)[1].as_ref().is_some_and(Int::is_negative)
+            }
+            (Cond::Zero(ours), Cond::NonZero(theirs)) | (Cond::NonZero(ours), Cond::Zero(theirs)) => {
+                ours == theirs
+            }
+            _ => false,
+        }
+    }
+
     fn refute(&mut self, context: Context, cond: &Cond) -> Option<Method> {
-        let facts = self.facts.relevant(&self.terms, &self.meter, context, Leaves::of(&self.terms, cond));
+        let facts = self.facts_for(context, cond);
         if facts.is_empty() && self.is_unconstrained(cond) {
             return None;
         }
-        let mut encoder = Encoder::new(&self.terms, &self.meter);
-        facts.into_iter().chain([cond]).for_each(|fact| encoder.assert(fact));
+        if facts.iter().any(|fact| self.clashes(cond, fact)) {
+            return Some(Method::Linear);
+        }
+        let mut encoder = Encoder::new(&self.terms, &self.meter, self.allowance(Limit::EncodedTerms));
+        match self.is_brief {
+            true => [cond].into_iter().chain(facts).for_each(|fact| encoder.assert(fact)),
+            false => facts.into_iter().chain([cond]).for_each(|fact| encoder.assert(fact)),
+        }
         let problem = encoder.finish();
         let for_z3 = self.uses_z3.then(|| problem.clone());
-        match maximize(problem, &Linear::number(0), &self.meter) {
+        match maximize(problem, &Linear::number(0), &self.meter, self.allowance(Limit::SolverCases)) {
             Outcome::Infeasible => Some(Method::Linear),
             // Z3 would be given the same constraints.
             Outcome::Open { is_solved: true, .. } => None,
@@ -104,7 +160,12 @@ impl Prover {
     fn is_unconstrained(&self, cond: &Cond) -> bool {
         let Cond::AtLeastZero(poly) = cond else { return false };
         let variable = |atom| match atom {
-            Atom::Read(_, term) if self.terms.args(term).is_empty() => Some(term),
+            Atom::Read(_, term)
+                if self.terms.args(term).is_empty()
+                    || self.is_brief && self.terms.size(term) <= 3 && poly.terms.len() == 1 =>
+            {
+                Some(term)
+            }
             _ => None,
         };
         let Some(mut variables) = poly.atoms().map(variable).collect::<Option<Vec<Term>>>() else {
@@ -133,14 +194,10 @@ impl Prover {
         if let Some(number) = value.as_number() {
             return Some(number.clone());
         }
-        let wanted = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
-        let mut encoder = Encoder::new(&self.terms, &self.meter);
-        self.facts
-            .relevant(&self.terms, &self.meter, context, wanted)
-            .into_iter()
-            .for_each(|fact| encoder.assert(fact));
+        let mut encoder = Encoder::new(&self.terms, &self.meter, self.allowance(Limit::EncodedTerms));
         let objective = encoder.poly(value);
-        match maximize(encoder.finish(), &objective, &self.meter) {
+        self.facts_for(context, &Cond::Zero(value.clone())).into_iter().for_each(|fact| encoder.assert(fact));
+        match maximize(encoder.finish(), &objective, &self.meter, self.allowance(Limit::SolverCases)) {
             Outcome::Infeasible => Some(floor),
             Outcome::Open { bound, .. } => bound,
         }

@@ -159,7 +159,17 @@ impl Int {
     pub(crate) fn gcd(&self, other: &Int) -> Int {
         match (&self.0, &other.0) {
             (Small(1 | -1), _) | (_, Small(1 | -1)) => Int::ONE,
-            (Small(a), Small(b)) => a.unsigned_abs().gcd(&b.unsigned_abs()).into(),
+            (Small(0), _) => other.abs(),
+            (_, Small(0)) => self.abs(),
+            (Small(a), Small(b)) => {
+                // Factors are mostly a power of two times a small number, which Euclid's method settles at once.
+                let twos = (a | b).trailing_zeros();
+                let [mut a, mut b] = [a, b].map(|side| side.unsigned_abs() >> side.trailing_zeros());
+                while b > 1 && a > 1 {
+                    (a, b) = (b, a % b);
+                }
+                (if b == 0 { a } else { 1 } << twos).into()
+            }
             _ => self.slowly(other, |a, b| Integer::gcd(&a, &b)),
         }
     }

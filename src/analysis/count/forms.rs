@@ -134,9 +134,10 @@ impl Prover {
     /// `cond` as an `i1`.
     pub(super) fn test_term(&mut self, context: Context, cond: &Cond) -> Option<Term> {
         let (gap, predicate): (_, fn(Sign) -> Predicate) = match cond {
-            Cond::AtLeastZero(gap) => (gap, Predicate::Ge),
-            Cond::Zero(gap) => (gap, |_| Predicate::Eq),
-            Cond::NonZero(gap) => (gap, |_| Predicate::Ne),
+            Cond::AtLeastZero(gap) if gap.constant.is_negative() => (gap.clone().offset(1), Predicate::Gt),
+            Cond::AtLeastZero(gap) => (gap.clone(), Predicate::Ge),
+            Cond::Zero(gap) => (gap.clone(), |_| Predicate::Eq),
+            Cond::NonZero(gap) => (gap.clone(), |_| Predicate::Ne),
             Cond::All(parts) => {
                 let mut tests: Args =
                     parts.iter().map(|part| self.test_term(context, part)).collect::<Option<_>>()?;
@@ -150,7 +151,7 @@ impl Prover {
         let (above, below) = gap.sides();
         let wide = self.wide_enough(&[&above.offset(gap.constant.clone()), &below], width)?;
         let (sign, above, below) =
-            self.as_difference(context, gap, width).or_else(|| self.as_difference(context, gap, wide))?;
+            self.as_difference(context, &gap, width).or_else(|| self.as_difference(context, &gap, wide))?;
         let test = match (cond, self.terms.value(below)) {
             (Cond::Zero(_) | Cond::NonZero(_), Some(bit)) if self.terms.width(below) == Width::I1 => {
                 if bit.is_one() == matches!(cond, Cond::Zero(_)) { above } else { self.terms.not(above) }
@@ -162,9 +163,9 @@ impl Prover {
 
     /// Whether the facts make the two conditions the same.
     pub(super) fn are_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
-        [(a, b), (b, a)]
-            .into_iter()
-            .all(|(yes, no)| self.excludes(context, &Cond::All(vec![yes.clone(), no.negated()])))
+        [(a, b), (b, a)].into_iter().all(|(yes, no)| {
+            self.patiently(|prover| prover.excludes(context, &Cond::All(vec![yes.clone(), no.negated()])))
+        })
     }
 
     /// `gap >= 0` with a quotient by a constant multiplied out: `x /u c >= y` is `x >= c * y`.

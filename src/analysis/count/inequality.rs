@@ -110,7 +110,7 @@ impl Solver<'_> {
         if !assumed.is_empty() && self.prover.excludes(first, &Cond::AtLeastZero(line.start.clone())) {
             return None;
         }
-        let count = self.prover.quotient(first, &(&line.start + &fall), &fall, width)?;
+        let count = self.prover.quotient(first, &(&line.start + &line.fall), &fall, width)?;
         Some(Solved::at(self.prover.simplify(first, count), assumed))
     }
 

@@ -1,9 +1,9 @@
 //! The constant maximum: the greatest iteration number that the facts at the latch allow.
 
-use super::Summary;
-use crate::analysis::evolution::{Evolution, Scope, Site};
+use super::{Part, Place, Summary};
+use crate::analysis::evolution::{Evolution, Scope, Site, Test};
 use crate::ir::{Block, LoopId, Op, Value};
-use crate::logic::{Cond, Context, Poly};
+use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
 
@@ -27,6 +27,23 @@ impl Evolution<'_> {
         let by_facts = self.prover.upper_bound(latch, &iteration, Int::from(-1)).map(|last| last + 1);
         let by_objects = self.by_objects(scope, of);
         by_count.map(|range| range.hi).into_iter().chain(by_facts).chain(by_objects).min()
+    }
+
+    /// What the flags of a test in the header say of the iteration after a backedge, which is certain to reach it.
+    pub(super) fn next_iteration(&self, part: &Part) -> Vec<Cond> {
+        let (function, terms, Place { of, edge, index, .. }) =
+            (self.function, &self.prover.terms, part.place);
+        let is_certain = index == 0
+            && edge.from == self.cfg[of].header
+            && !function[edge.from].instructions.iter().any(|&value| function[value].op.effects().may_stop());
+        let (Test::One(one), true) = (&part.stay, is_certain) else { return Vec::new() };
+        let (now, next) = (Atom::Iteration(of.into()), Poly::iteration(of.into()).offset(1));
+        let lines = one.defined.iter().filter(|fact| {
+            fact.atoms().iter().all(|&atom| atom == now || atom.is_invariant(terms, of.into()))
+        });
+        lines
+            .map(|fact| fact.map(&mut |poly| poly.substitute(|atom| (atom == now).then(|| next.clone()))))
+            .collect()
     }
 
     /// An access that moves through an object of known size in every iteration must stay inside it.

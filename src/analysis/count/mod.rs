@@ -132,8 +132,10 @@ impl Evolution<'_> {
         if summary.symbolic_max.is_some() || parts.iter().flatten().any(|part| part.solved.is_some()) {
             self.reconsider(&mut parts, &summary.exits, [entry, latch], &at_header);
         }
+        let ahead = parts.iter().flatten().next().map_or(Vec::new(), |part| self.next_iteration(part));
         self.combine(entry, &mut summary, parts);
         if parent == Scope::WHOLE {
+            let latch = self.prover.facts.add_all(latch, &ahead);
             summary.constant_max = self.constant_max(scope, of, latch, &summary);
             self.publish(of, &summary);
         }

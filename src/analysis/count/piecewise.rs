@@ -176,9 +176,9 @@ impl Solver<'_> {
     fn confirms(&mut self, context: Context, stay: &Test, count: Term) -> bool {
         let (iteration, count) = (Poly::iteration(self.of), Poly::read(&self.prover.terms, Unsigned, count));
         let faults = [(Cond::equal(&iteration, &count), true), (Cond::below(&iteration, &count), false)];
-        faults
-            .into_iter()
-            .all(|(when, truth)| self.prover.excludes(context, &Cond::All(vec![when, stay.when(truth)])))
+        faults.into_iter().all(|(when, truth)| {
+            self.prover.patiently(|prover| prover.excludes(context, &Cond::All(vec![when, stay.when(truth)])))
+        })
     }
 }
 

@@ -95,7 +95,13 @@ impl Solved {
             Count::Unless(stays) => terms.cast(Signed, stays, width),
         };
         let counts: Args = parts.iter().map(widen).collect();
-        let least = terms.apply(Op::UMinSeq, width, &counts);
+        // A count that is never zero shields nothing.
+        let shields = |&count: &Term| {
+            !prover.proves(context, &Cond::positive(&Poly::read(&prover.terms, Unsigned, count)))
+        };
+        let is_plain = counts.len() == 2 && !counts[..1].iter().any(shields);
+        let least =
+            prover.terms.apply(if is_plain { Op::Min(Unsigned) } else { Op::UMinSeq }, width, &counts);
         let least = prover.simplify(context, least);
         let assumptions = parts.into_iter().flat_map(|part| part.assumptions).collect();
         Some(Solved {

@@ -3,7 +3,7 @@
 //! What held inside a loop is dropped on leaving it, except for the condition that ended it.
 
 use super::{Evolution, MOST_NESTED_DEMANDS, Parameters, Scope, Site};
-use crate::ir::{Block, Flags, LoopId, Op};
+use crate::ir::{Block, EdgeId, Flags, LoopId, Op};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 
@@ -59,8 +59,7 @@ impl Evolution<'_> {
             None => self.context_after(scope, above),
         };
         match self.cfg.sole_entry(block) {
-            // An outer loop's view is worked out often, and seldom gains from an inner loop's last test.
-            Some(edge) if ended.is_none() || self.owner(scope, Some(above)) == Scope::WHOLE => {
+            Some(edge) if ended.is_none_or(|ended| self.says_more_than_count(scope, ended, edge)) => {
                 let site = if ended.is_some() { Site::on(self.function, edge) } else { Site::at(edge.from) };
                 self.edge_test(scope, edge, site).map_or(context, |test| self.with(context, test.when(true)))
             }
@@ -68,9 +67,19 @@ impl Evolution<'_> {
         }
     }
 
+    /// A counted exit's condition follows from the values on exit. An outer loop's views are worked out often, and seldom
+    /// gain from an inner loop's last test.
+    fn says_more_than_count(&mut self, scope: Scope, ended: LoopId, edge: EdgeId) -> bool {
+        self.owner(scope, Some(self.cfg[ended].header)) == Scope::WHOLE
+            && self.summary(Scope::WHOLE, ended).is_some_and(|summary| {
+                summary.exact.is_none() || summary.exits.first().is_some_and(|exit| exit.edge != edge)
+            })
+    }
+
     fn with(&mut self, context: Context, cond: Cond) -> Context {
-        let says_more = |part: &Cond| part.by_ranges(&self.prover.terms) != Some(true);
-        let parts = cond.conjuncts().into_iter().filter(says_more).collect();
+        let terms = &self.prover.terms;
+        let open = cond.conjuncts().into_iter().filter(|part| part.by_ranges(terms) != Some(true));
+        let parts = open.map(|part| part.tightened(terms)).collect();
         self.prover.facts.add(context, Cond::All(parts))
     }
 

@@ -57,7 +57,8 @@ impl From<LoopId> for LoopKey {
 impl<'f> Evolution<'f> {
     pub(crate) fn new(function: &'f Function, cfg: &'f Cfg, meter: Meter) -> Evolution<'f> {
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
-        let prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
+        let mut prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
+        prover.is_brief = true;
         let (may_be_poison, effects) = Default::default();
         Evolution {
             function,

@@ -6,6 +6,8 @@ use super::propagate::squeeze;
 use super::{Infeasible, Linear, Problem, Unknown};
 use crate::num::Int;
 
+const FAR_BITS: u32 = 24;
+
 /// What elimination found, with the choices left out.
 pub(super) struct Projection {
     /// No solution has a greater objective.
@@ -55,7 +57,10 @@ fn envelopes(problem: &Problem) -> Vec<Linear> {
     let mut rows = Vec::new();
     for &[product, x, y] in &problem.products {
         for (p, q) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            if let (Some(a), Some(b)) = (&problem.bounds[x][p], &problem.bounds[y][q]) {
+            // Two far bounds make a row of huge factors that says next to nothing.
+            if let (Some(a), Some(b)) = (&problem.bounds[x][p], &problem.bounds[y][q])
+                && a.bit_len().min(b.bit_len()) < FAR_BITS
+            {
                 let mut row = Linear::of(product).offset(a * b);
                 row.push(x, -b);
                 row.push(y, -a);

@@ -23,13 +23,20 @@ struct Search<'a> {
     meter: &'a Meter,
     objective: &'a Linear,
     cases: usize,
+    most_cases: usize,
     most_rows: usize,
     outcome: Outcome,
 }
 
 /// With a constant objective, this stops at the first case that it cannot rule out.
-pub(in crate::logic) fn maximize(problem: Problem, objective: &Linear, meter: &Meter) -> Outcome {
-    let mut search = Search { meter, objective, cases: 0, most_rows: 0, outcome: Outcome::Infeasible };
+pub(in crate::logic) fn maximize(
+    problem: Problem,
+    objective: &Linear,
+    meter: &Meter,
+    most_cases: usize,
+) -> Outcome {
+    let mut search =
+        Search { meter, objective, cases: 0, most_cases, most_rows: 0, outcome: Outcome::Infeasible };
     search.explore(problem);
     meter.note(Limit::SolverCases, search.cases);
     meter.note(Limit::SolverRows, search.most_rows);
@@ -64,7 +71,7 @@ impl Search<'_> {
         let reaches = found.bound.as_ref().is_none_or(|bound| evaluate(self.objective, values) >= *bound);
         let fits = satisfies(&problem, values);
         let options = match broken {
-            _ if self.cases > self.meter.get(Limit::SolverCases) => None,
+            _ if self.cases > self.most_cases => None,
             Some(index) => Some(problem.choices.remove(index)),
             None if fits && reaches => None,
             None => halves(&problem).or_else(|| problem.choices.pop()),
@@ -76,11 +83,12 @@ impl Search<'_> {
                 Outcome::Open { bound: found.bound, is_solved: fits && broken.is_none() && multiplies };
             return;
         };
-        for option in options {
+        let count = options.len();
+        for (index, option) in options.into_iter().enumerate() {
             if self.covers(found.bound.as_ref()) {
                 break;
             }
-            let mut case = problem.clone();
+            let mut case = if index + 1 == count { std::mem::take(&mut problem) } else { problem.clone() };
             case.assert(option);
             self.explore(case);
         }
