@@ -71,7 +71,7 @@ limits! {
     /// The most cases that the linear prover may split one proof into.
     solver_cases SolverCases = 32;
     /// The most inequalities that the linear prover may hold at once.
-    solver_rows SolverRows = 200;
+    solver_rows SolverRows = 64;
     /// The work that Z3 may spend on one condition, in thousands of its `rlimit` units.
     z3_work Z3Work = 200;
     /// The work that Z3 may spend over bit-vectors on one claim to prove or refute, in the same unit.

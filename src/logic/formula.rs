@@ -121,8 +121,10 @@ pub(super) fn extent_of<K, E: std::borrow::Borrow<Extent>>(sum: &Sum<K>, of_key:
     for (key, factor) in &sum.terms {
         let own = of_key(key);
         for (side, total) in total.iter_mut().enumerate() {
-            let bound = own.borrow()[side ^ usize::from(factor.is_negative())].as_ref();
-            *total = total.as_ref().zip(bound).map(|(total, bound)| total + factor * bound);
+            match (total.as_mut(), &own.borrow()[side ^ usize::from(factor.is_negative())]) {
+                (Some(total), Some(bound)) => total.add_product(factor, bound),
+                _ => *total = None,
+            }
         }
     }
     total

@@ -66,7 +66,9 @@ impl<K: Ord + Clone> Sum<K> {
     }
 
     pub(crate) fn scaled(&self, factor: &Int) -> Sum<K> {
-        self.combine(factor, &Sum::number(0), &Int::ZERO)
+        let terms =
+            self.terms.iter().filter(|_| !factor.is_zero()).map(|(key, own)| (key.clone(), own * factor));
+        Sum { terms: terms.collect(), constant: &self.constant * factor }
     }
 
     pub(crate) fn offset(mut self, constant: impl Into<Int>) -> Sum<K> {

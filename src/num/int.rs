@@ -174,6 +174,18 @@ impl Int {
         }
     }
 
+    /// Adds `a * b` in place.
+    #[inline]
+    pub(crate) fn add_product(&mut self, a: &Int, b: &Int) {
+        if let (Small(sum), Small(a), Small(b)) = (&mut self.0, &a.0, &b.0)
+            && let Some(total) = multiply(*a, *b).and_then(|product| sum.checked_add(product))
+        {
+            *sum = total;
+        } else {
+            *self = &*self + a * b;
+        }
+    }
+
     /// The binomial coefficient C(self, k).
     pub(crate) fn choose(&self, k: usize) -> Int {
         (0..k).fold(Int::ONE, |c, j| (c * (self - Int::from(j))).div_floor(&Int::from(j + 1)))
@@ -222,6 +234,9 @@ impl From<u128> for Int {
 fn multiply(a: i128, b: i128) -> Option<i128> {
     match (i64::try_from(a), i64::try_from(b)) {
         (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
+        _ if a.unsigned_abs().leading_zeros() + b.unsigned_abs().leading_zeros() > 128 => {
+            Some(a.wrapping_mul(b))
+        }
         _ => a.checked_mul(b),
     }
 }

@@ -2,10 +2,14 @@
 
 use super::{Part, Place, Summary};
 use crate::analysis::evolution::{Evolution, Scope, Site, Test};
+use crate::expr::Op as TermOp;
 use crate::ir::{Block, LoopId, Op, Value};
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
+
+/// Of a loop with more exits, only the first counts are bounded one by one.
+const MOST_COUNTS: usize = 4;
 
 impl Evolution<'_> {
     pub(super) fn constant_max(
@@ -19,14 +23,22 @@ impl Evolution<'_> {
         if let Some(number) = by_count.as_ref().and_then(|range| range.as_point()) {
             return Some(number.clone());
         }
-        let iteration = Poly::iteration(of.into());
-        let below = summary
-            .exact
-            .map(|count| Cond::below(&iteration, &Poly::read(&self.prover.terms, Unsigned, count)));
-        let latch = self.prover.facts.add_all(latch, &below);
+        let (iteration, entry) = (Poly::iteration(of.into()), self.entry_context(scope, of));
+        let mut least = by_count.map(|range| range.hi);
+        if let Some(max) = summary.symbolic_max {
+            let terms = &self.prover.terms;
+            let is_least = matches!(terms.op(max), Some(TermOp::UMinSeq | TermOp::Min(Unsigned)));
+            let counts = if is_least { terms.args(max) } else { std::slice::from_ref(&max) };
+            let counts: Vec<Poly> =
+                counts.iter().take(MOST_COUNTS).map(|&count| Poly::read(terms, Unsigned, count)).collect();
+            least = counts
+                .iter()
+                .filter_map(|count| self.prover.upper_bound(entry, count, Int::ZERO))
+                .chain(least)
+                .min();
+        }
         let by_facts = self.prover.upper_bound(latch, &iteration, Int::from(-1)).map(|last| last + 1);
-        let by_objects = self.by_objects(scope, of);
-        by_count.map(|range| range.hi).into_iter().chain(by_facts).chain(by_objects).min()
+        least.into_iter().chain(by_facts).chain(self.by_objects(scope, of)).min()
     }
 
     /// What the flags of a test in the header say of the iteration after a backedge, which is certain to reach it.

@@ -163,7 +163,7 @@ impl Evolution<'_> {
     fn solve_by_instructions(&mut self, place: Place, stay: &Test) -> Option<Solved> {
         let slice = self.closed_slice(place.of, stay.sources())?;
         let found = Solved::better(self.unroll(place, &slice), || self.geometric(place, &slice));
-        Solved::better(found, || self.reindex(place, &slice))
+        found.or_else(|| self.reindex(place, &slice))
     }
 
     /// What the other tests show may prove that a test never fails, or discharge its assumptions.

@@ -15,6 +15,9 @@ use crate::term::{Args, Term};
 /// The peels and periods that are tried.
 const SHAPES: [(usize, usize); 7] = [(0, 1), (1, 1), (0, 2), (2, 1), (0, 3), (0, 4), (1, 2)];
 
+/// How many nodes a parameter's term may gain over its first.
+const MOST_GROWTH: usize = 12;
+
 impl Evolution<'_> {
     pub(super) fn reindex(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
         let plain = self.open(place.parent, place.of, Parameters::Evolved);
@@ -27,15 +30,28 @@ impl Evolution<'_> {
         }
         let first = self.open(place.parent, place.of, Parameters::First);
         let early = self.iterations(place, slice, first, 4);
-        SHAPES.into_iter().find_map(|(peel, period)| self.regrouped(place, slice, &early, peel, period))
+        SHAPES
+            .into_iter()
+            .filter(|(peel, period)| peel + period < early.len())
+            .find_map(|(peel, period)| self.regrouped(place, slice, &early, peel, period))
     }
 
-    /// `scope` and the `count` iterations after it.
+    /// `scope` and the `count` iterations after it, or fewer if the parameters' terms grow too large to be regular.
     fn iterations(&mut self, place: Place, slice: &Slice, scope: Scope, count: usize) -> Vec<Scope> {
-        let mut scopes = vec![scope];
-        for last in 0..count {
-            slice.parameters.iter().for_each(|&parameter| _ = self.term(scopes[last], parameter));
-            scopes.push(self.open(place.parent, place.of, Parameters::After(scopes[last])));
+        let mut scopes: Vec<Scope> = Vec::new();
+        let mut first = None;
+        while scopes.len() <= count {
+            let next = scopes
+                .last()
+                .map_or(scope, |&last| self.open(place.parent, place.of, Parameters::After(last)));
+            let size = |&parameter: &_| {
+                self.term(next, parameter).map_or(usize::MAX, |term| self.prover.terms.size(term))
+            };
+            let total = slice.parameters.iter().map(size).fold(0, usize::saturating_add);
+            if total > first.get_or_insert(total).saturating_add(MOST_GROWTH * slice.parameters.len()) {
+                break;
+            }
+            scopes.push(next);
         }
         scopes
     }
@@ -64,7 +80,8 @@ impl Evolution<'_> {
             steps.push(step);
         }
         let group = self.open(place.parent, of, Parameters::Given(guesses.clone(), before));
-        let group = self.iterations(place, slice, group, period);
+        let group =
+            Some(self.iterations(place, slice, group, period)).filter(|group| group.len() > period)?;
         let latch = self.latch_context(group[period - 1], of);
         for ((parameter, guess), step) in guesses.into_iter().zip(steps) {
             let (found, expected) =

@@ -94,9 +94,14 @@ impl Evolution<'_> {
                 Form::Other(super::bitwise::term(terms, op, left, right)?)
             }
             BinaryOp::SaturatingAdd(Unsigned) => {
-                let room = terms.linear(width, Int::from(-1), &[(Int::from(-1), left)]);
-                let added = terms.binary(TermOp::Min(Unsigned), room, right);
-                Form::Other(terms.add(left, added))
+                let (moving, step) = if terms.last_loop(left) < terms.last_loop(right) {
+                    (right, left)
+                } else {
+                    (left, right)
+                };
+                let room = terms.linear(width, Int::from(-1), &[(Int::from(-1), step)]);
+                let kept = terms.binary(TermOp::Min(Unsigned), moving, room);
+                Form::Other(terms.add(kept, step))
             }
             BinaryOp::SaturatingSub(Unsigned) => {
                 let taken = terms.binary(TermOp::Min(Unsigned), left, right);

@@ -43,6 +43,7 @@ impl Analyzer {
         let found: Vec<Found> = instructions
             .flat_map(|(block, value)| evolution.extensions(block, value, demanded[value.index()]))
             .collect();
+        evolution.prover.is_brief = false;
         // This comes after all terms and facts are worked out, because they must not rest on an unstated count.
         for of in cfg.loops() {
             if evolution.summary(Scope::WHOLE, of).is_none_or(|summary| summary.exact.is_none()) {

@@ -26,6 +26,8 @@ struct System {
     bounds: Vec<Extent>,
     rows: Vec<Linear>,
     steps: Vec<Step>,
+    /// A row with a longer factor is dropped: it comes of crossing moduli, and is slow and next to useless.
+    longest: u32,
 }
 
 pub(super) fn project(
@@ -33,7 +35,11 @@ pub(super) fn project(
     objective: &Linear,
     row_limit: usize,
 ) -> Result<Projection, Infeasible> {
-    let mut system = System { bounds: problem.bounds.clone(), rows: Vec::new(), steps: Vec::new() };
+    let factors = problem.rows.iter().chain(&problem.equations).flat_map(|sum| &sum.terms);
+    let longest = factors.map(|term| term.1.bit_len()).max().unwrap_or(0).max(FAR_BITS) + FAR_BITS;
+    let mut bounds = Vec::with_capacity(problem.bounds.len() + 4);
+    bounds.extend_from_slice(&problem.bounds);
+    let mut system = System { bounds, rows: Vec::with_capacity(16), steps: Vec::new(), longest };
     let goal = system.bounds.len();
     system.bounds.push([None, None]);
     for row in problem.rows.iter().chain(&envelopes(problem)).chain([&(objective - &Linear::of(goal))]) {
@@ -99,6 +105,9 @@ impl System {
         }
         let content = row.content();
         let row = row.divided(&content);
+        if row.terms.iter().any(|term| term.1.bit_len() > self.longest) {
+            return Ok(());
+        }
         match extent_of(&row, |&unknown| &self.bounds[unknown]) {
             [Some(lo), _] if !lo.is_negative() => {}
             [_, Some(hi)] if hi.is_negative() => return Err(Infeasible),

@@ -26,7 +26,7 @@ pub(super) fn squeeze(bounds: &mut [Extent], row: &Linear, negate: bool) -> Resu
     let (mut total, mut unbounded) = (row.constant.clone(), None);
     for (unknown, factor) in &row.terms {
         match &bounds[*unknown][best(factor)] {
-            Some(bound) => total = total + factor * bound,
+            Some(bound) => total.add_product(factor, bound),
             None if unbounded.is_some() => return Ok(false),
             None => unbounded = Some(*unknown),
         }
