@@ -92,7 +92,10 @@ impl Writer {
         self.layout.extend(body);
         let frame = self.frames.pop().unwrap();
         for Phi { name, ty, start, next } in &frame.phis {
-            let backedges = latches.iter().map(|&latch| (latch, next.clone()));
+            let mut backedges: Vec<_> = latches.iter().map(|&latch| (latch, next.clone())).collect();
+            if latches.len() > 1 && self.rarely(30) {
+                backedges[0].1 = name.clone();
+            }
             let incoming: Vec<_> = [(self.current, start.clone())].into_iter().chain(backedges).collect();
             self.write_phi(header, name, ty, &incoming);
         }
@@ -124,6 +127,9 @@ impl Writer {
         if self.extra(25) {
             self.bystander();
         }
+        while self.rarely(40) {
+            self.oddity();
+        }
         let nests = self.frames.len() < 3 && self.loops < 3 && self.extra(18);
         let nests_first = nests && self.chance(30);
         if nests_first {
@@ -149,6 +155,9 @@ impl Writer {
         if self.extra(25) {
             self.bystander();
         }
+        while self.rarely(40) {
+            self.oddity();
+        }
         if self.chance(65) {
             return self.close(header, Some(&stay));
         }
@@ -162,7 +171,7 @@ impl Writer {
         let steps = std::mem::take(&mut self.blocks[latch].lines);
         self.blocks[self.current].lines.extend(steps);
         let mut latches = Vec::new();
-        if self.extra(6) {
+        if self.extra(6) || self.rarely(10) {
             let again = self.any_condition();
             self.branch(&again, header, latch);
             latches.push(self.current);
@@ -194,6 +203,10 @@ impl Writer {
             _ => self.counted_test(),
         };
         let (a, b) = if self.chance(50) { (first, second) } else { (second, first) };
+        if self.rarely(40) {
+            let fixed = self.chance(30).to_string();
+            return self.merged("i1", &a, fixed, |_| b);
+        }
         let combined = match self.random.u32(..8) {
             0 | 1 => format!("and i1 {a}, {b}"),
             2 | 3 => format!("select i1 {a}, i1 {b}, i1 false"),
@@ -212,7 +225,7 @@ impl Writer {
         self.emit(combined)
     }
 
-    fn any_condition(&mut self) -> String {
+    pub fn any_condition(&mut self) -> String {
         let (predicate, value, bound) = (self.predicate(), self.variant(), self.invariant(50));
         self.compare(predicate, &value, &bound)
     }
@@ -304,7 +317,7 @@ impl Writer {
     }
 
     /// Notes an edge from here to the innermost loop's exit, and gives that block.
-    fn leave(&mut self) -> usize {
+    pub fn leave(&mut self) -> usize {
         let handed = self.variant();
         self.leave_with(self.frames.len() - 1, &handed)
     }
@@ -347,11 +360,11 @@ impl Writer {
         (!skipping.is_empty()).then_some((after, skipping))
     }
 
-    fn jump(&mut self, target: usize) {
+    pub fn jump(&mut self, target: usize) {
         self.terminate(format!("br label {}", self.label(target)));
     }
 
-    fn branch(&mut self, condition: &str, yes: usize, no: usize) {
+    pub fn branch(&mut self, condition: &str, yes: usize, no: usize) {
         let (condition, yes, no) =
             if self.chance(25) { (self.inverse(condition), no, yes) } else { (condition.into(), yes, no) };
         self.terminate(format!("br i1 {condition}, label {}, label {}", self.label(yes), self.label(no)));
@@ -384,7 +397,7 @@ impl Writer {
         name
     }
 
-    fn write_phi(&mut self, block: usize, name: &str, ty: &str, incoming: &[Incoming]) {
+    pub fn write_phi(&mut self, block: usize, name: &str, ty: &str, incoming: &[Incoming]) {
         let entries: Vec<_> =
             incoming.iter().map(|(from, value)| format!("[ {value}, {} ]", self.label(*from))).collect();
         self.blocks[block].phis.push(format!("{name} = phi {ty} {}", entries.join(", ")));

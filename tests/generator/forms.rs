@@ -215,7 +215,7 @@ impl Writer {
         self.emit(format!("select i1 {fits}, i1 {within}, i1 false"))
     }
 
-    fn offset(&mut self, element: &str, pointer: &str, index: &str) -> String {
+    pub fn offset(&mut self, element: &str, pointer: &str, index: &str) -> String {
         let flags = self.flags("getelementptr");
         self.emit(format!("getelementptr{flags} {element}, ptr {pointer}, {} {index}", self.ty))
     }

@@ -18,6 +18,7 @@
 
 mod control;
 mod forms;
+mod rare;
 mod writer;
 
 pub use forms::Form;
@@ -35,6 +36,8 @@ pub struct Generator {
     pub form: Option<Form>,
     /// One loop with one test, and nothing else in it.
     pub plain: bool,
+    /// Also irreducible cycles, `invoke`, `undef`, stack slots, latches that step differently, and the like.
+    pub unusual: bool,
 }
 
 impl Generator {
@@ -42,7 +45,7 @@ impl Generator {
     pub fn new(width: u32) -> Generator {
         assert!((1..=64).contains(&width), "the width must be from 1 to 64");
         let input_bits = if width <= 8 { (3 * width).min(10) } else { 3 * width };
-        Generator { width, input_bits, form: None, plain: false }
+        Generator { width, input_bits, form: None, plain: false, unusual: false }
     }
 
     pub fn case(&self, seed: u64) -> Case {
@@ -75,6 +78,8 @@ pub struct Input {
     pub bits: u32,
     /// It lacks `noundef`.
     pub may_be_poison: bool,
+    /// The start of its `range` attribute.
+    pub range_start: Option<i64>,
 }
 
 /// A module with one function, which has at least one loop.

@@ -28,6 +28,8 @@ pub struct Writer {
     pub inputs: Vec<Input>,
     pub forms: Vec<Form>,
     pub loops: usize,
+    /// It has a landing pad.
+    pub unwinds: bool,
     parameters: Vec<String>,
     /// The arguments as integers of the case's width.
     arguments: Vec<String>,
@@ -53,6 +55,7 @@ impl Writer {
             inputs: Vec::new(),
             forms: Vec::new(),
             loops: 0,
+            unwinds: false,
             parameters: Vec::new(),
             arguments: Vec::new(),
             names: 0,
@@ -66,7 +69,12 @@ impl Writer {
         }
         self.terminate(format!("ret {} {result}", self.ty));
         let progress = if self.chance(20) { " mustprogress" } else { "" };
-        let mut text = format!("\ndefine {} @{name}({}){progress} {{\n", self.ty, self.parameters.join(", "));
+        let personality = if self.unwinds { " personality ptr @effect" } else { "" };
+        let mut text = format!(
+            "\ndefine {} @{name}({}){progress}{personality} {{\n",
+            self.ty,
+            self.parameters.join(", ")
+        );
         for block in self.layout.iter().map(|&index| &self.blocks[index]) {
             _ = writeln!(text, "{}:", block.name);
             for line in block.phis.iter().chain(&block.lines).chain([&block.terminator]) {
@@ -228,14 +236,16 @@ impl Writer {
         if !may_be_poison {
             parameter += " noundef";
         }
+        let mut range_start = None;
         if !pointer && bits == self.options.width && self.chance(12) {
             let (low, high) = (self.constant(), self.constant());
             if low != high {
                 parameter += &format!(" range(i{bits} {low}, {high})");
+                range_start = low.parse().ok();
             }
         }
         self.parameters.push(format!("{parameter} {name}"));
-        self.inputs.push(Input { bits, may_be_poison });
+        self.inputs.push(Input { bits, may_be_poison, range_start });
         Some((name, bits))
     }
 

@@ -14,6 +14,7 @@ mod generator;
 mod guards;
 mod ir;
 mod llvm;
+mod loops;
 mod prove;
 mod queries;
 mod simplify;
