@@ -4,6 +4,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fmt;
 
 macro_rules! limits {
     ($($(#[doc = $doc:literal])+ $field:ident $variant:ident = $default:literal;)*) => {
@@ -86,7 +87,7 @@ limits! {
     audit_retries AuditRetries = 12;
 }
 
-/// The sizes that were asked of one limit.
+/// The sizes that were asked of one limit. It prints as a summary and bars.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Histogram {
     name: &'static str,
@@ -108,6 +109,11 @@ impl Histogram {
         self.limit
     }
 
+    /// How many requests there were.
+    pub fn requests(&self) -> u64 {
+        self.buckets.values().sum()
+    }
+
     /// How many requests were past the limit.
     pub fn refused(&self) -> u64 {
         self.refused
@@ -121,6 +127,25 @@ impl Histogram {
     /// The ranges of sizes that were asked for, in order, and how often. Past 4, each ends at a power of two.
     pub fn buckets(&self) -> impl Iterator<Item = (std::ops::RangeInclusive<usize>, u64)> + '_ {
         self.buckets.iter().map(|(&top, &count)| (if top <= 4 { top } else { top / 2 + 1 }..=top, count))
+    }
+}
+
+impl fmt::Display for Histogram {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST_BAR: u128 = 40;
+        let Histogram { name, limit, refused, largest, .. } = self;
+        let Some(&most) = self.buckets.values().max() else {
+            return writeln!(f, "{name} = {limit}: no requests");
+        };
+        let requests = self.requests();
+        let share = 100.0 * *refused as f64 / requests as f64;
+        writeln!(f, "{name} = {limit}: requests {requests}, largest {largest}, past the limit {refused} ({share:.3}%)")?;
+        self.buckets().try_for_each(|(sizes, count)| {
+            let (from, to) = sizes.into_inner();
+            let label = if from == to { from.to_string() } else { format!("{from}-{to}") };
+            let bar = "#".repeat((u128::from(count) * LONGEST_BAR).div_ceil(most.into()) as usize);
+            writeln!(f, "{label:>13} {count:>9} {bar}{}", if from > *limit { "  past the limit" } else { "" })
+        })
     }
 }
 
@@ -192,6 +217,14 @@ impl Meter {
             let top =
                 if asked <= 4 { asked } else { asked.checked_next_power_of_two().unwrap_or(usize::MAX) };
             *histogram.buckets.entry(top).or_default() += 1;
+        }
+    }
+
+    /// Records the work of one query to Z3. Finding it out costs time, so `work` is called only while recording.
+    pub(crate) fn note_work(&self, limit: Limit, work: impl FnOnce() -> u64, is_spent: bool) {
+        if self.record.is_some() {
+            let (thousands, most) = (work().div_ceil(1000) as usize, self.get(limit));
+            self.note(limit, if is_spent { most.saturating_add(1) } else { thousands.min(most) });
         }
     }
 

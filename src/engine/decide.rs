@@ -9,7 +9,7 @@ use crate::limits::Limit;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
-use crate::smt::{Outcome, solve};
+use crate::smt::{Outcome, Session, solve_in};
 use crate::term::{Exporter, Leaf, Names};
 use std::collections::BTreeSet;
 
@@ -213,10 +213,11 @@ impl<N: Names> Decider<'_, N> {
         };
         let work = self.prover.meter.get(Limit::Z3GoalWork);
         let wanted: Vec<String> = search.unknowns.iter().map(|&atom| name(atom)).collect();
+        let mut session = Session::new();
         let outcome =
-            solve(&script, u32::try_from(work.saturating_mul(1000) / share).unwrap_or(u32::MAX), &wanted);
+            solve_in(&mut session, &script, u32::try_from(work.saturating_mul(1000) / share).unwrap_or(u32::MAX), &wanted);
         let is_spent = matches!(outcome, Outcome::Unknown(_));
-        self.prover.meter.note(Limit::Z3GoalWork, (work / share).saturating_add(is_spent.into()));
+        self.prover.meter.note_work(Limit::Z3GoalWork, || session.take_work(), is_spent && share == 1);
         match outcome {
             Outcome::Unsat => Verdict::Proved,
             Outcome::Unknown(reason) => Verdict::Unknown(reason),

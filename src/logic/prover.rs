@@ -179,14 +179,10 @@ impl Prover {
         let most = self.meter.get(Limit::Z3Work);
         self.z3.push();
         self.z3.assert_text(&smtlib::script(problem));
-        // Z3 does not say what it spent, so a small allowance first shows whether the full one was needed.
-        let attempts = [most.div_ceil(16), most]
-            .into_iter()
-            .map(|work| (work, self.z3.check(u32::try_from(work.saturating_mul(1000)).unwrap_or(u32::MAX))));
-        let decided = attempts.into_iter().find(|attempt| !matches!(attempt.1, Answer::Unknown(_)));
+        let answer = self.z3.check(u32::try_from(most.saturating_mul(1000)).unwrap_or(u32::MAX));
         self.z3.pop();
-        self.meter.note(Limit::Z3Work, decided.as_ref().map_or(most.saturating_add(1), |attempt| attempt.0));
-        matches!(decided, Some((_, Answer::Unsat)))
+        self.meter.note_work(Limit::Z3Work, || self.z3.take_work(), matches!(answer, Answer::Unknown(_)));
+        answer == Answer::Unsat
     }
 
     /// The least upper bound that the facts give. `floor` is the answer if they contradict each other.

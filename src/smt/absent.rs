@@ -24,6 +24,10 @@ impl Session {
         Answer::Unknown("built without Z3".into())
     }
 
+    pub(crate) fn take_work(&mut self) -> u64 {
+        0
+    }
+
     pub(crate) fn value(&mut self, _name: &str) -> Option<Int> {
         None
     }

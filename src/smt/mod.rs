@@ -34,7 +34,11 @@ pub(crate) enum Outcome {
 
 /// Checks one script in a context of its own. Z3 preprocesses harder here than after a `push`.
 pub(crate) fn solve(script: &str, rlimit: u32, wanted: &[String]) -> Outcome {
-    let mut session = Session::new();
+    solve_in(&mut Session::new(), script, rlimit, wanted)
+}
+
+/// The same in a new session that the caller keeps.
+pub(crate) fn solve_in(session: &mut Session, script: &str, rlimit: u32, wanted: &[String]) -> Outcome {
     session.assert_text(script);
     match session.check(rlimit) {
         Answer::Sat => match wanted.iter().map(|name| session.value(name)).collect() {

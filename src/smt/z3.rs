@@ -8,7 +8,7 @@ use super::Answer;
 use crate::num::Int;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
-use z3::{Config, Params, SatResult, Solver};
+use z3::{Config, Params, SatResult, Solver, StatisticsValue};
 
 /// A stack of scopes of declarations and assertions. It costs nothing until the first `check`.
 pub(crate) struct Session {
@@ -24,6 +24,8 @@ pub(crate) struct Session {
     declarations: String,
     parsed: usize,
     satisfied: bool,
+    /// Z3's count of its work, when it was last read.
+    worked: u64,
     model: Option<FxHashMap<String, Option<Int>>>,
 }
 
@@ -54,6 +56,7 @@ impl Session {
             declarations: String::new(),
             parsed: 0,
             satisfied: false,
+            worked: 0,
             model: None,
         }
     }
@@ -152,6 +155,16 @@ impl Session {
                 })
             }
         }
+    }
+
+    /// The work since this was last asked, in the unit of `rlimit`.
+    pub(crate) fn take_work(&mut self) -> u64 {
+        let total = match self.solver.as_ref().and_then(|solver| solver.get_statistics().value("rlimit count")) {
+            Some(StatisticsValue::UInt(total)) => total.into(),
+            Some(StatisticsValue::Double(total)) => total as u64,
+            None => 0,
+        };
+        total.saturating_sub(std::mem::replace(&mut self.worked, total))
     }
 
     /// A declared constant's value, straight after `Sat`: bit-vectors unsigned, Booleans 0 or 1.

@@ -3,6 +3,7 @@
 mod arbitrary;
 #[cfg(feature = "z3")]
 mod audit;
+mod cache;
 mod check_ext;
 #[cfg(feature = "cli")]
 mod cli;
@@ -19,3 +20,5 @@ mod prove;
 mod queries;
 mod simplify;
 mod speculate;
+#[cfg(feature = "cli")]
+mod stats;

@@ -54,13 +54,14 @@ mod verdict;
 mod word;
 
 use crate::ir::{Cfg, Function};
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits, Meter, Statistics};
 pub use claim::{Claim, ClaimKind};
 use claim::{Names, Statement};
 use model::Model;
 use prove::{Failure, Prover};
 use search::Search;
 use solver::{Effort, Solver};
+use std::rc::Rc;
 pub use verdict::{Counterexample, Verdict};
 
 /// How many runs on edge values are tried for each claim that may get a search.
@@ -72,6 +73,18 @@ const SMALL: usize = 48;
 ///
 /// A claim that is proved helps to prove the others, so give all of a function's claims together.
 pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<Verdict> {
+    judged(function, claims, limits, &Meter::new(limits, false).into())
+}
+
+/// The same as [`verdicts`], and adds what was asked of each limit to `statistics`.
+pub fn verdicts_recording(function: &Function, claims: &[Claim], limits: &Limits, statistics: &mut Statistics) -> Vec<Verdict> {
+    let meter = Rc::new(Meter::new(limits, true));
+    let verdicts = judged(function, claims, limits, &meter);
+    meter.statistics().iter().for_each(|own| statistics.merge(own));
+    verdicts
+}
+
+fn judged(function: &Function, claims: &[Claim], limits: &Limits, meter: &Rc<Meter>) -> Vec<Verdict> {
     let cfg = Cfg::new(function);
     let names = Names::new(function, &cfg);
     let mut verdicts = vec![Verdict::Proved; claims.len()];
@@ -94,14 +107,14 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
             (1, function[*value].block.and_then(|it| cfg.rank(it)), function[*value].position)
         }
     });
-    let work = u32::try_from(limits.audit_work.saturating_mul(1000)).unwrap_or(u32::MAX);
-    let mut prover = Prover { model: Model::new(function, &cfg), solver: Solver::new(work), names: &names };
+    let mut prover = Prover { model: Model::new(function, &cfg), solver: Solver::new(meter.clone()), names: &names };
 
     let mut open: Vec<(usize, &Statement, Failure)> = Vec::new();
     for (index, statement) in &statements {
         let effort = if matches!(statement, Statement::Count(_)) { Effort::Firm } else { Effort::Light };
         open.extend(prover.prove(statement, effort).err().map(|failure| (*index, statement, failure)));
     }
+    meter.note(Limit::AuditRetries, open.len());
     // What is left gets a harder try and then a search, counts before flags and values before ranges.
     open.sort_by_key(|(index, _, failure)| (failure.open.is_empty(), claims[*index].kind()));
     // A large function has many claims to share its allowance.

@@ -6,9 +6,11 @@
 use super::facts::{Context, Reach};
 use super::formula::{Bounds, Cone, Node, Script, Substitution, Term, Terms};
 use super::model::Model;
+use crate::limits::{Limit, Meter};
 use crate::num::{Int, Sign, Width};
 use crate::smt::{self, Answer, Outcome, Session};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,15 +52,17 @@ pub(super) struct Solver {
     answers: FxHashMap<(Vec<Term>, Theory, Effort), Answer>,
     /// Z3's work limit for a light query.
     work: u32,
+    meter: Rc<Meter>,
     /// The work that went into queries which were left undecided, in light queries.
     pub spent: usize,
 }
 
 impl Solver {
-    pub(super) fn new(work: u32) -> Solver {
+    pub(super) fn new(meter: Rc<Meter>) -> Solver {
+        let work = u32::try_from(meter.get(Limit::AuditWork).saturating_mul(1000)).unwrap_or(u32::MAX);
         let sessions = ARITHMETICS
             .map(|options| IntegerSession { session: Session::with_options(options), declared: [0; 2] });
-        Solver { sessions, spent: 0, answers: FxHashMap::default(), work }
+        Solver { sessions, spent: 0, answers: FxHashMap::default(), work, meter }
     }
 
     /// Proves the goal, or says why not. `ceiling` is an iteration and a bound on it that the context implies.
@@ -147,7 +151,11 @@ impl Solver {
             Theory::Vectors => over_vectors(terms, roots, &cone, limit.saturating_mul(3), values),
             _ => {
                 let script = terms.over_integers(roots, &cone, theory == Theory::Linear);
-                self.sessions[usize::from(effort == Effort::Full)].check(&script, limit, values)
+                let integers = &mut self.sessions[usize::from(effort == Effort::Full)];
+                let answer = integers.check(&script, limit, values);
+                let work = || integers.session.take_work().div_ceil(factor(effort).into());
+                self.meter.note_work(Limit::AuditWork, work, matches!(answer, Answer::Unknown(_)));
+                answer
             }
         };
         if matches!(answer, Answer::Unknown(_)) {

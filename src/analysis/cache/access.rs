@@ -6,7 +6,7 @@ use crate::analysis::report::Reporter;
 use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
 use crate::logic::{Cond, Poly};
 use crate::num::Width;
-use crate::term::{LoopKey, Term, Terms};
+use crate::term::{Leaf, LoopKey, Term, Terms};
 
 /// In a deeper nest the outer loops are taken to stand still.
 const MOST_LOOPS: usize = 16;
@@ -89,24 +89,37 @@ pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Acce
 }
 
 impl Access {
-    /// Takes a form under assumptions, if that has a stride in more loops. Assumptions that can be checked before the
-    /// whole nest are tried first.
+    /// Takes forms under assumptions while that gives it a stride in more loops. Each round frees one loop, from the
+    /// inside out. Assumptions that can be checked before the whole nest are tried first.
     pub(super) fn assume_strides(&mut self, reporter: &mut Reporter<'_>, nest: &[LoopKey]) {
         let missing = |terms: &Terms, address: &Poly| {
             address::steps(terms, address, nest).iter().filter(|step| step.is_none()).count()
         };
-        let terms = &reporter.evolution.prover.terms;
-        let (mut least, own) = (missing(terms, &self.address), terms.recurs_in(self.term));
-        for before in [nest[0]].into_iter().chain(own.filter(|&own| own != nest[0])) {
-            if least == 0 {
-                break;
+        // No assumption gives a stride to a loop that changes a variable, such as a loaded index.
+        let (terms, mut beyond_help) = (&reporter.evolution.prover.terms, 0);
+        terms.leaves(self.term, |leaf| {
+            if let Leaf::Variable(variable) = leaf {
+                beyond_help = nest.iter().filter(|&&of| !terms.is_invariant(variable, of)).count().max(beyond_help);
             }
+        });
+        let mut term = self.term;
+        loop {
+            let terms = &reporter.evolution.prover.terms;
+            let least = missing(terms, &self.address);
+            let own = self.address.atoms().filter_map(|atom| terms.recurs_in(atom.term()?)).max();
             let is_better = |terms: &Terms, term| missing(terms, &address::polynomial(terms, term)) < least;
-            if let Some((term, conds)) = reporter.assuming(self.block, self.term, before, is_better) {
-                let terms = &reporter.evolution.prover.terms;
-                (self.address, self.assumptions) = (address::polynomial(terms, term), conds);
-                least = missing(terms, &self.address);
+            let mut places = [nest[0]].into_iter().chain(own.filter(|&own| own != nest[0])).filter(|_| least > beyond_help);
+            let Some((better, conds)) = places.find_map(|before| reporter.assuming(self.block, term, before, is_better)) else { return };
+            let evolution = &mut reporter.evolution;
+            let address = address::polynomial(&evolution.prover.terms, better);
+            if missing(&evolution.prover.terms, &address) >= least {
+                return;
             }
+            // As a flat sum, what the recurrence starts from is open to assumptions too.
+            term = address::term(&mut evolution.prover.terms, &address, self.width);
+            let entry = evolution.entry_context(Scope::WHOLE, evolution.cfg.loop_at(nest[0].index()));
+            self.assumptions = evolution.prover.minimise(entry, [&self.assumptions[..], &conds].concat());
+            self.address = address;
         }
     }
 }

@@ -6,7 +6,7 @@
 use crate::analysis::evolution::Evolution;
 use crate::expr::Op;
 use crate::logic::{Atom, Poly};
-use crate::num::Int;
+use crate::num::{Int, Width};
 use crate::num::Sign::Signed;
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 
@@ -34,6 +34,10 @@ pub(super) fn polynomial(terms: &Terms, term: Term) -> Poly {
     let mut wrapped = Poly::number(wrap(&exact.constant));
     exact.terms.into_iter().for_each(|(atoms, factor)| wrapped.push(atoms, wrap(&factor)));
     wrapped
+}
+
+pub(super) fn term(terms: &mut Terms, poly: &Poly, width: Width) -> Term {
+    poly.to_term(terms, width).expect("no address names an unstated count")
 }
 
 /// Whether it would change if only this loop went on.

@@ -165,7 +165,7 @@ impl Model<'_> {
 
 fn expression(reporter: &mut Reporter<'_>, poly: &Poly, width: Width) -> Expr {
     let prover = &mut reporter.evolution.prover;
-    let term = poly.to_term(&mut prover.terms, width).expect("no address names an unstated count");
+    let term = address::term(&mut prover.terms, poly, width);
     let term = prover.simplify(Context::default(), term);
     reporter.expr(term)
 }

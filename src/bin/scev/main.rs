@@ -15,6 +15,7 @@ mod prove;
 mod report;
 mod simplify;
 mod speculate;
+mod stats;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use report::{Failure, Status};

@@ -5,13 +5,15 @@ mod text;
 
 use crate::files::Files;
 use crate::report::{Failure, Status};
+use crate::stats::Stats;
 use scev::{Analyzer, Limits};
 
 const EXAMPLES: &str = "\
 Examples:
   scev analyze loops.ll
   clang -O1 -g -S -emit-llvm -o - loops.c | scev analyze -
-  scev analyze --counts-only --json build/ > counts.jsonl";
+  scev analyze --counts-only --json build/ > counts.jsonl
+  scev analyze --stats-only build/";
 
 /// Count the loops of LLVM IR, and show how its integers change
 #[derive(clap::Args)]
@@ -25,25 +27,29 @@ pub struct Analyze {
     /// The most operands in a recurrence that a fold may create
     #[arg(long, value_name = "K", default_value_t = Limits::default().addrec_size)]
     max_addrec_size: usize,
+    #[command(flatten)]
+    stats: Stats,
 }
 
 impl Analyze {
     pub fn run(self) -> Result<Status, Failure> {
         let mut limits = Limits::default();
         limits.addrec_size = self.max_addrec_size;
-        let analyzer = Analyzer::new().limits(limits).counts_only(self.counts_only);
-        self.files.run(|job| {
+        let tally = self.stats.tally(&limits);
+        let analyzer = Analyzer::new().limits(limits).counts_only(self.counts_only).record_statistics(tally.is_wanted());
+        let status = self.files.run(|job| {
             if self.counts_only && !job.definition.may_have_loop() {
-                return Ok(if job.wants_json { job.json(json::Function::default()) } else { job.text("") });
+                return Ok(tally.answer(job, None, json::Function::default, String::new));
             }
             let function = job.definition.read()?;
             let analysis = analyzer.analyze(&function);
-            Ok(match job.wants_json {
-                true => job.json(json::Function::new(&function, &analysis)),
-                false => {
-                    job.text(&text::function(&function, &analysis, job.definition.debug_info().as_ref()))
-                }
-            })
-        })
+            Ok(tally.answer(
+                job,
+                analysis.statistics(),
+                || json::Function::new(&function, &analysis),
+                || text::function(&function, &analysis, job.definition.debug_info().as_ref()),
+            ))
+        })?;
+        tally.print(self.files.json).map(|()| status)
     }
 }
