@@ -145,7 +145,7 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         let mut values = Values::default();
         let answer = solver.solve(&model.terms, roots, Theory::Nonlinear, effort, Some(&mut values));
         let cone = model.terms.cone(roots, usize::MAX);
-        let has_bits = cone.terms().iter().any(|&term| matches!(model.terms.node(term), Node::Bitwise(..)));
+        let has_bits = model.terms.has_bits(&cone);
         if effort == Effort::Full
             && (matches!(answer, Answer::Unknown(_)) || answer == Answer::Sat && has_bits)
         {

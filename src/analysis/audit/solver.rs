@@ -4,7 +4,7 @@
 //! best a hint for the search.
 
 use super::facts::{Context, Reach};
-use super::formula::{Bounds, Cone, Node, Script, Substitution, Term, Terms};
+use super::formula::{Bounds, Cone, Script, Substitution, Term, Terms};
 use super::model::Model;
 use crate::limits::{Limit, Meter};
 use crate::num::{Int, Sign, Width};
@@ -36,9 +36,14 @@ pub(super) enum Theory {
 }
 
 /// Z3's older arithmetic is the quicker on these queries, and keeps closer to its work limit. The newer one decides
-/// some more. Their Gröbner bases heed no limit.
-const ARITHMETICS: [&[(&str, &str)]; 2] =
-    [&[("arith.solver", "2"), ("arith.nl.grobner", "false")], &[("arith.nl.grobner", "false")]];
+/// some more. Gröbner bases and real algebra, which Z3 also turns to when it gives up, heed no limit.
+const ARITHMETICS: [&[(&str, &str)]; 2] = [
+    &[("arith.solver", "2"), ("arith.nl.grobner", "false"), ("solver2_unknown", "0")],
+    &[("arith.nl.nra", "false"), ("arith.nl.grobner", "false"), ("solver2_unknown", "0")],
+];
+/// Past this degree, or this many products, Z3's numbers grow faster than it counts its work.
+const DEGREE: usize = 4;
+const PRODUCTS: usize = 32;
 
 struct IntegerSession {
     session: Session,
@@ -101,14 +106,7 @@ impl Solver {
         let tries = if effort == Effort::Full { 3 } else { usize::from(effort == Effort::Firm) };
         for (roots, linear) in slices.into_iter().take(tries) {
             let cone = model.terms.cone(&roots, size(effort));
-            let has = |test: fn(&Terms, &Node) -> bool| {
-                cone.terms().iter().any(|&term| test(&model.terms, model.terms.node(term)))
-            };
-            let has_bits = has(|_, node| matches!(node, Node::Bitwise(..)));
-            let is_curved = has(|terms, node| match *node {
-                Node::Quotient(_, divisor) => terms.as_constant(divisor).is_none(),
-                _ => matches!(node, Node::Product(_)),
-            });
+            let (has_bits, is_curved) = (model.terms.has_bits(&cone), model.terms.curvature(&cone).1 > 0);
             if is_curved && self.check(&model.terms, &roots, Theory::Nonlinear, effort) == Answer::Unsat {
                 return Ok(());
             }
@@ -146,7 +144,11 @@ impl Solver {
     ) -> Answer {
         let (cone, limit) =
             (terms.cone(roots, size(effort)), self.work.saturating_mul(factor(effort).into()));
+        let (degree, products) = terms.curvature(&cone);
         let answer = match theory {
+            Theory::Nonlinear | Theory::Vectors if degree > DEGREE || products > PRODUCTS => {
+                Answer::Unknown("it has too many products of unknowns".into())
+            }
             // Z3's units are cheaper there.
             Theory::Vectors => over_vectors(terms, roots, &cone, limit.saturating_mul(3), values),
             _ => {

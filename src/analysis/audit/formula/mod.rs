@@ -185,6 +185,39 @@ impl Terms {
         Cone { terms, opened }
     }
 
+    /// The highest degree in a cone, and how many products and quotients of unknowns it has.
+    pub(crate) fn curvature(&self, cone: &Cone) -> (usize, usize) {
+        let (mut degrees, mut products) = (FxHashMap::<Term, usize>::default(), 0);
+        for &term in &cone.terms {
+            let node = self.node(term);
+            let operands =
+                node.operands().into_iter().map(|operand| degrees.get(&operand).copied().unwrap_or(1));
+            let degree = match *node {
+                _ if node.is_variable() || !cone.opened.contains(&term) => 1,
+                Node::Quotient(_, divisor) if self.as_constant(divisor).is_some() => {
+                    operands.max().unwrap_or(0)
+                }
+                // A quotient is a new unknown, whose product with the divisor is bounded.
+                Node::Quotient(..) => {
+                    products += 1;
+                    operands.max().unwrap_or(0)
+                }
+                Node::Product(_) => {
+                    products += 1;
+                    operands.fold(0, usize::saturating_add)
+                }
+                _ => operands.max().unwrap_or(0),
+            };
+            degrees.insert(term, degree);
+        }
+        (degrees.into_values().max().unwrap_or(0), products)
+    }
+
+    /// Whether a cone has operations that only bit-vectors spell out.
+    pub(crate) fn has_bits(&self, cone: &Cone) -> bool {
+        cone.terms.iter().any(|&term| matches!(self.node(term), Node::Bitwise(..)))
+    }
+
     fn shared(&self, term: Term) -> Rc<Node> {
         Rc::clone(&self.entries[term.0 as usize].node)
     }
