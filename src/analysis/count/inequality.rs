@@ -145,7 +145,11 @@ impl Solver<'_> {
     ) -> Option<Solved> {
         let (open, stays) = (self.open_duties(context, tracked, None), Cond::AtLeastZero(line.start.clone()));
         let first = self.first(context);
-        if open.is_empty() || self.prover.excludes(first, &stays) {
+        // The line says nothing of the first iteration if a value starts out of its range.
+        let starts_on_line = Cond::All(open.iter().cloned().map(Cond::AtLeastZero).collect());
+        if open.is_empty()
+            || self.prover.excludes(first, &stays) && self.prover.proves(first, &starts_on_line)
+        {
             let overflows =
                 self.ending.is_uninterrupted && self.prover.proves(first, &Cond::NonZero(line.fall.clone()));
             return self.unchanging(context, &stays, width, self.ending.is_finite || overflows);

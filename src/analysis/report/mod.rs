@@ -47,6 +47,8 @@ pub struct Analyzer {
 }
 
 /// What an [`Analyzer`] found. Every claim is about runs that are free of undefined behaviour.
+///
+/// A variable that is poison stands for any bits within its range.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     loops: Vec<LoopReport>,

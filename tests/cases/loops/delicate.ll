@@ -219,3 +219,18 @@ loop:
 exit:
   ret void
 }
+
+; Read as unsigned, the extended counter starts far from the line that it follows once it is not negative.
+define void @starts_off_the_line(i3 %a) {
+entry:
+  %start = sext i3 %a to i4
+  br label %loop
+loop:
+  %i = phi i4 [ %start, %entry ], [ %next, %loop ]
+  %next = add i4 %i, 1
+  %wide = sext i4 %i to i5
+  %more = icmp uge i5 %wide, 14
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

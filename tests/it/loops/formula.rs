@@ -1,4 +1,4 @@
-//! An expression of an analysis, read in a run. A variable that is poison may have any bits that its attributes allow.
+//! An expression of an analysis, read in a run. A variable that is poison may have any bits within its range.
 
 use scev::ir::interpret::State;
 use scev::ir::{Block, Function, Value};
@@ -83,7 +83,7 @@ pub struct Reader<'a> {
     pub point: Point,
     /// The bits that poison stands for.
     pub filling: i64,
-    /// Those that it stands for in the arguments that have a range.
+    /// Those that it stands for in the values that have a range.
     pub in_range: &'a [(Value, i64)],
 }
 

@@ -46,6 +46,17 @@ pub struct Verdict {
     pub fault: Option<String>,
 }
 
+/// Some bits in a value's ranges, unless those allow all.
+fn within_range(report: &ValueReport) -> Option<i64> {
+    let (width, signs) = (report.expr().width(), [Sign::Unsigned, Sign::Signed]);
+    let ranges = signs.map(|sign| report.range(sign));
+    let is_inside =
+        |bits: &&Int| signs.iter().zip(&ranges).all(|(&sign, range)| range.contains(&width.read(sign, bits)));
+    let is_bounded = ranges.iter().any(|range| range.end() - range.start() + 1 < Int::pow2(width.bits()));
+    let end = ranges.iter().flat_map(|range| [range.start(), range.end()]).find(is_inside);
+    width.read(Sign::Signed, end.filter(|_| is_bounded)?).to_i64()
+}
+
 impl<'a> Judge<'a> {
     pub fn new(function: &'a Function, analysis: &'a Analysis, inputs: &[Input]) -> Judge<'a> {
         let source = Source(function, analysis);
@@ -85,8 +96,11 @@ impl<'a> Judge<'a> {
         let flagged = analysis.values().iter().filter(|report| !report.expr().flags().is_empty());
         let flagged = flagged.map(|report| source.formula(report.expr()));
         let arguments = function.arguments().iter().zip(inputs);
+        let arguments = arguments.filter_map(|(&value, input)| Some((value, input.range_start?)));
+        let bounded =
+            analysis.values().iter().filter_map(|report| Some((report.value(), within_range(report)?)));
         Judge {
-            in_range: arguments.filter_map(|(&value, input)| Some((value, input.range_start?))).collect(),
+            in_range: arguments.chain(bounded).collect(),
             function,
             interpreter: Interpreter::new(function),
             loops: analysis.loops().iter().map(of_loop).collect(),
