@@ -1,7 +1,9 @@
 # Each target first installs what is missing. After any of them, plain cargo commands work.
 SCEV = target/release/scev
+# Real IR for the measurements. It is built if the folder does not exist.
+CORPUS = target/corpus
 
-.PHONY: build demo proofs test setup
+.PHONY: build compare scaling demo proofs test setup
 
 build: setup
 	cargo build --release --locked
@@ -11,6 +13,18 @@ demo: build
 	    '((8 * (zext i32 {0,+,2}<%L> to i64)) + %C)' \
 	    '((8 * (zext i32 {1,+,2}<%L> to i64)) + %C)'
 	$(SCEV) analyze examples/basics.ll
+
+compare: build | $(CORPUS)
+	@scripts/setup llvm-22 python3 time
+	scripts/compare $(CORPUS)
+	CORPUS=$(CORPUS) cargo bench --locked --bench analysis
+
+scaling: build
+	@scripts/setup python3 time
+	scripts/scaling
+
+$(CORPUS): | setup
+	scripts/make-corpus $@
 
 proofs: setup
 	SCEV_WRITE_PROOFS=1 cargo test --locked --lib rewrite::proof

@@ -1,0 +1,75 @@
+"""Functions that grow with a size, in ways that make a careless analysis quadratic or worse.
+
+Each is `@f(i32 %n, i32 %c)`, and its loop `%loop` takes its backedge `%n` times unless its docstring says otherwise.
+"""
+
+from collections.abc import Iterable
+
+
+def function(lines: Iterable[str], result: str = "0") -> str:
+    body = "\n".join(lines)
+    return f"define i32 @f(i32 %n, i32 %c) {{\nentry:\n{body}\nexit:\n  ret i32 {result}\n}}\n"
+
+
+def counted_loop(body: Iterable[str], tested: str, result: str = "0", latch: str = "loop") -> str:
+    """A loop with the counter `%i`, that goes on until `tested` equals `%n`."""
+    head = ["  br label %loop", "loop:", f"  %i = phi i32 [ 0, %entry ], [ %next, %{latch} ]"]
+    tail = ["  %next = add i32 %i, 1", f"  %more = icmp ne i32 {tested}, %n", "  br i1 %more, label %loop, label %exit"]
+    return function([*head, *body, *tail], result)
+
+
+def deep_nest(size: int) -> str:
+    """Loops inside each other, of which `%loop` is the innermost."""
+    headers = [f"head{k}" for k in range(size - 1)] + ["loop"]
+    lines = []
+    for k, (before, header) in enumerate(zip(["entry", *headers], headers)):
+        lines += [f"  br label %{header}", f"{header}:", f"  %i{k} = phi i32 [ 0, %{before} ], [ %next{k}, %latch{k} ]"]
+    lines.append(f"  br label %latch{size - 1}")
+    for k in reversed(range(size)):
+        lines += [f"latch{k}:", f"  %next{k} = add i32 %i{k}, 1", f"  %more{k} = icmp ne i32 %i{k}, %n"]
+        lines.append(f"  br i1 %more{k}, label %{headers[k]}, label %{f'latch{k - 1}' if k else 'exit'}")
+    return function(lines)
+
+
+def cast_chain(size: int) -> str:
+    """The counter is widened, offset and truncated over and over, and the end of that chain controls the exit."""
+    lines = ["  %x0 = add i32 %i, 0"]
+    for k in range(size):
+        lines.append(f"  %wide{k} = {'sext' if k % 2 else 'zext'} i32 %x{k} to i64")
+        lines.append(f"  %moved{k} = add i64 %wide{k}, 3")
+        lines.append(f"  %x{k + 1} = trunc i64 %moved{k} to i32")
+    lines.append(f"  %back = sub i32 %x{size}, {3 * size}")
+    return counted_loop(lines, "%back")
+
+
+def lossy_cast_chain(size: int) -> str:
+    """Each link drops bits that the next one needs, so no two casts cancel."""
+    lines = ["  %x0 = add i32 %i, 0"]
+    for k in range(size):
+        lines.append(f"  %narrow{k} = trunc i32 %x{k} to i{8 + k % 16}")
+        lines.append(f"  %wide{k} = {'sext' if k % 2 else 'zext'} i{8 + k % 16} %narrow{k} to i32")
+        lines.append(f"  %x{k + 1} = add i32 %wide{k}, %c")
+    return counted_loop(lines, "%i", f"%x{size}")
+
+
+def wide_sum(size: int) -> str:
+    """The sum of the counter and many unrelated values, added one at a time."""
+    lines = ["  %x0 = add i32 %i, 0"]
+    for k in range(size):
+        lines += [f"  %part{k} = udiv i32 %c, {k + 2}", f"  %x{k + 1} = add i32 %x{k}, %part{k}"]
+    return counted_loop(lines, "%i", f"%x{size}")
+
+
+def many_exits(size: int) -> str:
+    """Exit `k` is taken when the counter is `1000000 - k`, so the count is the least of those and `%n`."""
+    lines = []
+    for k in range(size):
+        lines += [f"  %stop{k} = icmp eq i32 %i, {1_000_000 - k}", f"  br i1 %stop{k}, label %exit, label %on{k}", f"on{k}:"]
+    return counted_loop(lines, "%i", latch=f"on{size - 1}")
+
+
+def product_chain(size: int) -> str:
+    """Each value is the product of the two before it."""
+    lines = ["  %x0 = add i32 %i, %c", "  %x1 = add i32 %i, 1"]
+    lines += [f"  %x{k + 2} = mul i32 %x{k}, %x{k + 1}" for k in range(size)]
+    return counted_loop(lines, "%i", f"%x{size + 1}")
