@@ -214,8 +214,12 @@ impl<N: Names> Decider<'_, N> {
         let work = self.prover.meter.get(Limit::Z3GoalWork);
         let wanted: Vec<String> = search.unknowns.iter().map(|&atom| name(atom)).collect();
         let mut session = Session::new();
-        let outcome =
-            solve_in(&mut session, &script, u32::try_from(work.saturating_mul(1000) / share).unwrap_or(u32::MAX), &wanted);
+        let outcome = solve_in(
+            &mut session,
+            &script,
+            u32::try_from(work.saturating_mul(1000) / share).unwrap_or(u32::MAX),
+            &wanted,
+        );
         let is_spent = matches!(outcome, Outcome::Unknown(_));
         self.prover.meter.note_work(Limit::Z3GoalWork, || session.take_work(), is_spent && share == 1);
         match outcome {

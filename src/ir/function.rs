@@ -127,7 +127,6 @@ pub(crate) enum Terminator {
     /// Takes any of its edges, or leaves the function if it has none. `call` is the block's last
     /// instruction, and `unwind` the index of the edge taken on unwinding.
     Opaque {
-        opcode: &'static str,
         call: Option<Value>,
         unwind: Option<usize>,
         edges: Vec<Edge>,

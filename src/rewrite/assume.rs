@@ -64,7 +64,7 @@ impl Rewriter<'_> {
     fn candidate(&mut self, term: Term, rule: &'static Rule, rivals: &[Candidate]) -> Option<Candidate> {
         let (context, outermost, mut found) = (self.context, self.policy.outermost, None);
         rule.search(self.prover, term, &mut |prover, bound, left_over| {
-            let mut attempt = || {
+            found = (|| {
                 let instance = Instance { rule, bound };
                 let result = instance.result(prover, term, left_over)?;
                 if !within_limits(prover, term, result) || rivals.iter().any(|rival| rival.result == result) {
@@ -102,8 +102,7 @@ impl Rewriter<'_> {
                     pointwise,
                     of: bound.of,
                 })
-            };
-            found = attempt();
+            })();
             found.is_some()
         });
         found

@@ -217,11 +217,6 @@ impl Terms {
         &self.info[usize::from(term)]
     }
 
-    /// How many terms there are. Their numbers are dense.
-    pub(crate) fn count(&self) -> usize {
-        self.info.len()
-    }
-
     #[inline]
     pub(crate) fn node(&self, term: Term) -> &Node {
         self.graph.id_to_node(term)

@@ -271,7 +271,8 @@ impl Writer {
     pub fn symbol(&mut self) -> String {
         let outer = self.frames.last().unwrap().outer_values;
         let value = if outer > 0 && self.chance(50) {
-            self.pick(&self.pool[..outer].to_vec())
+            let known = self.pool[..outer].to_vec();
+            self.pick(&known)
         } else {
             self.argument()
         };

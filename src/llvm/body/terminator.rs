@@ -93,6 +93,6 @@ impl<'a> Reader<'_, 'a> {
                 edges.push(self.edge(cursor)?);
             }
         }
-        Ok(Terminator::Opaque { opcode, call: None, unwind, edges })
+        Ok(Terminator::Opaque { call: None, unwind, edges })
     }
 }
