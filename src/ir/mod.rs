@@ -11,6 +11,7 @@ mod instruction;
 pub mod interpret;
 mod loops;
 mod merge;
+mod slots;
 mod verify;
 
 pub use builder::{FunctionBuilder, Operand};

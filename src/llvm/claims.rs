@@ -55,7 +55,8 @@ impl Printout {
     /// If the text is not blank, yet is about no function.
     pub fn parse(text: &str) -> Result<Printout, Error> {
         let (mut functions, mut current) = (FxHashMap::<String, String>::default(), None);
-        for line in text.trim_start_matches('\u{feff}').lines() {
+        // Text from a web page may have no-break spaces. `opt` escapes any in a name.
+        for line in text.trim_start_matches('\u{feff}').lines().map(|line| line.replace('\u{a0}', " ")) {
             if let Some(function) = line.trim_start().strip_prefix(FUNCTION) {
                 let body = functions.entry(named(function.trim_end())).or_default();
                 body.clear();

@@ -16,7 +16,10 @@ pub(super) fn recognise(text: &str) -> Option<Error> {
     } else if begins(&["define ", "declare "]) {
         return None;
     } else if begins(&["fn ", "pub ", "use ", "impl ", "mod ", "#[", "#!["]) {
-        ("Rust source", "make IR with `rustc -O -g --crate-type=lib --emit=llvm-ir FILE.rs`")
+        (
+            "Rust source",
+            "make IR with `rustc -O -g -C link-dead-code --crate-type=lib --emit=llvm-ir FILE.rs`",
+        )
     } else if begins(&["#include", "#define", "#if", "#pragma"])
         || (text.contains('(') && lines().any(|line| line.trim_end().ends_with([';', '}'])))
     {

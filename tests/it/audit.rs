@@ -303,6 +303,8 @@ mod command {
         assert!(ran.status == 1 && ran.out.contains(report) && ran.out.contains("\nall "), "{}", ran.out);
         let crlf = format!("\u{feff}{}", super::case(&CLAIMS["tests/cases/".len()..]).replace('\n', "\r\n"));
         assert_eq!(scev_with_input(&["audit", IR, "--claims", "-"], crlf.as_bytes()).out, ran.out);
+        let pasted = crlf.replace(' ', "\u{a0}");
+        assert_eq!(scev_with_input(&["audit", IR, "--claims", "-"], pasted.as_bytes()).out, ran.out);
 
         let ran = scev(&["audit", IR, "--claims", CLAIMS, "--json", "--counts-only"]);
         let first = json!({"subject": "%loop", "kind": "exact", "claim": "backedge-taken count is 1", "verdict": "proved",

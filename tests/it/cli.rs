@@ -55,6 +55,7 @@ fn text_is_plain_in_a_pipe_and_explains_an_unstated_count() {
     assert_eq!(scev(&["simplify", ADDRESS]).out, expected);
     let pasted = format!("\u{feff}  -->  {ADDRESS} U: full-set S: full-set\r\n\r\n");
     assert_eq!(scev_with_input(&["simplify", "-"], pasted.as_bytes()).out, expected);
+    assert_eq!(scev_with_input(&["simplify", "-"], b"i8 1\r  -->  i8 2\r").out, "1\n2\n");
 }
 
 #[test]
@@ -272,4 +273,29 @@ fn the_guard_of_a_loop_is_one_comparison_under_a_name_of_its_own() {
     let object = scev(&["guard", "--json", "--function", "pairs", BASICS]).lines().remove(0);
     assert_eq!(object["guards"][0]["check"], "(%n ult 2147483649)");
     assert!(scev(&["guard", "--header", "nowhere", BASICS]).err.contains("no loop has the header `nowhere`"));
+}
+
+#[test]
+fn unoptimised_ir_gets_its_remedy() {
+    let text = "declare void @keep(ptr)
+        define void @f(i32 %n) {
+        entry:
+          %slot = alloca i32
+          store i32 0, ptr %slot
+          br label %loop
+        loop:
+          %i = load i32, ptr %slot
+          %next = add i32 %i, 1
+          store i32 %next, ptr %slot
+          %more = icmp ult i32 %next, %n
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret void
+        }";
+    let messages = |text: &str| scev_with_input(&["analyze", "--counts-only", "-"], text.as_bytes()).err;
+    assert!(messages(text).contains("opt -S -passes=sroa"));
+    // It would not help with these.
+    assert_eq!(messages(&text.replace("ret void", "call void @keep(ptr %slot)\nret void")), "");
+    assert_eq!(messages(&text.replace("= load", "= load volatile")), "");
+    assert!(messages("declare void @keep(ptr)").contains("defines no function"));
 }

@@ -4,7 +4,7 @@
 
 use crate::json;
 use crate::output::{self, HEADING, bare, demangled, paint, put};
-use crate::report::{Failure, Status};
+use crate::report::{Failure, Status, tell};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use scev::Error;
@@ -185,7 +185,7 @@ impl Files {
             ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").map_err(Failure::new)?,
         );
         let (mut paths, mut running) = (paths.into_iter(), VecDeque::new());
-        let (mut status, mut missing) = (Status::Done, self.selection.functions.clone());
+        let (mut status, mut missing, mut is_empty) = (Status::Done, self.selection.functions.clone(), true);
         let printed = pool.in_place_scope_fifo(|scope| {
             loop {
                 for path in paths.by_ref().take(jobs - running.len()) {
@@ -209,6 +209,7 @@ impl Files {
                 };
                 let results =
                     results.unwrap_or_else(|failure| Results { answers: vec![Err(failure)], found: vec![] });
+                is_empty &= results.answers.is_empty();
                 missing.retain(|name| !results.found.contains(name));
                 let answers = results.answers.into_iter().map(|answer| answer.and_then(&mut finish));
                 status = status.max(bar.suspend(|| print(answers))?);
@@ -216,6 +217,12 @@ impl Files {
         });
         bar.finish_and_clear();
         match (printed, missing.first()) {
+            (Ok(()), None) if is_empty => {
+                tell(
+                    "note: the input defines no function; rustc needs `-C link-dead-code` to emit small ones",
+                );
+                Ok(status)
+            }
             (Err(Failure::ClosedPipe), _) | (Ok(()), None) => Ok(status),
             (Err(failure), _) => Err(failure),
             (Ok(()), Some(name)) => Err(Failure::new(format_args!("no function named `{name}` is defined"))),

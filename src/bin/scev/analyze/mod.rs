@@ -4,9 +4,10 @@ mod json;
 mod text;
 
 use crate::files::Files;
-use crate::report::{Failure, Status};
+use crate::report::{Failure, Status, tell};
 use crate::stats::Stats;
 use scev::{Analyzer, Limits};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,6 +15,10 @@ Examples:
   clang -O1 -g -S -emit-llvm -o - loops.c | scev analyze -
   scev analyze --counts-only --json build/ > counts.jsonl
   scev analyze --stats-only build/";
+
+const UNOPTIMISED: &str = "\
+note: a function with an uncounted loop keeps variables in stack slots, as -O0 does. Compile with -O1, or run \
+`opt -S -passes=sroa` on the IR (for which clang needs `-Xclang -disable-O0-optnone`)";
 
 /// Count the loops of LLVM IR, and show how its integers change
 #[derive(clap::Args)]
@@ -36,13 +41,19 @@ impl Analyze {
         let mut limits = Limits::default();
         limits.addrec_size = self.max_addrec_size;
         let tally = self.stats.tally(&limits);
-        let analyzer = Analyzer::new().limits(limits).counts_only(self.counts_only).record_statistics(tally.is_wanted());
+        let analyzer =
+            Analyzer::new().limits(limits).counts_only(self.counts_only).record_statistics(tally.is_wanted());
+        let is_unoptimised = AtomicBool::new(false);
         let status = self.files.run(|job| {
             if self.counts_only && !job.definition.may_have_loop() {
                 return Ok(tally.answer(job, None, json::Function::default, String::new));
             }
             let function = job.definition.read()?;
             let analysis = analyzer.analyze(&function);
+            if analysis.loops().iter().any(|of| of.symbolic_max().is_none()) && function.has_promotable_slot()
+            {
+                is_unoptimised.store(true, Relaxed);
+            }
             Ok(tally.answer(
                 job,
                 analysis.statistics(),
@@ -50,6 +61,9 @@ impl Analyze {
                 || text::function(&function, &analysis, job.definition.debug_info().as_ref()),
             ))
         })?;
+        if is_unoptimised.into_inner() {
+            tell(UNOPTIMISED);
+        }
         tally.print(self.files.json).map(|()| status)
     }
 }
