@@ -16,6 +16,7 @@ pub enum Error {
     Syntax(String),
     /// A file that is not textual IR, but from which IR can be made.
     #[error("this is {found}, not textual LLVM IR; {remedy}")]
+    #[non_exhaustive]
     NotIr {
         /// What it seems to be.
         found: &'static str,
@@ -24,6 +25,7 @@ pub enum Error {
     },
     /// A run or an edge with the wrong number of arguments.
     #[error("{of} takes {expected} arguments, but is given {found}")]
+    #[non_exhaustive]
     ArgumentCount {
         /// The name of the function or block.
         of: String,
@@ -32,7 +34,7 @@ pub enum Error {
         /// How many it was given.
         found: usize,
     },
-    /// A `value` or `block` was given to the builder of a function that it does not belong to.
+    /// A `value`, `block` or `analysis` was used with a function that it does not belong to.
     #[error("this {0} belongs to another function")]
     OtherFunction(&'static str),
     /// The builder was asked to add to this block after its terminator.
@@ -46,6 +48,7 @@ pub enum Error {
     InvalidFunction(String),
     /// Two widths that had to be equal.
     #[error("mismatched widths: expected {expected}, found {found}")]
+    #[non_exhaustive]
     WidthMismatch {
         /// The width that the context asks for.
         expected: Width,
@@ -54,6 +57,7 @@ pub enum Error {
     },
     /// An extension that narrows, or a truncation that widens.
     #[error("cannot {cast} {from} to {to}")]
+    #[non_exhaustive]
     BadCast {
         /// `zext`, `sext` or `trunc`.
         cast: &'static str,
@@ -64,6 +68,7 @@ pub enum Error {
     },
     /// An operator with the wrong number of operands.
     #[error("`{operator}` cannot take {found} operands")]
+    #[non_exhaustive]
     Arity {
         /// The operator, as printed.
         operator: &'static str,
@@ -72,6 +77,7 @@ pub enum Error {
     },
     /// An input past a stated limit.
     #[error("{what} is past the limit of {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// What was measured.
         what: &'static str,
@@ -80,6 +86,7 @@ pub enum Error {
     },
     /// A name that the function or the closed [`Declarations`](crate::Declarations) do not have.
     #[error("there is no {what} named {name}")]
+    #[non_exhaustive]
     Undeclared {
         /// `value` or `loop`.
         what: &'static str,
@@ -93,6 +100,7 @@ pub enum Error {
     #[error(
         "the operands and the count of loop {of} must be known before it, but they change with {depends_on}"
     )]
+    #[non_exhaustive]
     NotInvariant {
         /// The loop, as printed.
         of: String,
@@ -101,6 +109,7 @@ pub enum Error {
     },
     /// Loops that would be inside each other.
     #[error("loop {inner} cannot be inside {outer}, which is or depends on {inner}")]
+    #[non_exhaustive]
     Nesting {
         /// The loop that was to be inside.
         inner: String,
@@ -112,6 +121,7 @@ pub enum Error {
         [] => "can never hold".into(),
         _ => format!("contradicts `{}`", others.join("` and `")),
     })]
+    #[non_exhaustive]
     Contradiction {
         /// The last of them, as printed.
         fact: String,

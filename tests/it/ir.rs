@@ -107,8 +107,8 @@ fn misuse_of_the_builder_is_an_error_and_changes_nothing() -> Result<(), Error> 
     let mut b = FunctionBuilder::new("f");
     let (x, wide, next) = (b.argument("x", Width::I8), b.argument("w", Width::I16), b.block("next"));
     let p = b.parameter(next, "p", Width::I8)?;
-    let mismatch = Error::WidthMismatch { expected: Width::I8, found: Width::I16 };
-    assert_eq!(b.add(x, wide).unwrap_err(), mismatch);
+    let mismatch = b.add(x, wide).unwrap_err();
+    assert!(matches!(mismatch, Error::WidthMismatch { expected: Width::I8, found: Width::I16, .. }));
     assert_eq!(b.jump(next, &[wide]).unwrap_err(), mismatch);
     assert_eq!(b.add(x, stranger), Err(Error::OtherFunction("value")));
     assert_eq!(b.jump(elsewhere, &[]), Err(Error::OtherFunction("block")));

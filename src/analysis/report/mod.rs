@@ -55,6 +55,8 @@ pub struct Analysis {
     values: Vec<ValueReport>,
     statistics: Option<Statistics>,
     owner: Owner,
+    /// Identifies the function.
+    entry: Block,
 }
 
 /// An expression that is right whenever its assumptions hold.
@@ -101,6 +103,7 @@ impl Analyzer {
             values,
             statistics: reporter.evolution.prover.meter.statistics(),
             owner: reporter.exporter.names.owner,
+            entry: function.entry(),
         }
     }
 }
@@ -128,8 +131,8 @@ impl Analysis {
 
     /// The value of `function` that a variable in these results stands for. There is none for `vscale`.
     pub fn source(&self, function: &Function, variable: &Variable) -> Option<Value> {
-        let value =
-            function.value_at(variable.index() as usize).filter(|_| variable.owner() == self.owner)?;
+        let is_ours = variable.owner() == self.owner && function.owns_block(self.entry);
+        let value = function.value_at(variable.index() as usize).filter(|_| is_ours)?;
         (function.value_name(value) == variable.name()).then_some(value)
     }
 

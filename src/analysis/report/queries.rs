@@ -3,6 +3,7 @@
 use super::{Analysis, Conditional, LoopReport};
 use crate::analysis::evolution::VSCALE;
 use crate::engine::{Engine, Program, ProgramLoop};
+use crate::error::Error;
 use crate::expr::{Assumption, Declarations, Kind, Quantity, Variable};
 use crate::ir::{Cfg, Function, Op};
 use rustc_hash::FxHashSet;
@@ -10,17 +11,21 @@ use rustc_hash::FxHashSet;
 impl Analysis {
     /// An engine that knows the names and types of `function`, which was analysed, and its loops' nesting and counts.
     /// It accepts this analysis's expressions, and in text it refuses a name that the function does not have.
+    /// It is an error to give another function.
     ///
     /// ```
     /// let text = std::fs::read_to_string("examples/basics.ll").unwrap();
     /// let module = scev::llvm::Module::parse(&text)?;
     /// let function = module.functions().find(|each| each.name() == "@backwards").unwrap().read()?;
-    /// let mut engine = scev::Analyzer::new().analyze(&function).engine(&function);
+    /// let mut engine = scev::Analyzer::new().analyze(&function).engine(&function)?;
     /// let index = engine.parse("(zext i8 {-56,+,-1}<%for.body> to i64)")?;
     /// assert_eq!(engine.range(&index, scev::Sign::Unsigned)?, 101.into()..=200.into());
     /// # Ok::<(), scev::Error>(())
     /// ```
-    pub fn engine(&self, function: &Function) -> Engine {
+    pub fn engine(&self, function: &Function) -> Result<Engine, Error> {
+        if !function.owns_block(self.entry) {
+            return Err(Error::OtherFunction("analysis"));
+        }
         let (cfg, mut names, mut program) = (Cfg::new(function), Declarations::new(), Program::default());
         for (rank, (of, report)) in cfg.loops().zip(&self.loops).enumerate() {
             let maxima = report
@@ -50,7 +55,7 @@ impl Analysis {
             program.homes.extend(home.map(|home| (variable, home.handle().clone())));
         }
         names.close();
-        Engine::of_program(names, program)
+        Ok(Engine::of_program(names, program))
     }
 
     /// What the loop's count assumes, and then what the addresses that advance with it do, without repeats. To make a

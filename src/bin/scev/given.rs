@@ -51,7 +51,7 @@ pub fn subjects(arguments: &[String]) -> Result<Vec<String>, Failure> {
         let (_, text) = files::read("-".as_ref())?;
         all.extend(
             text.trim_start_matches('\u{feff}')
-                .lines()
+                .split(['\r', '\n'])
                 .filter(|line| !line.trim().is_empty())
                 .map(String::from),
         );
@@ -113,7 +113,7 @@ impl Given {
                 return Err(Failure::new(format_args!("{file} defines no function{named}")));
             }
         };
-        Ok(Analyzer::new().counts_only(true).analyze(&function).engine(&function))
+        Ok(Analyzer::new().counts_only(true).analyze(&function).engine(&function)?)
     }
 
     /// An engine that knows all that was given, and what `subjects` mean to it.

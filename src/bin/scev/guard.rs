@@ -161,15 +161,22 @@ impl Guard {
         if !job.definition.may_have_loop() {
             return Ok(needs);
         }
-        let (analysis, mut engine) = (Analyzer::new().analyze(&function), None);
+        let analysis = Analyzer::new().analyze(&function);
         for report in analysis.loops() {
             let (header, all) = (function.block_name(report.header()), analysis.assumptions(report));
             if self.headers.iter().any(|wanted| bare(wanted) == bare(header))
                 || self.headers.is_empty() && !all.is_empty()
             {
+                needs.loops.push((header.into(), all));
+            }
+        }
+        if !needs.loops.is_empty() {
+            let engine = analysis.engine(&function)?;
+            for (_, all) in &mut needs.loops {
                 // Assumptions that contradict each other still have a guard, which never passes.
-                let least = engine.get_or_insert_with(|| analysis.engine(&function)).minimise(&all);
-                needs.loops.push((header.into(), least.unwrap_or(all)));
+                if let Ok(least) = engine.minimise(&*all) {
+                    *all = least;
+                }
             }
         }
         Ok(needs)

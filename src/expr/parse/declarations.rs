@@ -62,7 +62,7 @@ impl Declarations {
     }
 
     /// The width of what nothing else fixes.
-    pub fn default_width(&self) -> Width {
+    pub(crate) fn default_width(&self) -> Width {
         self.default_width
     }
 
@@ -97,13 +97,13 @@ impl Declarations {
     }
 
     /// Lets texts name a variable that was made elsewhere. A name that is taken keeps its meaning.
-    pub fn add_variable(&mut self, variable: &Variable) {
+    pub(crate) fn add_variable(&mut self, variable: &Variable) {
         self.variables_by_name.entry(key(variable)).or_default().push(variable.clone());
         self.variables.push(variable.clone());
     }
 
     /// Lets texts name a loop that was made elsewhere. A name that is taken keeps its meaning.
-    pub fn add_loop(&mut self, of: &Loop) {
+    pub(crate) fn add_loop(&mut self, of: &Loop) {
         self.loops_by_name.entry(canonical(of.name())).or_insert_with(|| of.clone());
         self.loops.push(of.clone());
     }
