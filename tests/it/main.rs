@@ -8,6 +8,7 @@ mod check_ext;
 #[cfg(feature = "cli")]
 mod cli;
 mod compiled;
+mod embedding;
 mod explain;
 mod expressions;
 #[path = "../generator/mod.rs"]
@@ -16,6 +17,8 @@ mod guards;
 mod ir;
 mod llvm;
 mod loops;
+#[cfg(feature = "cli")]
+mod manual;
 mod prove;
 mod queries;
 mod simplify;
