@@ -139,7 +139,10 @@ impl fmt::Display for Histogram {
         };
         let requests = self.requests();
         let share = 100.0 * *refused as f64 / requests as f64;
-        writeln!(f, "{name} = {limit}: requests {requests}, largest {largest}, past the limit {refused} ({share:.3}%)")?;
+        writeln!(
+            f,
+            "{name} = {limit}: requests {requests}, largest {largest}, past the limit {refused} ({share:.3}%)"
+        )?;
         self.buckets().try_for_each(|(sizes, count)| {
             let (from, to) = sizes.into_inner();
             let label = if from == to { from.to_string() } else { format!("{from}-{to}") };

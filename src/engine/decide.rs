@@ -3,14 +3,15 @@
 //! Whatever suggested a counterexample, it is given out only once the evaluator has confirmed it.
 
 use super::bits::{Script, is_unbounded, name};
-use super::search::{Search, Slot};
+use super::search::{Search, Slot, Test};
 use crate::expr::{Kind, Point};
 use crate::limits::Limit;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::smt::{Outcome, Session, solve_in};
-use crate::term::{Exporter, Leaf, Names};
+use crate::term::{Exporter, Leaf, Names, Term, Terms};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// A suggested value may turn out not to do. This many are tried.
@@ -99,7 +100,8 @@ impl<N: Names> Decider<'_, N> {
         let least = self.least(&search, lemma.negated());
         let found = (least.len() == search.unknowns.len()).then(|| self.confirmed(&search, &least)).flatten();
         let found = found.or_else(|| {
-            search.samples(&least).take(MOST_TRIES).find_map(|values| self.small_or_same(&search, values))
+            let tried = search.samples(&least).chain(search.walks(&least));
+            tried.take(MOST_TRIES).find_map(|values| self.small_or_same(&search, values))
         });
         found.map(Verdict::Refuted).ok_or((search, least))
     }
@@ -110,20 +112,13 @@ impl<N: Names> Decider<'_, N> {
         for fact in self.prover.relevant(self.context, &Cond::All(conds.clone())) {
             conds.extend((!conds.contains(&fact)).then_some(fact));
         }
-        let (terms, mut atoms, mut variables) = (&self.prover.terms, BTreeSet::new(), Vec::new());
-        for atom in conds.iter().flat_map(Cond::atoms) {
-            match atom {
-                Atom::Read(_, term) => terms.leaves(term, |leaf| match leaf {
-                    Leaf::Variable(variable) => variables.push(variable),
-                    Leaf::Loop(of) => _ = atoms.insert(Atom::Iteration(of)),
-                }),
-                _ => _ = atoms.insert(atom),
-            }
-        }
+        let terms = &self.prover.terms;
+        let all: BTreeSet<Atom> = conds.iter().flat_map(|cond| unknowns_of(terms, cond)).collect();
+        let mut variables: Vec<Term> = all.iter().filter_map(|atom| atom.term()).collect();
+        let atoms = all.into_iter().filter(|atom| atom.term().is_none());
         variables.sort_by(|&a, &b| terms.order(a, b));
-        variables.dedup();
         let (mut unknowns, mut slots) = (Vec::new(), Vec::new());
-        for atom in atoms.into_iter().chain(variables.into_iter().map(|term| Atom::Read(Unsigned, term))) {
+        for atom in atoms.chain(variables.into_iter().map(|term| Atom::Read(Unsigned, term))) {
             slots.push(match atom {
                 Atom::Iteration(of) => Slot::Iteration(self.exporter.names.of_loop(of)),
                 Atom::Count(of) => Slot::Count(self.exporter.names.of_loop(of)),
@@ -145,8 +140,12 @@ impl<N: Names> Decider<'_, N> {
             [lo.map(|lo| Cond::at_most(&lo, &value)), hi.map(|hi| Cond::at_most(&value, &hi))]
         });
         let all = conds.iter().cloned().chain(bounds.flatten());
-        let exported = all.map(|cond| cond.export(terms, self.exporter)).collect();
-        Search { conds, exported, unknowns, slots }
+        let numbers: FxHashMap<Atom, usize> = unknowns.iter().copied().zip(0..).collect();
+        let tests = all.map(|cond| Test {
+            condition: cond.export(terms, self.exporter),
+            reads: unknowns_of(terms, &cond).iter().filter_map(|atom| numbers.get(atom).copied()).collect(),
+        });
+        Search { tests: tests.collect(), conds, unknowns, slots }
     }
 
     /// Gives each unknown in turn the least value that the linear prover cannot rule out, for as long as there is one.
@@ -232,4 +231,21 @@ impl<N: Names> Decider<'_, N> {
             }
         }
     }
+}
+
+/// The variables, iteration numbers and counts that `cond` depends on.
+fn unknowns_of(terms: &Terms, cond: &Cond) -> BTreeSet<Atom> {
+    let mut found = BTreeSet::new();
+    for atom in cond.atoms() {
+        match atom {
+            Atom::Read(_, term) => terms.leaves(term, |leaf| {
+                found.insert(match leaf {
+                    Leaf::Variable(variable) => Atom::Read(Unsigned, variable),
+                    Leaf::Loop(of) => Atom::Iteration(of),
+                });
+            }),
+            _ => _ = found.insert(atom),
+        }
+    }
+    found
 }

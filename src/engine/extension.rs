@@ -130,7 +130,16 @@ impl<N: Names> Decider<'_, N> {
     pub(crate) fn extension(&mut self, site: Site, plug: Plug<'_>) -> Extension {
         let site = Site { narrow: self.simplified(site.narrow), ..site };
         let choices = match *self.prover.terms.head(site.narrow) {
-            Head::AddRec(of) => [Signed, Unsigned].map(|step| self.choice(site, of, step, plug)).into(),
+            Head::AddRec(of) => {
+                let (signed, terms) = (self.choice(site, of, Signed, plug), &self.prover.terms);
+                let is_small =
+                    |&step: &Term| terms.read(Signed, step).is_some_and(|step| !step.is_negative());
+                let unsigned = match terms.args(site.narrow)[1..].iter().all(is_small) {
+                    true => Choice { step: Unsigned, ..signed.clone() },
+                    false => self.choice(site, of, Unsigned, plug),
+                };
+                vec![signed, unsigned]
+            }
             _ => Vec::new(),
         };
         let agree = Cond::AtLeastZero(Poly::read(&self.prover.terms, Signed, site.narrow));

@@ -1,12 +1,16 @@
 //! Looks for solutions of conditions, and makes them small, with the evaluator alone.
 
-use crate::expr::{Condition, Loop, Point, Variable};
+use crate::expr::{Condition, ConditionKind, Loop, Point, Variable};
 use crate::logic::{Atom, Cond};
 use crate::num::Int;
 use crate::num::Sign::Signed;
+use fastrand::Rng;
 
 /// How many points are tried. They are the same on every run.
 const SAMPLES: usize = 2048;
+/// How many walks are taken towards a solution, and how many moves each tries.
+const WALKS: usize = 8;
+const MOVES: usize = 512;
 /// A counterexample's value is halved towards zero at most this often.
 const MOST_HALVINGS: usize = 130;
 
@@ -17,11 +21,47 @@ pub(super) enum Slot {
     Count(Loop),
 }
 
+impl Slot {
+    fn set(&self, point: &mut Point, value: Int) {
+        match self {
+            Slot::Value(variable) => point.set_value(variable, value),
+            Slot::Iteration(of) => point.set_iteration(of, value),
+            Slot::Count(of) => point.set_count(of, value),
+        };
+    }
+}
+
+/// A condition for the evaluator, and the numbers of the unknowns that it reads.
+pub(super) struct Test {
+    pub condition: Condition,
+    pub reads: Vec<usize>,
+}
+
+impl Test {
+    fn passes(&self, point: &Point) -> bool {
+        self.condition.evaluate(point) == Ok(true)
+    }
+
+    /// How far apart the two sides of a comparison are.
+    fn gap(&self, point: &Point) -> Option<Int> {
+        let ConditionKind::Compare(_, left, right) = self.condition.kind() else { return None };
+        Some(left.evaluate(point).ok()? - right.evaluate(point).ok()?)
+    }
+}
+
+/// A number next to a power of two, or to its negation.
+fn boundary(rng: &mut Rng, bits: u32) -> Int {
+    let exponents = [0, 1, bits / 2, bits.saturating_sub(2), bits - 1, rng.u32(..bits)];
+    let near = Int::pow2(exponents[rng.usize(..exponents.len())]) + rng.i32(-1..=1);
+    if rng.bool() { near } else { -near }
+}
+
 /// A search for values that meet `conds`.
 pub(super) struct Search {
     /// The violation, then the facts.
     pub conds: Vec<Cond>,
-    pub exported: Vec<Condition>,
+    /// `conds`, then the ranges of the unknowns.
+    pub tests: Vec<Test>,
     /// Iterations, then counts, then variables: the order in which they are made small.
     pub unknowns: Vec<Atom>,
     pub slots: Vec<Slot>,
@@ -30,25 +70,19 @@ pub(super) struct Search {
 impl Search {
     pub(super) fn point(&self, values: &[Int]) -> Point {
         let mut point = Point::new();
-        for (slot, value) in self.slots.iter().zip(values.iter().cloned()) {
-            match slot {
-                Slot::Value(variable) => point.set_value(variable, value),
-                Slot::Iteration(of) => point.set_iteration(of, value),
-                Slot::Count(of) => point.set_count(of, value),
-            };
-        }
+        self.slots.iter().zip(values).for_each(|(slot, value)| slot.set(&mut point, value.clone()));
         point
     }
 
     pub(super) fn is_met(&self, values: &[Int]) -> bool {
         let point = self.point(values);
-        self.exported.iter().all(|condition| condition.evaluate(&point) == Ok(true))
+        self.tests.iter().all(|test| test.passes(&point))
     }
 
     /// The solutions among points made of boundary values, where wrong folds tend to show. `least` is a hint for the
     /// first unknowns.
     pub(super) fn samples(&self, least: &[Int]) -> impl Iterator<Item = Vec<Int>> {
-        let mut rng = fastrand::Rng::with_seed(0);
+        let mut rng = Rng::with_seed(0);
         let sample = move |_| {
             let mut values: Vec<Int> = Vec::new();
             for (at, slot) in self.slots.iter().enumerate() {
@@ -58,12 +92,7 @@ impl Search {
                         self.iteration_for(at, &values).unwrap_or(small)
                     }
                     (Slot::Value(_), Some(hint)) if rng.u8(..8) == 0 => hint.clone(),
-                    (Slot::Value(variable), _) => {
-                        let bits = variable.width().bits();
-                        let exponents = [0, 1, bits / 2, bits.saturating_sub(2), bits - 1, rng.u32(..bits)];
-                        let near = Int::pow2(exponents[rng.usize(..exponents.len())]) + rng.i32(-1..=1);
-                        if rng.bool() { near } else { -near }
-                    }
+                    (Slot::Value(variable), _) => boundary(&mut rng, variable.width().bits()),
                     (_, Some(hint)) if rng.bool() => hint + (small >> 1),
                     _ => small,
                 });
@@ -71,6 +100,49 @@ impl Search {
             values
         };
         (0..SAMPLES).map(sample).filter(|values| self.is_met(values))
+    }
+
+    /// Solutions that are reached by repairing one failed test after another. Samples seldom meet many facts at once.
+    pub(super) fn walks(&self, least: &[Int]) -> impl Iterator<Item = Vec<Int>> {
+        let mut rng = Rng::with_seed(0);
+        (0..WALKS).filter_map(move |_| self.walk(least, &mut rng))
+    }
+
+    fn walk(&self, least: &[Int], rng: &mut Rng) -> Option<Vec<Int>> {
+        let mut values = least.to_vec();
+        values.resize(self.slots.len(), Int::ONE);
+        let mut point = self.point(&values);
+        let mut failed: Vec<&Test> = self.tests.iter().filter(|test| !test.passes(&point)).collect();
+        for _ in 0..MOVES {
+            let Some(&test) = rng.choice(&failed) else { return Some(values) };
+            let at = *rng.choice(&test.reads)?;
+            let value = self.moved(at, &values[at], test.gap(&point), rng);
+            self.slots[at].set(&mut point, value.clone());
+            let others = failed.iter().copied().filter(|other| !other.reads.contains(&at));
+            let own = self.tests.iter().filter(|other| other.reads.contains(&at) && !other.passes(&point));
+            let now: Vec<&Test> = others.chain(own).take(failed.len() + 2).collect();
+            // Now and then a move that breaks two tests to mend one is the way out of a dead end.
+            let is_mended = || !now.iter().any(|&other| std::ptr::eq(other, test));
+            if now.len() <= failed.len() || now.len() == failed.len() + 1 && is_mended() && rng.u8(..4) == 0 {
+                (values[at], failed) = (value, now);
+            } else {
+                self.slots[at].set(&mut point, values[at].clone());
+            }
+        }
+        None
+    }
+
+    /// Another value for unknown number `at`: one that may close a gap, or a boundary.
+    fn moved(&self, at: usize, value: &Int, gap: Option<Int>, rng: &mut Rng) -> Int {
+        let width = match &self.slots[at] {
+            Slot::Value(variable) => Some(variable.width()),
+            _ => None,
+        };
+        let value = match gap.filter(|_| rng.bool()) {
+            Some(gap) => value + if rng.bool() { gap } else { -gap } + rng.i32(-1..=1),
+            None => boundary(rng, width.map_or(33, |width| width.bits())),
+        };
+        width.map_or_else(|| value.abs(), |width| width.wrap(&value))
     }
 
     /// The iteration number of the loop whose count is unknown number `at`.

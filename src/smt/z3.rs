@@ -159,11 +159,12 @@ impl Session {
 
     /// The work since this was last asked, in the unit of `rlimit`.
     pub(crate) fn take_work(&mut self) -> u64 {
-        let total = match self.solver.as_ref().and_then(|solver| solver.get_statistics().value("rlimit count")) {
-            Some(StatisticsValue::UInt(total)) => total.into(),
-            Some(StatisticsValue::Double(total)) => total as u64,
-            None => 0,
-        };
+        let total =
+            match self.solver.as_ref().and_then(|solver| solver.get_statistics().value("rlimit count")) {
+                Some(StatisticsValue::UInt(total)) => total.into(),
+                Some(StatisticsValue::Double(total)) => total as u64,
+                None => 0,
+            };
         total.saturating_sub(std::mem::replace(&mut self.worked, total))
     }
 

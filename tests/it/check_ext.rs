@@ -127,3 +127,37 @@ fn with_constants_alone_a_choice_is_sound_or_unsound() {
         }
     }
 }
+
+#[test]
+fn a_counterexample_meets_facts_that_tie_its_values_together() {
+    let text = "
+        define void @f(ptr %p, i32 %w, i32 %h, i32 %area) {
+        entry:
+          %product = mul i32 %w, %h
+          %padded = add i32 %product, 12345
+          %agrees = icmp eq i32 %area, %padded
+          %tall = icmp sgt i32 %w, 777
+          %deep = icmp sgt i32 %h, 999
+          %large = and i1 %tall, %deep
+          %runs = and i1 %agrees, %large
+          br i1 %runs, label %loop, label %exit
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+          %index = mul i32 %i, %w
+          %wide = sext i32 %index to i64
+          store i64 %wide, ptr %p
+          %next = add i32 %i, 1
+          %more = icmp ult i32 %i, %area
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret void
+        }";
+    let function = scev::llvm::Module::parse(text).unwrap().functions().next().unwrap().read().unwrap();
+    let (_, extension) = scev::Analyzer::new().check_extensions(&function).remove(0);
+    let point = extension.choices()[0].counterexample().unwrap();
+    let values: Vec<u64> = point.values().map(|(_, value)| value.to_u64().unwrap()).collect();
+    let ([area, h, w], i) =
+        (values.try_into().unwrap(), point.iterations().next().unwrap().1.to_u64().unwrap());
+    assert!(w as i32 > 777 && h as i32 > 999 && area == (w * h + 12345) % (1 << 32), "{point}");
+    assert!(i <= area && i * w >= 1 << 31, "{point}");
+}

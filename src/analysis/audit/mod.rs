@@ -77,7 +77,12 @@ pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<V
 }
 
 /// The same as [`verdicts`], and adds what was asked of each limit to `statistics`.
-pub fn verdicts_recording(function: &Function, claims: &[Claim], limits: &Limits, statistics: &mut Statistics) -> Vec<Verdict> {
+pub fn verdicts_recording(
+    function: &Function,
+    claims: &[Claim],
+    limits: &Limits,
+    statistics: &mut Statistics,
+) -> Vec<Verdict> {
     let meter = Rc::new(Meter::new(limits, true));
     let verdicts = judged(function, claims, limits, &meter);
     meter.statistics().iter().for_each(|own| statistics.merge(own));
@@ -107,7 +112,8 @@ fn judged(function: &Function, claims: &[Claim], limits: &Limits, meter: &Rc<Met
             (1, function[*value].block.and_then(|it| cfg.rank(it)), function[*value].position)
         }
     });
-    let mut prover = Prover { model: Model::new(function, &cfg), solver: Solver::new(meter.clone()), names: &names };
+    let mut prover =
+        Prover { model: Model::new(function, &cfg), solver: Solver::new(meter.clone()), names: &names };
 
     let mut open: Vec<(usize, &Statement, Failure)> = Vec::new();
     for (index, statement) in &statements {

@@ -99,7 +99,8 @@ impl Access {
         let (terms, mut beyond_help) = (&reporter.evolution.prover.terms, 0);
         terms.leaves(self.term, |leaf| {
             if let Leaf::Variable(variable) = leaf {
-                beyond_help = nest.iter().filter(|&&of| !terms.is_invariant(variable, of)).count().max(beyond_help);
+                beyond_help =
+                    nest.iter().filter(|&&of| !terms.is_invariant(variable, of)).count().max(beyond_help);
             }
         });
         let mut term = self.term;
@@ -108,8 +109,15 @@ impl Access {
             let least = missing(terms, &self.address);
             let own = self.address.atoms().filter_map(|atom| terms.recurs_in(atom.term()?)).max();
             let is_better = |terms: &Terms, term| missing(terms, &address::polynomial(terms, term)) < least;
-            let mut places = [nest[0]].into_iter().chain(own.filter(|&own| own != nest[0])).filter(|_| least > beyond_help);
-            let Some((better, conds)) = places.find_map(|before| reporter.assuming(self.block, term, before, is_better)) else { return };
+            let mut places = [nest[0]]
+                .into_iter()
+                .chain(own.filter(|&own| own != nest[0]))
+                .filter(|_| least > beyond_help);
+            let Some((better, conds)) =
+                places.find_map(|before| reporter.assuming(self.block, term, before, is_better))
+            else {
+                return;
+            };
             let evolution = &mut reporter.evolution;
             let address = address::polynomial(&evolution.prover.terms, better);
             if missing(&evolution.prover.terms, &address) >= least {

@@ -6,8 +6,8 @@
 use crate::analysis::evolution::Evolution;
 use crate::expr::Op;
 use crate::logic::{Atom, Poly};
-use crate::num::{Int, Width};
 use crate::num::Sign::Signed;
+use crate::num::{Int, Width};
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 
 /// A product with more terms than this is not multiplied out.

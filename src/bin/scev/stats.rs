@@ -52,7 +52,11 @@ struct Bucket {
 
 impl From<&Histogram> for Requests {
     fn from(histogram: &Histogram) -> Requests {
-        let buckets = histogram.buckets().map(|(sizes, count)| Bucket { from: *sizes.start(), to: *sizes.end(), count });
+        let buckets = histogram.buckets().map(|(sizes, count)| Bucket {
+            from: *sizes.start(),
+            to: *sizes.end(),
+            count,
+        });
         Requests {
             name: histogram.name(),
             limit: histogram.limit(),
@@ -105,7 +109,10 @@ impl Tally<'_> {
         let total = self.total.into_inner().unwrap_or_else(PoisonError::into_inner);
         let all = total.histograms().iter();
         output::print(&match as_json {
-            true => json::line(&WithStatistics { object: (), statistics: Some(all.map(Requests::from).collect()) }),
+            true => json::line(&WithStatistics {
+                object: (),
+                statistics: Some(all.map(Requests::from).collect()),
+            }),
             false => all.map(Histogram::to_string).collect::<Vec<_>>().join("\n"),
         })
     }
