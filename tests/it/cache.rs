@@ -17,7 +17,8 @@ fn basic(name: &str) -> CacheNest {
 
 /// Loops with these counters and bounds, outermost first, around `body`. A counter has the type that starts its bound.
 fn nest(loops: &[(&str, &str)], body: &str) -> CacheNest {
-    let mut text = "define void @f(ptr %a, ptr %b, ptr %c, ptr %d, i64 %n, i64 %m, i32 %w) {\nentry:\n".to_string();
+    let mut text =
+        "define void @f(ptr %a, ptr %b, ptr %c, ptr %d, i64 %n, i64 %m, i32 %w) {\nentry:\n".to_string();
     let mut above = "entry".to_string();
     for (name, bound) in loops {
         let ty = bound.split_once(' ').unwrap().0;
@@ -28,9 +29,11 @@ fn nest(loops: &[(&str, &str)], body: &str) -> CacheNest {
     text += &body.replace(';', "\n");
     for (name, bound) in loops.iter().rev() {
         let (ty, bound) = bound.split_once(' ').unwrap();
-        writeln!(text, "\nbr label %{name}.latch\n{name}.latch:\n%{name}.next = add {ty} %{name}, 1").unwrap();
+        writeln!(text, "\nbr label %{name}.latch\n{name}.latch:\n%{name}.next = add {ty} %{name}, 1")
+            .unwrap();
         writeln!(text, "%{name}.more = icmp ult {ty} %{name}.next, {bound}").unwrap();
-        writeln!(text, "br i1 %{name}.more, label %{}, label %{name}.end\n{name}.end:", name.to_uppercase()).unwrap();
+        writeln!(text, "br i1 %{name}.more, label %{}, label %{name}.end\n{name}.end:", name.to_uppercase())
+            .unwrap();
     }
     nests(&(text + "ret void\n}\n"), "@f").remove(0)
 }
@@ -47,11 +50,16 @@ fn load(id: usize, array: &str, index: &str) -> String {
         let product = part.split('*').fold("1".to_string(), |product, factor| apply("mul", product, factor));
         apply("add", sum, &product)
     });
-    text + &format!("%p{id} = getelementptr double, ptr %{array}, i64 {sum}\n%v{id} = load double, ptr %p{id}\n")
+    text + &format!(
+        "%p{id} = getelementptr double, ptr %{array}, i64 {sum}\n%v{id} = load double, ptr %p{id}\n"
+    )
 }
 
 fn loads(loops: &[(&str, &str)], references: &[(&str, &str)]) -> CacheNest {
-    nest(loops, &references.iter().enumerate().map(|(id, (array, index))| load(id, array, index)).collect::<String>())
+    nest(
+        loops,
+        &references.iter().enumerate().map(|(id, (array, index))| load(id, array, index)).collect::<String>(),
+    )
 }
 
 /// In the loops' present order.
@@ -140,7 +148,9 @@ fn a_loop_pays_for_the_subscripts_between_its_own_and_the_last() {
 
 #[test]
 fn distances_are_in_bytes_and_have_no_direction() {
-    for (other, cost) in [("%i + 7", 100), ("%i + 8", 200), ("%i + 5000", 200), ("%i + -5000", 200), ("%i + %n", 200)] {
+    for (other, cost) in
+        [("%i + 7", 100), ("%i + 8", 200), ("%i + 5000", 200), ("%i + -5000", 200), ("%i + %n", 200)]
+    {
         assert_eq!(costs(&loads(&I, &[("a", "%i"), ("a", other)])), [cost], "{other}");
         assert_eq!(costs(&loads(&I, &[("a", other), ("a", "%i")])), [cost], "{other}");
     }
@@ -172,7 +182,8 @@ fn the_command_prints_costliest_first_and_disclaims_legality() {
     let run = |flags: &[&str]| scev(&[&["cache-cost", "examples/basics.ll", "-f", "matmul"], flags].concat());
     let line = run(&["--json", "--line-size", "128"]).lines().remove(0);
     let loops = line["loops"].as_array().unwrap().iter();
-    let loops: Vec<_> = loops.map(|each| [&each["header"], &each["cost"]].map(|it| it.as_str().unwrap())).collect();
+    let loops: Vec<_> =
+        loops.map(|each| [&each["header"], &each["cost"]].map(|it| it.as_str().unwrap())).collect();
     assert_eq!(loops, [["%for.body", "2010000"], ["%for.body8", "1080000"], ["%for.body4", "150000"]]);
     assert!(run(&[]).out.contains("legality is not checked"));
     assert_eq!(run(&["--line-size", "0"]).status, 2);
@@ -186,7 +197,11 @@ fn misses(trips: i64, references: &[Affine], order: &[usize]) -> usize {
     let (mut cache, mut misses) = (VecDeque::new(), 0);
     for point in 0..trips.pow(order.len() as u32) {
         for &(array, factors, constant) in references {
-            let digits = order.iter().rev().zip(0..).map(|(&of, place)| factors[of] * (point / trips.pow(place) % trips));
+            let digits = order
+                .iter()
+                .rev()
+                .zip(0..)
+                .map(|(&of, place)| factors[of] * (point / trips.pow(place) % trips));
             let line = (array, (digits.sum::<i64>() + constant).div_euclid(8));
             let found = cache.iter().position(|held| *held == line);
             misses += usize::from(found.is_none());
@@ -206,7 +221,16 @@ fn the_recommended_order_has_the_fewest_misses() {
         ("product with a transpose", &[("a", &[0, 1, N], 0), ("b", &[1, 0, N], 0), ("c", &[1, N, 0], 0)]),
         ("transposed matrix times vector", &[("a", &[1, N], 0), ("b", &[0, 1], 0), ("c", &[1, 0], 0)]),
         ("row sums", &[("a", &[N, 1], 0), ("b", &[1, 0], 0)]),
-        ("five-point stencil by columns", &[("a", &[1, N], -N), ("a", &[1, N], -1), ("a", &[1, N], 1), ("a", &[1, N], N), ("b", &[1, N], 0)]),
+        (
+            "five-point stencil by columns",
+            &[
+                ("a", &[1, N], -N),
+                ("a", &[1, N], -1),
+                ("a", &[1, N], 1),
+                ("a", &[1, N], N),
+                ("b", &[1, N], 0),
+            ],
+        ),
         ("sum with one transpose", &[("a", &[1, N], 0), ("b", &[N, 1], 0), ("c", &[1, N], 0)]),
         ("mirrored copy of a cube", &[("a", &[-1, NN, N], N - 1), ("b", &[1, NN, N], 0)]),
         ("tensor times vector", &[("a", &[N, 1, NN], 0), ("b", &[1, 0, 0], 0), ("c", &[0, 1, N], 0)]),
@@ -214,12 +238,17 @@ fn the_recommended_order_has_the_fewest_misses() {
     for (name, references) in kernels {
         let (counters, bound) = (&["i", "j", "k"][..references[0].1.len()], format!("i64 {N}"));
         let body = references.iter().enumerate().map(|(id, (array, factors, constant))| {
-            let parts = factors.iter().zip(counters).map(|(factor, counter)| format!("{factor}*%{counter} + "));
+            let parts =
+                factors.iter().zip(counters).map(|(factor, counter)| format!("{factor}*%{counter} + "));
             load(id, array, &format!("{}{constant}", parts.collect::<String>()))
         });
-        let nest = nest(&counters.iter().map(|&counter| (counter, &*bound)).collect::<Vec<_>>(), &body.collect::<String>());
+        let nest = nest(
+            &counters.iter().map(|&counter| (counter, &*bound)).collect::<Vec<_>>(),
+            &body.collect::<String>(),
+        );
         let level = |header| nest.headers().iter().position(|&other| other == header).unwrap();
-        let advised = misses(N, references, &nest.loops().iter().map(|each| level(each.header())).collect::<Vec<_>>());
+        let advised =
+            misses(N, references, &nest.loops().iter().map(|each| level(each.header())).collect::<Vec<_>>());
         let orders: &[&[usize]] = match counters.len() {
             2 => &[&[0, 1], &[1, 0]],
             _ => &[&[0, 1, 2], &[0, 2, 1], &[1, 0, 2], &[1, 2, 0], &[2, 0, 1], &[2, 1, 0]],

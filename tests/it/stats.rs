@@ -26,14 +26,19 @@ fn totals_are_the_same_on_any_number_of_threads() {
 
 #[test]
 fn json_keeps_one_line_for_each_function_and_those_add_up_to_the_totals() {
-    let (mut lines, totals) = (analyze(&["--stats", "--json"]).lines(), analyze(&["--stats-only", "--json"]).lines());
+    let (mut lines, totals) =
+        (analyze(&["--stats", "--json"]).lines(), analyze(&["--stats-only", "--json"]).lines());
     assert_eq!(totals.len(), 1);
     for histogram in Statistics::new(&Limits::default()).histograms() {
         let total = named(&totals[0], histogram.name()).next().unwrap();
         let own = lines.iter().flat_map(|line| named(line, histogram.name()));
         let requests: u64 = own.map(|each| each["requests"].as_u64().unwrap()).sum();
-        let counts = total["buckets"].as_array().unwrap().iter().map(|bucket| bucket["count"].as_u64().unwrap());
-        assert_eq!((&total["limit"], &total["requests"], counts.sum::<u64>()), (&json!(histogram.limit()), &json!(requests), requests));
+        let counts =
+            total["buckets"].as_array().unwrap().iter().map(|bucket| bucket["count"].as_u64().unwrap());
+        assert_eq!(
+            (&total["limit"], &total["requests"], counts.sum::<u64>()),
+            (&json!(histogram.limit()), &json!(requests), requests)
+        );
     }
     lines.iter_mut().for_each(|line| _ = line.as_object_mut().unwrap().remove("statistics").unwrap());
     assert_eq!(lines, analyze(&["--json"]).lines());
