@@ -3,7 +3,6 @@
 mod common;
 
 use scev::Analyzer;
-use std::time::Instant;
 
 const RUNS: usize = 3;
 
@@ -12,13 +11,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("\n| Analysis alone, of the functions with loops | in all | a loop |\n| --- | ---: | ---: |");
     for (name, counts_only) in [("counts only", true), ("full", false)] {
         let analyzer = Analyzer::new().counts_only(counts_only);
-        let mut runs = [(); RUNS].map(|()| {
-            let start = Instant::now();
-            let loops: usize = functions.iter().map(|each| analyzer.analyze(each).loops().len()).sum();
-            (start.elapsed(), loops)
-        });
+        let mut loops = 0;
+        let mut analyze =
+            || loops = functions.iter().map(|each| analyzer.analyze(each).loops().len()).sum::<usize>();
+        let mut runs = [(); RUNS].map(|()| common::timed(&mut analyze));
         runs.sort();
-        let (seconds, loops) = (runs[RUNS / 2].0.as_secs_f64(), runs[RUNS / 2].1);
+        let seconds = runs[RUNS / 2].as_secs_f64();
         println!("| {name} | {seconds:.2} s | {:.2} ms |", 1000.0 * seconds / loops as f64);
     }
     Ok(())

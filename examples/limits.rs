@@ -72,16 +72,21 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     eprintln!("analysing {} functions", functions.len());
     let analyzer = Analyzer::new().record_statistics(true);
-    let analyses: Vec<Analysis> = functions.par_iter().with_max_len(8).map(|function| analyzer.analyze(function)).collect();
+    let analyses: Vec<Analysis> =
+        functions.par_iter().with_max_len(8).map(|function| analyzer.analyze(function)).collect();
     let analysed = total(analyses.iter().filter_map(Analysis::statistics));
 
     let values = analyses.iter().flat_map(Analysis::values).map(|value| value.expr());
-    let distinct: BTreeMap<_, _> = values.filter(|expr| extends_recurrence(expr)).map(|expr| (expr.to_string(), expr)).collect();
+    let distinct: BTreeMap<_, _> =
+        values.filter(|expr| extends_recurrence(expr)).map(|expr| (expr.to_string(), expr)).collect();
     let exprs = sample(distinct.into_values().collect(), QUERIES);
     eprintln!("querying {} expressions", exprs.len());
     let queried = total(&exprs.into_par_iter().with_max_len(1).map(query).collect::<Result<Vec<_>, _>>()?);
 
-    let looping = sample(functions.into_iter().zip(analyses).filter(|each| !each.1.loops().is_empty()).collect(), AUDITS);
+    let looping = sample(
+        functions.into_iter().zip(analyses).filter(|each| !each.1.loops().is_empty()).collect(),
+        AUDITS,
+    );
     eprintln!("auditing {} functions", looping.len());
     let audited = total(&looping.par_iter().with_max_len(1).map(audit).collect::<Vec<_>>());
 
@@ -93,7 +98,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             Some(("audit", _)) => &audited,
             _ => &analysed,
         };
-        let start = page.find(&format!("```text\n{name} = ")).ok_or(format!("{PAGE} has no histogram of {name}"))?;
+        let start =
+            page.find(&format!("```text\n{name} = ")).ok_or(format!("{PAGE} has no histogram of {name}"))?;
         let start = start + "```text\n".len();
         let length = page[start..].find("```").ok_or("a histogram has no end")?;
         page.replace_range(start..start + length, &source.histograms()[index].to_string());

@@ -1,8 +1,17 @@
-//! The real IR that the benchmarks run on.
+//! The real IR that the benchmarks run on, and their clock.
 
+use rustix::time::{ClockId, clock_gettime};
 use scev::ir::Function;
 use scev::llvm::Module;
 use std::error::Error;
+use std::time::Duration;
+
+/// The processor time that `work` takes, which a busy machine changes far less than time on the clock.
+pub fn timed(work: impl FnOnce()) -> Duration {
+    let start = clock_gettime(ClockId::ProcessCPUTime);
+    work();
+    (clock_gettime(ClockId::ProcessCPUTime) - start).try_into().expect("the clock runs forwards")
+}
 
 /// The functions that may have a loop, in the folder that `CORPUS` names, or else in `target/corpus`.
 pub fn corpus() -> Result<Vec<Function>, Box<dyn Error>> {
