@@ -73,6 +73,8 @@ limits! {
     solver_cases SolverCases = 32;
     /// The most inequalities that the linear prover may hold at once.
     solver_rows SolverRows = 64;
+    /// The most inequalities that the linear prover may derive for one proof.
+    solver_work SolverWork = 8192;
     /// The work that Z3 may spend on one condition, in thousands of its `rlimit` units.
     z3_work Z3Work = 200;
     /// The work that Z3 may spend over bit-vectors on one claim to prove or refute, in the same unit.

@@ -2,6 +2,7 @@
 //!
 //! Adding a fact costs the same however many there are, and so does finding those that bear on a question.
 
+use super::witness::{Trials, Witnesses};
 use super::{Cond, Poly};
 use crate::limits::{Limit, Meter};
 use crate::term::{Leaf, LoopKey, Terms};
@@ -15,11 +16,19 @@ pub(crate) struct Context {
     newest: Option<u32>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Leaves {
     list: SmallVec<[Leaf; 4]>,
     /// One bit for each leaf, to rule out most overlaps at once.
     mask: u64,
+}
+
+/// A hash of one bit.
+fn bit(leaf: Leaf) -> u64 {
+    1 << match leaf {
+        Leaf::Variable(term) => usize::from(term) % 53,
+        Leaf::Loop(of) => 53 + of.index() % 11,
+    }
 }
 
 impl Leaves {
@@ -31,8 +40,20 @@ impl Leaves {
         leaves
     }
 
+    /// The trials in which its loops are within their bounds.
+    pub(super) fn trials(&self, terms: &Terms, witnesses: &mut Witnesses) -> Trials {
+        self.loops().fold(Trials::MAX, |trials, of| trials & witnesses.within_bound(terms, of))
+    }
+
+    pub(super) fn loops(&self) -> impl Iterator<Item = LoopKey> + '_ {
+        self.list.iter().filter_map(|leaf| match *leaf {
+            Leaf::Loop(of) => Some(of),
+            Leaf::Variable(_) => None,
+        })
+    }
+
     fn contains(&self, leaf: Leaf) -> bool {
-        self.mask & leaf.bit() != 0 && self.list.contains(&leaf)
+        self.mask & bit(leaf) != 0 && self.list.contains(&leaf)
     }
 
     fn outside(&self, other: &Leaves) -> usize {
@@ -42,18 +63,28 @@ impl Leaves {
     fn insert(&mut self, leaf: Leaf) {
         if !self.contains(leaf) {
             self.list.push(leaf);
-            self.mask |= leaf.bit();
+            self.mask |= bit(leaf);
         }
     }
 }
 
 #[derive(Debug)]
-struct Fact {
-    cond: Cond,
+pub(super) struct Fact {
+    pub cond: Cond,
     leaves: OnceCell<Leaves>,
+    trials: OnceCell<Trials>,
 }
 
 impl Fact {
+    fn new(cond: Cond) -> Fact {
+        Fact { cond, leaves: OnceCell::new(), trials: OnceCell::new() }
+    }
+
+    pub(super) fn trials(&self, terms: &Terms, witnesses: &mut Witnesses) -> Trials {
+        *self.trials.get_or_init(|| witnesses.meeting(terms, &self.cond))
+            & self.leaves(terms).trials(terms, witnesses)
+    }
+
     fn leaves(&self, terms: &Terms) -> &Leaves {
         self.leaves.get_or_init(|| Leaves::of(terms, &self.cond))
     }
@@ -78,7 +109,7 @@ impl Facts {
     /// `context`, and `cond` as well.
     pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
         cond.conjuncts().into_iter().fold(context, |context, cond| {
-            self.facts.push(Fact { cond, leaves: OnceCell::new() });
+            self.facts.push(Fact::new(cond));
             self.older.push(context.newest);
             Context { newest: Some(self.facts.len() as u32 - 1) }
         })
@@ -95,7 +126,7 @@ impl Facts {
     /// States what holds at every place where `leaf` has a meaning.
     pub(crate) fn attach(&mut self, leaf: Leaf, cond: Cond) {
         self.attached.entry(leaf).or_default().push(self.facts.len() as u32);
-        self.facts.push(Fact { cond, leaves: OnceCell::new() });
+        self.facts.push(Fact::new(cond));
         self.older.push(None);
     }
 
@@ -108,6 +139,13 @@ impl Facts {
     /// Gives the loop a count that is no fact. Whoever uses it from now on must state what it rests on.
     pub(crate) fn suppose_count(&mut self, of: LoopKey, count: Poly) {
         self.counts.insert(of, count);
+    }
+
+    /// Makes the witnesses' iteration numbers follow the counts that are known by now.
+    pub(crate) fn lead(&mut self, witnesses: &mut Witnesses) {
+        let term = |(&of, count): (&LoopKey, &Poly)| Some((of, count.atoms().next()?.term()?));
+        witnesses.follow(self.counts.iter().filter_map(term).collect());
+        self.facts.iter_mut().for_each(|fact| _ = fact.trials.take());
     }
 
     pub(crate) fn count(&self, of: LoopKey) -> Option<&Poly> {
@@ -132,7 +170,7 @@ impl Facts {
         context: Context,
         wanted: &Leaves,
         most: usize,
-    ) -> Vec<&Cond> {
+    ) -> Vec<&Fact> {
         let path = self.path(meter, context);
         let on_path = || path.iter().map(|&at| &self.facts[at as usize]);
         let attached = |leaves: &[Leaf]| -> SmallVec<[&Fact; 4]> {
@@ -143,18 +181,19 @@ impl Facts {
                 .map(|&at| &self.facts[at as usize])
                 .collect()
         };
+        let is_new = |found: &[&Fact], fact: &Fact| found.iter().all(|other| other.cond != fact.cond);
         let is_comparison = |fact: &&Fact| matches!(fact.cond, Cond::AtLeastZero(_) | Cond::Zero(_));
         let (mut found, mut bridges, mut reached) =
             (Vec::new(), SmallVec::<[&Fact; 4]>::new(), Leaves::default());
         for fact in on_path().filter(|fact| fact.bears_on(terms, wanted)) {
             match fact.leaves(terms).outside(wanted) {
-                0 if found.len() < most && !found.contains(&&fact.cond) => found.push(&fact.cond),
+                0 if found.len() < most && is_new(&found, fact) => found.push(fact),
                 1 | 2 if bridges.len() < most / 2 && is_comparison(&fact) => bridges.push(fact),
                 _ => {}
             }
         }
         for fact in attached(&wanted.list).into_iter().chain(bridges) {
-            found.push(&fact.cond);
+            found.push(fact);
             fact.leaves(terms)
                 .list
                 .iter()
@@ -170,8 +209,8 @@ impl Facts {
                 .chain(attached(&reached.list))
                 .filter(is_within);
             for fact in beyond.filter(|fact| !matches!(fact.cond, Cond::Any(_))).take(most) {
-                if !found.contains(&&fact.cond) {
-                    found.push(&fact.cond);
+                if is_new(&found, fact) {
+                    found.push(fact);
                 }
             }
         }
@@ -186,8 +225,9 @@ impl Facts {
         terms: &Terms,
         meter: &Meter,
         context: Context,
-        mut wanted: Leaves,
-    ) -> Vec<&Cond> {
+        wanted: &Leaves,
+    ) -> Vec<&Fact> {
+        let mut wanted = wanted.clone();
         let (most, mut waiting) = (meter.get(Limit::FactsUsed), self.path(meter, context));
         let (mut found, mut expanded): (Vec<&Fact>, usize) = (Vec::new(), 0);
         while expanded < wanted.list.len() && found.len() <= most {
@@ -207,6 +247,7 @@ impl Facts {
             }
         }
         meter.note(Limit::FactsUsed, found.len());
-        found.into_iter().take(most).map(|fact| &fact.cond).collect()
+        found.truncate(most);
+        found
     }
 }

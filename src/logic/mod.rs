@@ -15,6 +15,7 @@ mod smtlib;
 mod sum;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 pub(crate) use facts::{Context, Facts};
 pub(crate) use formula::Formula;

@@ -1,14 +1,18 @@
 //! Proves conditions and bounds quantities under the facts of a place.
 
 use super::encode::Encoder;
-use super::facts::Leaves;
+use super::facts::{Fact, Leaves};
 use super::linear::{Linear, Outcome, Problem, maximize};
+use super::witness::Witnesses;
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
 use crate::limits::{Limit, Meter};
 use crate::num::{Int, Interval, Sign};
 use crate::smt::{Answer, Session};
 use crate::term::{Term, Terms};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::cell::RefCell;
 use std::fmt;
+use std::hash::BuildHasher;
 
 /// The prover that settled a condition. They are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,11 +44,14 @@ pub(crate) struct Prover {
     pub terms: Terms,
     pub facts: Facts,
     pub meter: Meter,
+    pub witnesses: RefCell<Witnesses>,
     /// Whether Z3 is asked when the linear prover neither proves a condition nor finds a counterexample.
     pub uses_z3: bool,
     /// Each proof gets only the closest facts, and a share of the limits. Most conditions in IR are plain or false.
     pub is_brief: bool,
     z3: Session,
+    /// Hashes of the questions that the solvers could not settle. A collision can only lose a proof.
+    failed: FxHashSet<u64>,
 }
 
 /// A brief proof's limits are this many times lower.
@@ -52,7 +59,8 @@ const BRIEF: usize = 4;
 
 impl Prover {
     pub(crate) fn new(terms: Terms, meter: Meter, uses_z3: bool) -> Prover {
-        Prover { terms, facts: Facts::default(), meter, uses_z3, is_brief: false, z3: Session::new() }
+        let (facts, witnesses, failed) = Default::default();
+        Prover { terms, facts, witnesses, meter, uses_z3, is_brief: false, z3: Session::new(), failed }
     }
 
     /// How `goal` follows from the facts, if a prover can show that it does.
@@ -85,7 +93,11 @@ impl Prover {
     /// The facts that a proof about `cond` would use.
     pub(crate) fn relevant(&self, context: Context, cond: &Cond) -> Vec<Cond> {
         let wanted = Leaves::of(&self.terms, cond);
-        self.facts.relevant(&self.terms, &self.meter, context, wanted).into_iter().cloned().collect()
+        self.facts
+            .relevant(&self.terms, &self.meter, context, &wanted)
+            .into_iter()
+            .map(|fact| fact.cond.clone())
+            .collect()
     }
 
     /// Runs `work` with the full limits.
@@ -100,15 +112,14 @@ impl Prover {
         self.meter.get(limit).div_ceil(if self.is_brief { BRIEF } else { 1 })
     }
 
-    fn facts_for(&self, context: Context, cond: &Cond) -> Vec<&Cond> {
-        let wanted = Leaves::of(&self.terms, cond);
+    fn facts_for(&self, context: Context, wanted: &Leaves) -> Vec<&Fact> {
         match self.uses_z3 {
             true => self.facts.relevant(&self.terms, &self.meter, context, wanted),
             false => self.facts.closest(
                 &self.terms,
                 &self.meter,
                 context,
-                &wanted,
+                wanted,
                 self.allowance(Limit::FactsUsed),
             ),
         }
@@ -134,12 +145,22 @@ impl Prover {
     }
 
     fn refute(&mut self, context: Context, cond: &Cond) -> Option<Method> {
-        let facts = self.facts_for(context, cond);
+        let leaves = Leaves::of(&self.terms, cond);
+        let facts = self.facts_for(context, &leaves);
         if facts.is_empty() && self.is_unconstrained(cond) {
             return None;
         }
-        if facts.iter().any(|fact| self.clashes(cond, fact)) {
+        if facts.iter().any(|fact| self.clashes(cond, &fact.cond)) {
             return Some(Method::Linear);
+        }
+        if self.has_witness(cond, &leaves, &facts) {
+            return None;
+        }
+        let facts: Vec<&Cond> = facts.into_iter().map(|fact| &fact.cond).collect();
+        let bounds: Vec<_> = leaves.loops().map(|of| self.terms.nest.last_iteration(of)).collect();
+        let question = FxBuildHasher.hash_one((cond, &facts, bounds, self.is_brief, self.uses_z3));
+        if self.failed.contains(&question) {
+            return None;
         }
         let mut encoder = Encoder::new(&self.terms, &self.meter, self.allowance(Limit::EncodedTerms));
         match self.is_brief {
@@ -148,12 +169,26 @@ impl Prover {
         }
         let problem = encoder.finish();
         let for_z3 = self.uses_z3.then(|| problem.clone());
-        match maximize(problem, &Linear::number(0), &self.meter, self.allowance(Limit::SolverCases)) {
+        let method = match maximize(problem, &Linear::number(0), &self.meter, |limit| self.allowance(limit)) {
             Outcome::Infeasible => Some(Method::Linear),
             // Z3 would be given the same constraints.
             Outcome::Open { is_solved: true, .. } => None,
-            Outcome::Open { .. } => self.z3_refutes(&for_z3?).then_some(Method::Z3),
-        }
+            Outcome::Open { .. } => {
+                for_z3.is_some_and(|problem| self.z3_refutes(&problem)).then_some(Method::Z3)
+            }
+        };
+        self.failed.extend(method.is_none().then_some(question));
+        method
+    }
+
+    fn has_witness(&self, cond: &Cond, leaves: &Leaves, facts: &[&Fact]) -> bool {
+        let (terms, witnesses) = (&self.terms, &mut *self.witnesses.borrow_mut());
+        let mut trials = witnesses.meeting(terms, cond) & leaves.trials(terms, witnesses);
+        trials != 0
+            && facts.iter().all(|fact| {
+                trials &= fact.trials(terms, witnesses);
+                trials != 0
+            })
     }
 
     /// One inequality over distinct variables can be met if their ranges let it.
@@ -192,8 +227,9 @@ impl Prover {
         }
         let mut encoder = Encoder::new(&self.terms, &self.meter, self.allowance(Limit::EncodedTerms));
         let objective = encoder.poly(value);
-        self.facts_for(context, &Cond::Zero(value.clone())).into_iter().for_each(|fact| encoder.assert(fact));
-        match maximize(encoder.finish(), &objective, &self.meter, self.allowance(Limit::SolverCases)) {
+        let leaves = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
+        self.facts_for(context, &leaves).into_iter().for_each(|fact| encoder.assert(&fact.cond));
+        match maximize(encoder.finish(), &objective, &self.meter, |limit| self.allowance(limit)) {
             Outcome::Infeasible => Some(floor),
             Outcome::Open { bound, .. } => bound,
         }

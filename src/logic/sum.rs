@@ -43,7 +43,13 @@ impl<K: Ord + Clone> Sum<K> {
 
     /// `a * self + b * other`.
     pub(crate) fn combine(&self, a: &Int, other: &Sum<K>, b: &Int) -> Sum<K> {
-        let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
+        self.combine_in(Vec::new(), a, other, b)
+    }
+
+    /// The same, in the space of `terms`.
+    pub(crate) fn combine_in(&self, mut terms: Vec<(K, Int)>, a: &Int, other: &Sum<K>, b: &Int) -> Sum<K> {
+        terms.clear();
+        terms.reserve_exact(self.terms.len() + other.terms.len());
         let (mut left, mut right) = (&self.terms[..], &other.terms[..]);
         loop {
             let order = match (left, right) {

@@ -65,7 +65,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// States that `term` and its parts are as simple as they will get.
-    pub(crate) fn settle(&mut self, term: Term) {
+    fn settle(&mut self, term: Term) {
         let terms = &self.prover.terms;
         if !terms.args(term).is_empty() && self.settled.insert(term) {
             Args::from_slice(terms.args(term)).into_iter().for_each(|arg| self.settle(arg));
@@ -266,6 +266,16 @@ fn discharge(
 impl Prover {
     /// One term, simplified on its own and without assumptions.
     pub(crate) fn simplify(&mut self, context: Context, term: Term) -> Term {
-        if self.terms.args(term).is_empty() { term } else { Rewriter::new(self, context).simplify(term) }
+        self.simplify_over(context, term, &[])
+    }
+
+    /// The same, for a term made of others that are as simple as they will get.
+    pub(crate) fn simplify_over(&mut self, context: Context, term: Term, settled: &[Term]) -> Term {
+        if self.terms.args(term).is_empty() {
+            return term;
+        }
+        let mut rewriter = Rewriter::new(self, context);
+        settled.iter().for_each(|&part| rewriter.settle(part));
+        rewriter.simplify(term)
     }
 }

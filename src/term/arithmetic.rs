@@ -44,6 +44,15 @@ impl Terms {
         self.udiv(term, divisor)
     }
 
+    /// `term`, read by `sign`, over 2^`amount` and rounded down. The amount is below the width.
+    pub(crate) fn shift_right(&mut self, sign: Sign, term: Term, amount: u32) -> Term {
+        // Adding 2^(w-1) takes the signed order to the unsigned one.
+        let bias = -self.width(term).least(sign);
+        let biased = self.offset(term, bias.clone());
+        let shifted = self.divide(biased, Int::pow2(amount));
+        self.offset(shifted, -(bias >> amount))
+    }
+
     /// The unsigned remainder.
     pub(crate) fn remainder(&mut self, dividend: Term, divisor: Term) -> Term {
         let width = self.width(dividend);

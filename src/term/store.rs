@@ -35,16 +35,6 @@ pub(crate) enum Leaf {
     Loop(LoopKey),
 }
 
-impl Leaf {
-    /// A hash of one bit, for sets that may be too large.
-    pub(crate) fn bit(self) -> u64 {
-        1 << match self {
-            Leaf::Variable(term) => usize::from(term) % 53,
-            Leaf::Loop(of) => 53 + of.index() % 11,
-        }
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Info {
     cost: Cost,

@@ -47,6 +47,8 @@ forms! {
     InclusiveRange => inclusive_range,
     /// It is shifted, multiplied or divided by a constant.
     Geometric => geometric,
+    /// The tested value is shifted by a counter, as in `1 << i`.
+    Shifted => shifted,
     /// `x &= x - 1`, and its kin.
     BitClearing => bit_clearing,
     /// `i = (i + c) & mask`, or a remainder.
@@ -314,6 +316,20 @@ impl Writer {
         let start = if start == "0" { self.number(1) } else { start };
         let i = self.counter(&start, |w, i| w.binary(opcode, i, &by));
         if self.chance(25) { self.compare("ne", &i, "0") } else { self.test(up, &start, &i, &bound) }
+    }
+
+    fn shifted(&mut self) -> String {
+        let opcode = self.pick(&["shl", "shl", "lshr", "ashr"]);
+        let (first, by) = (self.number_among(&[0, 0, 0, 1, 2]), self.pick(&[1, 1, 1, 2, 3]));
+        let (base, bound) = self.ends(opcode == "shl");
+        let base = if base == "0" { self.number(1) } else { base };
+        let amount = self.counter(&first, |w, i| w.advance(true, i, by));
+        let value = self.binary(opcode, &base, &amount);
+        if self.chance(25) {
+            self.compare("ne", &value, "0")
+        } else {
+            self.test(opcode == "shl", &base, &value, &bound)
+        }
     }
 
     fn bit_clearing(&mut self) -> String {

@@ -2,6 +2,7 @@
 //!
 //! `SCEV_LOOPS` sets how many loops are generated, and `SCEV_SEED` the first seed. `--nocapture` shows the figures.
 
+mod expected;
 mod formula;
 mod judge;
 
@@ -177,6 +178,7 @@ fn low_limits_make_no_claim_wrong() {
             &mut limits.encoded_terms,
             &mut limits.solver_cases,
             &mut limits.solver_rows,
+            &mut limits.solver_work,
             &mut limits.unrolled_iterations,
             &mut limits.nested_summaries,
         ];

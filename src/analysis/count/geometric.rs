@@ -3,10 +3,7 @@
 //! The ratio is guessed from the instructions. The prover confirms it, and matches the test with a standard one.
 
 use super::solver::{Solved, Solver};
-use super::{Place, Slice};
-use crate::analysis::evolution::{Evolution, Site, Test};
 use crate::expr::Op as TermOp;
-use crate::ir::{BinaryOp, Op, Value};
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Sign, Width};
@@ -15,110 +12,34 @@ use crate::term::{Term, Terms};
 /// A count in a base that is no power of two is a sum with one comparison for each digit.
 const MOST_DIGITS: usize = 41;
 
-enum Motion {
+pub(super) enum Motion {
     Divided(Int),
     Multiplied(Int),
     Cleared,
 }
 
-/// One parameter, in the scope where it is a variable.
-struct Counter {
-    variable: Term,
-    start: Term,
-    next: Term,
-    /// The signs for which flags say that the step does not wrap.
-    cannot_wrap: [bool; 2],
-    stay: Cond,
+/// A value that changes geometrically, in a scope where it is a variable.
+pub(super) struct Counter {
+    pub motion: Motion,
+    pub variable: Term,
+    pub start: Term,
+    pub next: Term,
+    /// The signs for which a step that wraps makes the next value poison.
+    pub cannot_wrap: [bool; 2],
+    pub stay: Cond,
     /// The facts at the test.
-    context: Context,
-}
-
-impl Evolution<'_> {
-    pub(super) fn geometric(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
-        let ([parameter], edges) = (<[Value; 1]>::try_from(&slice.parameters[..]).ok()?, &self.cfg[place.of]);
-        let motion =
-            slice.instructions.iter().rev().find_map(|&value| self.motion(place, parameter, value))?;
-        let scope = self.opaque(place.parent, place.of);
-        let (variable, next) =
-            (self.term(scope, parameter)?, self.incoming(scope, parameter, &edges.backedges)?);
-        let start = self.incoming(place.parent, parameter, &edges.entries)?;
-        let (mut context, stay) =
-            self.stay_tests(scope, place.of, place.edge).into_iter().nth(place.index)?;
-        if let Test::One(one) = &stay {
-            context = self.prover.facts.add_all(context, &one.defined);
-        }
-        let cannot_wrap = Sign::BOTH.map(|sign| {
-            let ideal = self.argument(parameter, &edges.backedges).and_then(|next| self.ideal(scope, next, sign, Site::at(edges.header)));
-            matches!(&motion, Motion::Multiplied(ratio) if ideal == Some(Poly::read(&self.prover.terms, sign, variable).scaled(ratio)))
-        });
-        let counter = Counter { variable, start, next, cannot_wrap, stay: stay.cond(), context };
-        let (entry, latch) =
-            (self.entry_context(place.parent, place.of), self.latch_context(scope, place.of));
-        let mut solver = Solver::new(&mut self.prover, place.of.into(), entry, latch, place.ending);
-        let solved = match motion {
-            Motion::Divided(ratio) => solver.divided(&counter, &ratio),
-            Motion::Multiplied(ratio) => solver.multiplied(&counter, &ratio),
-            Motion::Cleared => solver.cleared(&counter),
-        }?;
-        let context = self.prover.facts.add_all(entry, &solved.assumptions);
-        let count = self.prover.simplify(context, solved.count.term()?);
-        let count = self.prover.shielded(entry, count);
-        self.prover.terms.is_invariant(count, place.of.into()).then(|| Solved::at(count, solved.assumptions))
-    }
-
-    /// How `value` may be moving the parameter, if the backedge's value depends on it.
-    fn motion(&self, place: Place, parameter: Value, value: Value) -> Option<Motion> {
-        let (function, width) = (self.function, self.function.width(parameter)?);
-        let (&Op::Binary(op, [left, right]), next) =
-            (&function[value].op, self.argument(parameter, &self.cfg[place.of].backedges)?)
-        else {
-            return None;
-        };
-        let mut is_step = false;
-        self.trace(place.of, vec![next], |other| {
-            is_step |= other == value;
-            other != parameter
-        });
-        let power = || width.shift(function.constant(right)?).map(Int::pow2);
-        let is_one_less = |other: Value| match function[other].op {
-            Op::Binary(BinaryOp::Add, [same, by]) => {
-                same == parameter && function.constant(by) == Some(&width.greatest(Unsigned))
-            }
-            Op::Binary(BinaryOp::Sub, [same, by]) => {
-                same == parameter && function.constant(by).is_some_and(Int::is_one)
-            }
-            _ => false,
-        };
-        let motion = match op {
-            _ if !is_step => return None,
-            BinaryOp::Div(_) => Motion::Divided(function.constant(right)?.clone()),
-            BinaryOp::Shr(_) => Motion::Divided(power()?),
-            BinaryOp::Mul => {
-                Motion::Multiplied(function.constant(right).or(function.constant(left))?.clone())
-            }
-            BinaryOp::Shl => Motion::Multiplied(power()?),
-            BinaryOp::Add if left == right => Motion::Multiplied(2.into()),
-            BinaryOp::And
-                if value == next
-                    && (left == parameter && is_one_less(right)
-                        || right == parameter && is_one_less(left)) =>
-            {
-                Motion::Cleared
-            }
-            _ => return None,
-        };
-        match &motion {
-            Motion::Divided(ratio) | Motion::Multiplied(ratio)
-                if *ratio <= Int::ONE || !width.holds(Unsigned, ratio) =>
-            {
-                None
-            }
-            _ => Some(motion),
-        }
-    }
+    pub context: Context,
 }
 
 impl Solver<'_> {
+    pub(super) fn geometric(&mut self, counter: &Counter) -> Option<Solved> {
+        match &counter.motion {
+            Motion::Divided(ratio) => self.divided(counter, ratio),
+            Motion::Multiplied(ratio) => self.multiplied(counter, ratio),
+            Motion::Cleared => self.cleared(counter),
+        }
+    }
+
     fn read(&self, term: Term) -> Poly {
         Poly::read(&self.prover.terms, Unsigned, term)
     }

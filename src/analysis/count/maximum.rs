@@ -62,10 +62,11 @@ impl Evolution<'_> {
     fn by_objects(&mut self, scope: Scope, of: LoopId) -> Option<Int> {
         let (function, cfg, header) = (self.function, self.cfg, self.cfg[of].header);
         let path = std::iter::successors(Some(self.last_common_block(of)), |&block| {
-            cfg.dominator(block).filter(|_| block != header)
+            self.above(block).filter(|_| block != header)
         });
+        let path: Vec<Block> = path.filter(|&block| cfg.loop_of(block) == Some(of)).collect();
         let mut least = None;
-        for block in path.filter(|&block| cfg.loop_of(block) == Some(of)) {
+        for block in path {
             // An iteration that starts is certain to make the header's first accesses.
             let mut is_certain = block == header;
             for &value in &function[block].instructions {

@@ -10,6 +10,7 @@ mod geometric;
 mod induction;
 mod inequality;
 mod maximum;
+mod motion;
 mod piecewise;
 mod reindex;
 mod slice;
@@ -133,7 +134,7 @@ impl Evolution<'_> {
             self.reconsider(&mut parts, &summary.exits, [entry, latch], &at_header);
         }
         let ahead = parts.iter().flatten().next().map_or(Vec::new(), |part| self.next_iteration(part));
-        self.combine(entry, &mut summary, parts);
+        self.combine(parent, entry, &mut summary, parts);
         if parent == Scope::WHOLE {
             let latch = self.prover.facts.add_all(latch, &ahead);
             summary.constant_max = self.constant_max(scope, of, latch, &summary);
@@ -159,11 +160,15 @@ impl Evolution<'_> {
         tests
     }
 
+    fn stay_test(&mut self, scope: Scope, place: Place) -> Option<(Context, Test)> {
+        self.stay_tests(scope, place.of, place.edge).into_iter().nth(place.index)
+    }
+
     /// The methods that look at the instructions, for a test that depends on the header's parameters alone.
     fn solve_by_instructions(&mut self, place: Place, stay: &Test) -> Option<Solved> {
         let slice = self.closed_slice(place.of, stay.sources())?;
         let found = Solved::better(self.unroll(place, &slice), || self.geometric(place, &slice));
-        found.or_else(|| self.reindex(place, &slice))
+        found.or_else(|| self.reindex(place, &slice, stay))
     }
 
     /// What the other tests show may prove that a test never fails, or discharge its assumptions.
@@ -192,7 +197,7 @@ impl Evolution<'_> {
         }
     }
 
-    fn combine(&mut self, entry: Context, summary: &mut Summary, parts: Vec<Vec<Part>>) {
+    fn combine(&mut self, parent: Scope, entry: Context, summary: &mut Summary, parts: Vec<Vec<Part>>) {
         for (exit, parts) in summary.exits.iter_mut().zip(parts) {
             let solved: Option<Vec<Solved>> = parts.into_iter().map(|part| part.solved).collect();
             exit.count = solved.and_then(|solved| Solved::sequence(&mut self.prover, entry, solved));
@@ -205,7 +210,7 @@ impl Evolution<'_> {
             // No defined run leaves the loop, so any bound is its count.
             summary.exact = summary.symbolic_max;
         }
-        let Some(Solved { count: Count::At(count), assumptions }) =
+        let Some(Solved { count: Count::At(count), mut assumptions }) =
             Solved::sequence(&mut self.prover, entry, live)
         else {
             return;
@@ -213,6 +218,7 @@ impl Evolution<'_> {
         if !self.is_printable(count) {
             return;
         }
+        assumptions.retain(|cond| parent != Scope::WHOLE || !self.proves_by_edges(entry, cond));
         match self.presentable(entry, assumptions) {
             Some(none) if none.is_empty() => {
                 (summary.exact, summary.symbolic_max) = (Some(count), Some(count))

@@ -1,39 +1,70 @@
 //! Counters that are recurrences only after some first iterations, or only at every n-th one.
 //!
 //! From iteration `peel` on, `period` iterations are taken as one. Each parameter's step is guessed from the first such
-//! group, and checked by induction.
+//! group, and checked by induction. A counter whose step is clamped is regular only in the iterations that pass the
+//! test, so for it the test is solved one iteration ahead.
 
 use super::solver::{Count, Ending, Solved, Solver};
 use super::{Place, Slice};
-use crate::analysis::evolution::{Evolution, Parameters, Scope};
+use crate::analysis::evolution::{Evolution, Parameters, Scope, Test};
 use crate::expr::Op;
-use crate::logic::{Cond, Poly};
+use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Width};
 use crate::term::{Args, Term};
 
+#[derive(Clone, Copy)]
+struct Shape {
+    peel: usize,
+    period: usize,
+    looks_ahead: bool,
+}
+
 /// The peels and periods that are tried.
-const SHAPES: [(usize, usize); 7] = [(0, 1), (1, 1), (0, 2), (2, 1), (0, 3), (0, 4), (1, 2)];
+const REGULAR: [(usize, usize); 7] = [(0, 1), (1, 1), (0, 2), (2, 1), (0, 3), (0, 4), (1, 2)];
+const AHEAD: Shape = Shape { peel: 0, period: 1, looks_ahead: true };
 
 /// How many nodes a parameter's term may gain over its first.
 const MOST_GROWTH: usize = 12;
 
 impl Evolution<'_> {
-    pub(super) fn reindex(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
+    pub(super) fn reindex(&mut self, place: Place, slice: &Slice, stay: &Test) -> Option<Solved> {
         let plain = self.open(place.parent, place.of, Parameters::Evolved);
         let is_recurrence = |this: &mut Self, parameter| {
             this.term(plain, parameter)
                 .is_some_and(|term| this.prover.terms.as_recurrence(term, place.of.into()).is_some())
         };
-        if slice.parameters.iter().all(|&parameter| is_recurrence(self, parameter)) {
+        let is_regular = slice.parameters.iter().all(|&parameter| is_recurrence(self, parameter));
+        if is_regular && !self.has_clamp(place, &stay.cond()) {
             return None;
         }
         let first = self.open(place.parent, place.of, Parameters::First);
-        let early = self.iterations(place, slice, first, 4);
-        SHAPES
-            .into_iter()
-            .filter(|(peel, period)| peel + period < early.len())
-            .find_map(|(peel, period)| self.regrouped(place, slice, &early, peel, period))
+        let early = self.iterations(place, slice, first, if is_regular { 1 } else { 4 });
+        let regular = REGULAR.map(|(peel, period)| Shape { peel, period, looks_ahead: false });
+        (regular.into_iter().filter(|_| !is_regular).chain([AHEAD]))
+            .filter(|shape| shape.peel + shape.period < early.len())
+            .find_map(|shape| self.regrouped(place, slice, &early, shape))
+    }
+
+    /// Whether `cond` has a minimum or a maximum that changes in the loop.
+    fn has_clamp(&self, place: Place, cond: &Cond) -> bool {
+        let (terms, mut found) = (&self.prover.terms, false);
+        for term in cond.atoms().into_iter().filter_map(|atom| atom.term()) {
+            terms.walk(term, |part| {
+                found |= matches!(terms.op(part), Some(Op::Min(_) | Op::Max(_) | Op::UMinSeq))
+                    && !terms.is_invariant(part, place.of.into())
+            });
+        }
+        found
+    }
+
+    /// The facts at the header of the iteration that `scope` describes; or, looking ahead, once it has passed the test.
+    fn reached(&mut self, place: Place, scope: Scope, shape: Shape) -> Option<Context> {
+        if !shape.looks_ahead {
+            return Some(self.context(scope, self.cfg[place.of].header));
+        }
+        let (context, stay) = self.stay_test(scope, place)?;
+        Some(self.prover.facts.add(context, stay.when(true)))
     }
 
     /// `scope` and the `count` iterations after it, or fewer if the parameters' terms grow too large to be regular.
@@ -56,22 +87,16 @@ impl Evolution<'_> {
         scopes
     }
 
-    fn regrouped(
-        &mut self,
-        place: Place,
-        slice: &Slice,
-        early: &[Scope],
-        peel: usize,
-        period: usize,
-    ) -> Option<Solved> {
+    fn regrouped(&mut self, place: Place, slice: &Slice, early: &[Scope], shape: Shape) -> Option<Solved> {
+        let (Shape { peel, period, .. }, ahead) = (shape, usize::from(shape.looks_ahead));
         let (of, before) = (place.of, peel.checked_sub(1).map(|last| early[last]));
-        let entry = self.context(early[peel], self.cfg[of].header);
+        let entry = self.context(early[peel + ahead], self.cfg[of].header);
+        let passed = self.reached(place, early[peel + period], shape)?;
         let (mut guesses, mut steps) = (Vec::new(), Args::new());
         for &parameter in &slice.parameters {
             let (start, later) =
                 (self.term(early[peel], parameter)?, self.term(early[peel + period], parameter)?);
             let step = self.prover.terms.sub(later, start);
-            let passed = self.context(early[peel + period], self.cfg[of].header);
             let step = self.prover.simplify(passed, step);
             if [start, step].iter().any(|&term| !self.prover.terms.is_invariant(term, of.into())) {
                 return None;
@@ -82,7 +107,7 @@ impl Evolution<'_> {
         let group = self.open(place.parent, of, Parameters::Given(guesses.clone(), before));
         let group =
             Some(self.iterations(place, slice, group, period)).filter(|group| group.len() > period)?;
-        let latch = self.latch_context(group[period - 1], of);
+        let latch = self.reached(place, group[period], shape)?;
         for ((parameter, guess), step) in guesses.into_iter().zip(steps) {
             let (found, expected) =
                 (self.term(group[period], parameter)?, self.prover.terms.add(guess, step));
@@ -95,8 +120,8 @@ impl Evolution<'_> {
 
         let (mut counts, mut assumptions) = (Vec::new(), Vec::new());
         let ending = if period == 1 { place.ending } else { Ending::default() };
-        for (phase, &scope) in group[..period].iter().enumerate() {
-            let (context, stay) = self.stay_tests(scope, of, place.edge).into_iter().nth(place.index)?;
+        for (phase, &scope) in group[ahead..ahead + period].iter().enumerate() {
+            let (context, stay) = self.stay_test(scope, place)?;
             let solved =
                 Solver::new(&mut self.prover, of.into(), entry, latch, ending).solve(context, &stay)?;
             match solved.count {
@@ -106,9 +131,9 @@ impl Evolution<'_> {
             }
             assumptions.extend(solved.assumptions);
         }
-        let mut count = self.interleaved(&counts, peel, period)?;
-        for &scope in early[..peel].iter().rev() {
-            let (context, stay) = self.stay_tests(scope, of, place.edge).into_iter().nth(place.index)?;
+        let mut count = self.interleaved(&counts, peel + ahead, period)?;
+        for &scope in early[..peel + ahead].iter().rev() {
+            let (context, stay) = self.stay_test(scope, place)?;
             let stays = self.prover.test_term(context, &stay.cond())?;
             let more = self.prover.terms.offset(count, 1);
             count = self.prover.terms.only_if(stays, more);

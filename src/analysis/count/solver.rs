@@ -2,7 +2,7 @@
 
 use crate::analysis::evolution::{Comparison, Test};
 use crate::expr::Op;
-use crate::logic::{Cond, Context, Poly, Prover};
+use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Width};
 use crate::term::{Args, Leaf, LoopKey, Term, Terms};
@@ -125,9 +125,37 @@ impl<'a> Solver<'a> {
     /// The count of a test that the loop stays on, given the facts where it runs.
     pub(super) fn solve(&mut self, context: Context, stay: &Test) -> Option<Solved> {
         let mut solved = self.test(context, stay)?;
+        if let Some(weaker) = self.unless_ended_at_once(context, stay, &solved) {
+            solved = weaker;
+        }
         let (Count::At(term) | Count::Unless(term)) = &mut solved.count;
         *term = self.prover.shielded(self.entry, *term);
         self.prover.terms.is_invariant(*term, self.of).then_some(solved)
+    }
+
+    /// A test that fails in the first iteration has the count 0, whatever the assumptions say of later ones.
+    fn unless_ended_at_once(&mut self, context: Context, stay: &Test, solved: &Solved) -> Option<Solved> {
+        let (mut count, of) = (solved.count.term().filter(|_| !solved.is_exact())?, self.of);
+        let zero = self.prover.terms.constant(Width::I1, 0);
+        let stays = stay.cond().map(&mut |poly| {
+            let poly = poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| Poly::number(0)));
+            self.prover.map_terms(&poly, |prover, term| prover.terms.at_iteration(term, of, zero))
+        });
+        let (first, assumed) = (self.first(context), Cond::All(solved.assumptions.clone()));
+        let ended = self.prover.facts.add(first, stays.negated());
+        if stays.atoms().iter().any(|atom| !atom.is_invariant(&self.prover.terms, of))
+            || self.prover.excludes(first, &stays.negated())
+            || self.prover.patiently(|prover| prover.proves(ended, &assumed))
+        {
+            return None;
+        }
+        let is_zero = Cond::Zero(Poly::read(&self.prover.terms, Unsigned, count));
+        if !self.prover.patiently(|prover| prover.proves(ended, &is_zero)) {
+            let test = self.prover.test_term(first, &stays)?;
+            count = self.prover.terms.only_if(test, count);
+        }
+        let weaken = |cond: &Cond| Cond::Any(vec![cond.clone(), stays.negated()]);
+        Some(Solved::at(count, solved.assumptions.iter().map(weaken).collect()))
     }
 
     pub(super) fn test(&mut self, context: Context, stay: &Test) -> Option<Solved> {

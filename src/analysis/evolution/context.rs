@@ -39,15 +39,15 @@ impl Evolution<'_> {
     }
 
     /// The nearest dominator that is in no loop that has ended, or else the header of the outermost such loop.
-    fn above(&self, block: Block) -> Option<Block> {
+    pub(crate) fn above(&self, block: Block) -> Option<Block> {
         let dominator = self.cfg.dominator(block)?;
-        let around = std::iter::successors(self.cfg.loop_of(dominator), |&id| self.cfg[id].parent);
-        Some(
-            around
-                .take_while(|&id| !self.cfg.contains(id, block))
-                .last()
-                .map_or(dominator, |ended| self.cfg[ended].header),
-        )
+        Some(self.outermost_left(dominator, block).map_or(dominator, |ended| self.cfg[ended].header))
+    }
+
+    /// The outermost loop that holds `from` but not `to`.
+    pub(super) fn outermost_left(&self, from: Block, to: Block) -> Option<LoopId> {
+        let around = std::iter::successors(self.cfg.loop_of(from), |&id| self.cfg[id].parent);
+        around.take_while(|&id| !self.cfg.contains(id, to)).last()
     }
 
     /// On coming to a block by any edge but a backedge.

@@ -2,7 +2,8 @@
 
 use super::{Evolution, Scope};
 use crate::ir::{Block, EdgeId, Function, LoopId, Op, Value};
-use crate::term::Term;
+use crate::limits::Limit;
+use crate::term::{Args, Term};
 
 /// The exits of a loop that has more are not searched for the one that leads to a use.
 const MOST_EXITS_SEARCHED: usize = 16;
@@ -37,6 +38,7 @@ impl Evolution<'_> {
             match self
                 .last_iteration(scope, of, site)
                 .and_then(|last| self.at_iteration(scope, term, of, last))
+                .filter(|&outside| scope != Scope::WHOLE || self.is_light(outside))
             {
                 Some(outside) => term = outside,
                 None => {
@@ -50,6 +52,11 @@ impl Evolution<'_> {
             }
         }
         Some(term)
+    }
+
+    /// The next loop's count mentions its start several times, so in a row of loops the terms would multiply.
+    fn is_light(&self, term: Term) -> bool {
+        2 * self.prover.terms.size(term) <= self.prover.meter.get(Limit::UnnamedSize)
     }
 
     fn ended_loop(&self, term: Term, site: Site) -> Option<LoopId> {
@@ -75,8 +82,10 @@ impl Evolution<'_> {
         number: Term,
     ) -> Option<Term> {
         let context = self.entry_context(scope, of);
+        let (terms, mut settled) = (&self.prover.terms, Args::from_slice(&[number]));
+        terms.walk(term, |part| settled.extend(terms.is_invariant(part, of.into()).then_some(part)));
         let term = self.prover.terms.at_iteration(term, of.into(), number);
-        let term = self.prover.simplify(context, term);
+        let term = self.prover.simplify_over(context, term, &settled);
         (!self.is_too_large(term)).then_some(term)
     }
 

@@ -145,11 +145,7 @@ impl Evolution<'_> {
         if self.is_natural(scope, value, term) {
             return Form::Other(self.prover.terms.divide(term, Int::pow2(amount)));
         }
-        // Adding 2^(w-1) takes the signed order to the unsigned one.
-        let (terms, half) = (&mut self.prover.terms, Int::pow2(width.bits() - 1));
-        let biased = terms.offset(term, half.clone());
-        let shifted = terms.divide(biased, Int::pow2(amount));
-        Form::Clumsy(terms.offset(shifted, -(half >> amount)), None)
+        Form::Clumsy(self.prover.terms.shift_right(Signed, term, amount), None)
     }
 
     fn signed_division(

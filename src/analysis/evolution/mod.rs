@@ -8,6 +8,7 @@ mod context;
 mod escape;
 mod ideal;
 mod instruction;
+mod merge;
 mod recurrence;
 mod scope;
 mod select;
@@ -22,7 +23,6 @@ pub(crate) use variable::{Spelling, VSCALE};
 use crate::ir::{Cfg, Effects, Function, LoopId, Op, Value};
 use crate::limits::{Limit, Meter};
 use crate::logic::{Context, Prover};
-use crate::rewrite::Rewriter;
 use crate::term::{LoopKey, Nest, Term, Terms};
 use instruction::Form;
 use scope::ScopeData;
@@ -157,9 +157,7 @@ impl<'f> Evolution<'f> {
         let known =
             |&input: &Value| *self[self.owner(scope, self.function[input].block)].terms.get(&input)?;
         let settled: SmallVec<[Term; 4]> = self.inputs(value).iter().filter_map(known).collect();
-        let mut rewriter = Rewriter::new(&mut self.prover, context);
-        settled.into_iter().for_each(|operand| rewriter.settle(operand));
-        let term = rewriter.simplify(term);
+        let term = self.prover.simplify_over(context, term, &settled);
         self.within_limits(scope, value, term)
     }
 

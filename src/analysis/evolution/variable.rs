@@ -116,6 +116,7 @@ impl Evolution<'_> {
             }
         };
         self.prover.facts.attach(Leaf::Variable(variable), definition);
+        self.prover.witnesses.get_mut().define(variable, term);
         Some(variable)
     }
 

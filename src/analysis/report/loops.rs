@@ -240,7 +240,9 @@ impl Reporter<'_> {
         let by_counts =
             first.map(|mut rivals| if rivals.len() == 1 { rivals.remove(0) } else { Cond::Any(rivals) });
         let (from, entry) = (exit.edge.from, evolution.entry_context(Scope::WHOLE, of));
-        if by_counts.as_ref().is_some_and(|cond| evolution.prover.proves(entry, cond)) {
+        if by_counts.as_ref().is_some_and(|cond| {
+            evolution.prover.proves(entry, cond) || evolution.proves_by_edges(entry, cond)
+        }) {
             return Some(Vec::new());
         }
         let (leave, context) = (

@@ -166,6 +166,7 @@ impl<'f> Reporter<'f> {
         for of in cfg.order().iter().filter_map(|&block| cfg.loop_headed_by(block)) {
             evolution.summary(Scope::WHOLE, of);
         }
+        evolution.prover.facts.lead(evolution.prover.witnesses.get_mut());
         Reporter { evolution, exporter: Exporter::new(Spelling::new(function, cfg)) }
     }
 

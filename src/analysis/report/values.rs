@@ -89,9 +89,11 @@ impl Reporter<'_> {
         {
             let is_counter = matches!(self.evolution.function[value].op, Op::Parameter(_))
                 && self.evolution.cfg[of].header == block;
-            let flags = *shared.flags.entry(term).or_insert_with(|| self.flags(of, term, is_counter));
+            let is_pointer = self.evolution.function[value].ty.is_pointer();
+            let flags =
+                *shared.flags.entry(term).or_insert_with(|| self.flags(of, term, is_counter, is_pointer));
             expr = if flags.is_empty() { expr } else { expr.with_flags(flags) };
-            if is_counter && !self.evolution.function[value].ty.is_pointer() {
+            if is_counter && !is_pointer {
                 ranges = self.narrowed(block, term, ranges);
             }
             on_exit = self.on_exit(shared, of, block, term).map(|term| self.expr(term));
@@ -106,10 +108,16 @@ impl Reporter<'_> {
             return ranges;
         }
         let (width, context) = (terms.width(term), self.evolution.context(Scope::WHOLE, header));
-        Ranges::of_both(width, |sign| self.evolution.prover.range(context, sign, term)).meet(&ranges)
+        let signed = self.evolution.prover.range(context, Signed, term);
+        let unsigned = match signed.lo.is_negative() {
+            true => self.evolution.prover.range(context, Unsigned, term),
+            false => signed.clone(),
+        };
+        Ranges::modulo(width, &unsigned).meet(&Ranges::modulo(width, &signed)).meet(&ranges)
     }
 
-    fn flags(&mut self, of: LoopId, term: Term, is_counter: bool) -> WrapFlags {
+    /// An address may lie anywhere, unless it is a counter and so is compared with an end. No proof is tried on others.
+    fn flags(&mut self, of: LoopId, term: Term, is_counter: bool, is_pointer: bool) -> WrapFlags {
         let (evolution, mut flags) = (&mut self.evolution, WrapFlags::NONE);
         let (Head::AddRec(_), &[start, step]) =
             (evolution.prover.terms.head(term), evolution.prover.terms.args(term))
@@ -122,7 +130,8 @@ impl Reporter<'_> {
             let line = &Poly::read(terms, sign, start)
                 + &Poly::read(terms, sign, step).times(&Poly::iteration(of.into()));
             let fits = Cond::fits(&line, terms.width(term), sign);
-            let holds = fits.by_ranges(terms).unwrap_or_else(|| {
+            let is_hopeless = is_pointer && (!is_counter || sign == Signed);
+            let holds = fits.by_ranges(terms).or(is_hopeless.then_some(false)).unwrap_or_else(|| {
                 evolution.prover.proves(header, &fits)
                     || is_counter && {
                         let (entry, latch) = (

@@ -74,6 +74,10 @@ fn run(command: Command) -> Result<Status, Failure> {
     }
 }
 
+/// The provers make many small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     run(Cli::parse().command).unwrap_or_else(Failure::report).into()
 }

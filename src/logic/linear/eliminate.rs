@@ -15,6 +15,8 @@ pub(super) struct Projection {
     /// Values that come as near to a solution with that objective as going back through the steps can.
     pub values: Vec<Int>,
     pub most_rows: usize,
+    /// How many rows were derived.
+    pub work: usize,
 }
 
 enum Step {
@@ -28,18 +30,30 @@ struct System {
     steps: Vec<Step>,
     /// A row with a longer factor is dropped: it comes of crossing moduli, and is slow and next to useless.
     longest: u32,
+    work: usize,
+    /// The space of the last row that was not kept.
+    spare: Vec<(Unknown, Int)>,
 }
 
+/// Past `work_limit` no more unknowns are eliminated, and the bound is the best so far.
 pub(super) fn project(
     problem: &Problem,
     objective: &Linear,
     row_limit: usize,
+    work_limit: usize,
 ) -> Result<Projection, Infeasible> {
     let factors = problem.rows.iter().chain(&problem.equations).flat_map(|sum| &sum.terms);
     let longest = factors.map(|term| term.1.bit_len()).max().unwrap_or(0).max(FAR_BITS) + FAR_BITS;
     let mut bounds = Vec::with_capacity(problem.bounds.len() + 4);
     bounds.extend_from_slice(&problem.bounds);
-    let mut system = System { bounds, rows: Vec::with_capacity(16), steps: Vec::new(), longest };
+    let mut system = System {
+        bounds,
+        rows: Vec::with_capacity(16),
+        steps: Vec::new(),
+        longest,
+        work: 0,
+        spare: Vec::new(),
+    };
     let goal = system.bounds.len();
     system.bounds.push([None, None]);
     for row in problem.rows.iter().chain(&envelopes(problem)).chain([&(objective - &Linear::of(goal))]) {
@@ -51,11 +65,11 @@ pub(super) fn project(
         system.solve(equation, &mut equations)?;
     }
     let mut most_rows = system.rows.len();
-    while let Some(unknown) = system.cheapest(goal) {
+    while let Some(unknown) = system.cheapest(goal).filter(|_| system.work <= work_limit) {
         most_rows = most_rows.max(system.eliminate(unknown, row_limit)?);
     }
-    let bound = system.bounds[goal][1].clone();
-    Ok(Projection { values: system.values(goal), bound, most_rows })
+    let bound = [&system.bounds[goal][1], &problem.extent(objective)[1]].into_iter().flatten().min().cloned();
+    Ok(Projection { values: system.values(goal), bound, most_rows, work: system.work })
 }
 
 /// McCormick's inequalities: each factor's distance from one of its bounds has a known sign, so their product has too.
@@ -99,24 +113,30 @@ impl System {
         rest
     }
 
-    fn push(&mut self, row: Linear) -> Result<(), Infeasible> {
+    fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
+        self.work += 1;
         if row.terms.len() <= 1 {
-            return squeeze(&mut self.bounds, &row, false).map(drop);
+            squeeze(&mut self.bounds, &row, false)?;
+        } else if !self.is_met(&row)? {
+            let content = row.content();
+            row = row.divided(&content);
+            if let Some(other) = self.rows.iter_mut().find(|other| other.terms == row.terms) {
+                other.constant = row.constant.min(other.constant.clone());
+            } else if row.terms.iter().all(|term| term.1.bit_len() <= self.longest) {
+                self.rows.push(row);
+                return Ok(());
+            }
         }
-        let content = row.content();
-        let row = row.divided(&content);
-        if row.terms.iter().any(|term| term.1.bit_len() > self.longest) {
-            return Ok(());
-        }
-        match extent_of(&row, |&unknown| &self.bounds[unknown]) {
-            [Some(lo), _] if !lo.is_negative() => {}
-            [_, Some(hi)] if hi.is_negative() => return Err(Infeasible),
-            _ => match self.rows.iter_mut().find(|other| other.terms == row.terms) {
-                Some(other) => other.constant = row.constant.min(other.constant.clone()),
-                None => self.rows.push(row),
-            },
-        }
+        self.spare = row.terms;
         Ok(())
+    }
+
+    /// Whether the bounds alone meet the row.
+    fn is_met(&self, row: &Linear) -> Result<bool, Infeasible> {
+        match extent_of(row, |&unknown| &self.bounds[unknown]) {
+            [_, Some(hi)] if hi.is_negative() => Err(Infeasible),
+            [lo, _] => Ok(lo.is_some_and(|lo| !lo.is_negative())),
+        }
     }
 
     /// Takes out the rows that mention `unknown`, and adds its bounds to them.
@@ -187,7 +207,8 @@ impl System {
         for (lower, a) in side(false) {
             for (upper, b) in side(true) {
                 if self.rows.len() < row_limit {
-                    self.push(lower.combine(&-b, upper, a))?;
+                    let (space, common) = (std::mem::take(&mut self.spare), a.gcd(b));
+                    self.push(lower.combine_in(space, &-b.div_floor(&common), upper, &a.div_floor(&common)))?;
                 } else {
                     dropped = 1;
                 }

@@ -25,6 +25,8 @@ struct Search<'a> {
     cases: usize,
     most_cases: usize,
     most_rows: usize,
+    work: usize,
+    most_work: usize,
     outcome: Outcome,
 }
 
@@ -33,13 +35,23 @@ pub(in crate::logic) fn maximize(
     problem: Problem,
     objective: &Linear,
     meter: &Meter,
-    most_cases: usize,
+    allowance: impl Fn(Limit) -> usize,
 ) -> Outcome {
-    let mut search =
-        Search { meter, objective, cases: 0, most_cases, most_rows: 0, outcome: Outcome::Infeasible };
+    let [most_cases, most_work] = [Limit::SolverCases, Limit::SolverWork].map(allowance);
+    let mut search = Search {
+        meter,
+        objective,
+        cases: 0,
+        most_cases,
+        most_rows: 0,
+        work: 0,
+        most_work,
+        outcome: Outcome::Infeasible,
+    };
     search.explore(problem);
     meter.note(Limit::SolverCases, search.cases);
     meter.note(Limit::SolverRows, search.most_rows);
+    meter.note(Limit::SolverWork, search.work);
     search.outcome
 }
 
@@ -58,7 +70,10 @@ impl Search<'_> {
         if problem.propagate().is_err() || self.covers(problem.extent(self.objective)[1].as_ref()) {
             return;
         }
-        let Ok(found) = project(&problem, self.objective, self.meter.get(Limit::SolverRows)) else { return };
+        let (most_rows, work_left) =
+            (self.meter.get(Limit::SolverRows), self.most_work.saturating_sub(self.work));
+        let Ok(found) = project(&problem, self.objective, most_rows, work_left) else { return };
+        self.work += found.work;
         self.most_rows = self.most_rows.max(found.most_rows);
         if self.covers(found.bound.as_ref()) {
             return;
@@ -71,7 +86,7 @@ impl Search<'_> {
         let reaches = found.bound.as_ref().is_none_or(|bound| evaluate(self.objective, values) >= *bound);
         let fits = satisfies(&problem, values);
         let options = match broken {
-            _ if self.cases > self.most_cases => None,
+            _ if self.cases > self.most_cases || self.work > self.most_work => None,
             Some(index) => Some(problem.choices.remove(index)),
             None if fits && reaches => None,
             None => halves(&problem).or_else(|| problem.choices.pop()),

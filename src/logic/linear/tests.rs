@@ -41,7 +41,7 @@ fn bounds_agree_with_enumeration() {
             .filter(|values| all.decide(&|sum| [(); 2].map(|()| Some(evaluate(sum, values)))) == Some(true))
             .map(|values| evaluate(&objective, &values))
             .max();
-        match maximize(problem, &objective, &meter, 64) {
+        match maximize(problem, &objective, &meter, |limit| 2 * meter.get(limit)) {
             Outcome::Infeasible => {
                 assert_eq!(best, None, "{all:?}");
                 tight += 1;

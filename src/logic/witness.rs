@@ -1,0 +1,236 @@
+//! Concrete values that show a condition to be possible, so that no solver is asked to rule it out.
+//!
+//! Most conditions that the rules try are false. Every variable and iteration number has a fixed value in each of 64
+//! trials, and a condition is known by the set of trials that meet it. A mistake here can lose a proof, never make one.
+
+use super::{Atom, Cond, Poly};
+use crate::expr::Op;
+use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Predicate, Sign};
+use crate::term::{Head, LoopKey, Term, Terms};
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+use std::array;
+use std::rc::Rc;
+
+/// One bit for each trial.
+pub(super) type Trials = u64;
+const TRIALS: usize = Trials::BITS as usize;
+/// A value in each trial, as unsigned.
+type Values = [u64; TRIALS];
+
+/// How many definitions and counts in a row are followed.
+const MOST_DEFINITIONS: u32 = 8;
+
+#[derive(Default)]
+pub(crate) struct Witnesses {
+    /// None for a term that has a part of over 64 bits, or a recurrence above the second degree.
+    terms: FxHashMap<Term, Option<Rc<Values>>>,
+    iterations: FxHashMap<LoopKey, Rc<Values>>,
+    definitions: FxHashMap<Term, Term>,
+    followed: u32,
+    counts: FxHashMap<LoopKey, Term>,
+}
+
+fn all_ones(bits: u32) -> u64 {
+    u64::MAX >> (64 - bits)
+}
+
+fn read(sign: Sign, bits: u32, value: u64) -> i128 {
+    match sign {
+        Unsigned => value.into(),
+        Signed => ((value << (64 - bits)) as i64 >> (64 - bits)).into(),
+    }
+}
+
+fn those(mut holds: impl FnMut(usize) -> bool) -> Trials {
+    (0..TRIALS).fold(0, |trials, trial| trials | Trials::from(holds(trial)) << trial)
+}
+
+/// Small positive numbers meet most guards, so half of the trials have few others. The rest mix in extreme ones.
+fn draw(rng: &mut Rng, trial: usize, bits: u32) -> u64 {
+    let small = rng.u64(..) >> (63 - rng.u32(..[2, 3, 4, 6, 9, 12, 16, 20][trial % 8]));
+    let half = 1_u64 << (bits - 1);
+    match rng.usize(..12) {
+        choice if choice >= [0, 1, 4, 8][trial / 16] => small + u64::from(rng.u8(..8) > 0),
+        0 | 4 => !small,
+        1 | 5 => (half - 1).wrapping_sub(small),
+        2 => half.wrapping_add(small),
+        _ => rng.u64(..) >> (64 - bits + rng.u32(..bits.div_ceil(2))),
+    }
+}
+
+impl Witnesses {
+    /// States that a variable equals a term, which random values would not.
+    pub(crate) fn define(&mut self, variable: Term, term: Term) {
+        self.definitions.insert(variable, term);
+    }
+
+    /// Draws new iteration numbers, up to these bounds and often at them. No [`Trials`] from before may be kept.
+    pub(super) fn follow(&mut self, counts: FxHashMap<LoopKey, Term>) {
+        *self =
+            Witnesses { definitions: std::mem::take(&mut self.definitions), counts, ..Witnesses::default() };
+    }
+
+    /// Trials that meet `cond`. Those that cannot be worked out are left out.
+    pub(super) fn meeting(&mut self, terms: &Terms, cond: &Cond) -> Trials {
+        match cond {
+            Cond::AtLeastZero(poly) => self.where_value(terms, poly, |value| value >= 0).unwrap_or(0),
+            Cond::Zero(poly) => self.where_value(terms, poly, |value| value == 0).unwrap_or(0),
+            Cond::NonZero(poly) => self.where_value(terms, poly, |value| value != 0).unwrap_or(0),
+            Cond::All(parts) => parts.iter().fold(Trials::MAX, |all, part| all & self.meeting(terms, part)),
+            Cond::Any(parts) => parts.iter().fold(0, |any, part| any | self.meeting(terms, part)),
+        }
+    }
+
+    /// The trials in which the iteration number is within the loop's constant bound.
+    pub(super) fn within_bound(&mut self, terms: &Terms, of: LoopKey) -> Trials {
+        let Some(last) = terms.nest.last_iteration(of).and_then(|last| last.to_u64()) else {
+            return Trials::MAX;
+        };
+        let numbers = self.iteration(terms, of);
+        those(|trial| numbers[trial] <= last)
+    }
+
+    fn where_value(&mut self, terms: &Terms, poly: &Poly, test: impl Fn(i128) -> bool) -> Option<Trials> {
+        let (mut sums, mut overflowed) = ([poly.constant.to_i128()?; TRIALS], 0);
+        for (atoms, factor) in &poly.terms {
+            let mut products = [factor.to_i128()?; TRIALS];
+            for &atom in atoms {
+                let (sign, bits, values) = match atom {
+                    Atom::Read(sign, term) => (sign, terms.width(term).bits(), self.values(terms, term)?),
+                    Atom::Iteration(of) => (Unsigned, 64, self.iteration(terms, of)),
+                    Atom::Count(_) => return None,
+                };
+                overflowed |= those(|trial| {
+                    let is_small = products[trial].unsigned_abs() >> 62 == 0;
+                    let value = read(sign, bits, values[trial]);
+                    let overflows = !is_small && products[trial].checked_mul(value).is_none();
+                    products[trial] = products[trial].wrapping_mul(value);
+                    overflows
+                });
+            }
+            overflowed |= those(|trial| {
+                let (sum, overflows) = sums[trial].overflowing_add(products[trial]);
+                sums[trial] = sum;
+                overflows
+            });
+        }
+        Some(those(|trial| test(sums[trial])) & !overflowed)
+    }
+
+    fn iteration(&mut self, terms: &Terms, of: LoopKey) -> Rc<Values> {
+        if let Some(known) = self.iterations.get(&of) {
+            return known.clone();
+        }
+        let counts = self.counts.get(&of).copied().and_then(|count| self.behind(terms, count));
+        let last = terms.nest.last_iteration(of).and_then(|last| last.to_u64()).unwrap_or(u64::MAX);
+        let mut rng = Rng::with_seed(!u64::from(of.0));
+        let numbers = Rc::new(array::from_fn(|trial| {
+            let last = counts.map_or(last, |counts| counts[trial].min(last));
+            last.min(match rng.usize(..8) {
+                choice if counts.is_some() && choice < [1, 2, 4, 5][trial / 16] => last,
+                choice if choice < [0, 0, 1, 3][trial / 16] => rng.u64(..) >> rng.u32(..58),
+                0..4 => 0,
+                _ => rng.u64(..[2, 4, 16][trial % 3]),
+            })
+        }));
+        self.iterations.entry(of).or_insert(numbers).clone()
+    }
+
+    /// The values of a term that defines a variable or counts a loop. Such terms may lead on to others without end.
+    fn behind(&mut self, terms: &Terms, term: Term) -> Option<Values> {
+        self.followed += 1;
+        let values = (self.followed <= MOST_DEFINITIONS).then(|| self.values(terms, term)).flatten();
+        self.followed -= 1;
+        values.map(|values| *values)
+    }
+
+    fn values(&mut self, terms: &Terms, term: Term) -> Option<Rc<Values>> {
+        if let Some(known) = self.terms.get(&term) {
+            return known.clone();
+        }
+        let bits = terms.width(term).bits();
+        let values = (bits <= 64).then(|| self.work_out(terms, term, bits)).flatten();
+        let values = values.map(|values| Rc::new(values.map(|value| value & all_ones(bits))));
+        self.terms.insert(term, values.clone());
+        values
+    }
+
+    /// The bits above the term's width are left as they fall.
+    fn work_out(&mut self, terms: &Terms, term: Term, bits: u32) -> Option<Values> {
+        let (first, rest) = match (terms.head(term), terms.args(term)) {
+            (Head::Constant(value), _) => return Some([value.to_u64()?; TRIALS]),
+            (_, []) => return self.variable(terms, term, bits),
+            (_, [first, rest @ ..]) => (*first, rest),
+        };
+        let (inner, mut all) = (terms.width(first).bits(), *self.values(terms, first)?);
+        let mut each = |change: &dyn Fn(u64) -> u64| all = all.map(change);
+        match terms.op(term) {
+            Some(Op::Extend(sign)) => each(&|value| read(sign, inner, value) as u64),
+            Some(Op::Ctlz) => each(&|value| (value.leading_zeros() + bits - 64).into()),
+            Some(Op::Cttz) => each(&|value| value.trailing_zeros().min(bits).into()),
+            Some(Op::Ctpop) => each(&|value| value.count_ones().into()),
+            _ => {}
+        }
+        for (index, &operand) in rest.iter().enumerate() {
+            let next = self.values(terms, operand)?;
+            let below = |sign, a, b| read(sign, inner, a) < read(sign, inner, b);
+            all = match (terms.head(term), index) {
+                (&Head::AddRec(of), 0 | 1) => {
+                    let numbers = self.iteration(terms, of);
+                    let pairs = |i: u64| (u128::from(i) * u128::from(i.saturating_sub(1)) / 2) as u64;
+                    let weights = if index == 0 { *numbers } else { numbers.map(pairs) };
+                    zip(&all, &zip(&weights, &next, u64::wrapping_mul), u64::wrapping_add)
+                }
+                (&Head::Apply(op), _) => match op {
+                    Op::Add => zip(&all, &next, u64::wrapping_add),
+                    Op::Mul => zip(&all, &next, u64::wrapping_mul),
+                    Op::UDiv => zip(&all, &next, |a, b| a.checked_div(b).unwrap_or(u64::MAX)),
+                    Op::UMinSeq | Op::And => zip(&all, &next, u64::min),
+                    Op::Or => zip(&all, &next, u64::max),
+                    Op::Min(sign) => zip(&all, &next, |a, b| if below(sign, a, b) { a } else { b }),
+                    Op::Max(sign) => zip(&all, &next, |a, b| if below(sign, a, b) { b } else { a }),
+                    Op::Compare(Predicate::Eq) => zip(&all, &next, |a, b| (a == b).into()),
+                    Op::Compare(Predicate::Ne) => zip(&all, &next, |a, b| (a != b).into()),
+                    Op::Compare(Predicate::Lt(sign)) => zip(&all, &next, |a, b| below(sign, a, b).into()),
+                    Op::Compare(Predicate::Le(sign)) => zip(&all, &next, |a, b| (!below(sign, b, a)).into()),
+                    _ => return None,
+                },
+                _ => return None,
+            };
+        }
+        Some(all)
+    }
+
+    /// Values within the variable's ranges, and with its alignment.
+    fn variable(&mut self, terms: &Terms, variable: Term, bits: u32) -> Option<Values> {
+        if let Some(values) =
+            self.definitions.get(&variable).copied().and_then(|term| self.behind(terms, term))
+        {
+            return Some(values);
+        }
+        let Head::Variable(key) = terms.head(variable) else { return None };
+        let ends = |sign| {
+            let range = terms.range(sign, variable);
+            Some((sign, range.lo.to_i128()?, range.hi.to_i128()?))
+        };
+        let ranges = [ends(Unsigned)?, ends(Signed)?];
+        let (_, lo, hi) = ranges.into_iter().min_by_key(|(_, lo, hi)| hi - lo)?;
+        let is_inside =
+            |value: &u64| ranges.iter().all(|&(sign, lo, hi)| (lo..=hi).contains(&read(sign, bits, *value)));
+        let (mut rng, zeros) = (Rng::with_seed(key.0.into()), terms.zeros(variable).min(63));
+        let values = array::from_fn(|trial| {
+            let drawn = draw(&mut rng, trial, bits) << zeros & all_ones(bits);
+            let moved =
+                || (lo + (i128::from(drawn) % (hi - lo + 1) >> zeros << zeros)) as u64 & all_ones(bits);
+            Some(drawn).filter(is_inside).or_else(|| Some(moved()).filter(is_inside)).unwrap_or(lo as u64)
+        });
+        Some(values)
+    }
+}
+
+#[inline]
+fn zip(left: &Values, right: &Values, operation: impl Fn(u64, u64) -> u64) -> Values {
+    array::from_fn(|trial| operation(left[trial], right[trial]))
+}
