@@ -77,6 +77,8 @@ limits! {
     solver_work SolverWork = 8192;
     /// The work that Z3 may spend on one condition, in thousands of its `rlimit` units.
     z3_work Z3Work = 200;
+    /// How many conditions of one query Z3 may give up on before it is asked no more.
+    z3_unknowns Z3Unknowns = 16;
     /// The work that Z3 may spend over bit-vectors on one claim to prove or refute, in the same unit.
     z3_goal_work Z3GoalWork = 20000;
     /// The most iterations that are run one by one to find a count.

@@ -50,6 +50,7 @@ pub(crate) struct Prover {
     /// Each proof gets only the closest facts, and a share of the limits. Most conditions in IR are plain or false.
     pub is_brief: bool,
     z3: Session,
+    z3_unknowns: usize,
     /// Hashes of the questions that the solvers could not settle. A collision can only lose a proof.
     failed: FxHashSet<u64>,
 }
@@ -60,7 +61,17 @@ const BRIEF: usize = 4;
 impl Prover {
     pub(crate) fn new(terms: Terms, meter: Meter, uses_z3: bool) -> Prover {
         let (facts, witnesses, failed) = Default::default();
-        Prover { terms, facts, witnesses, meter, uses_z3, is_brief: false, z3: Session::new(), failed }
+        Prover {
+            terms,
+            facts,
+            witnesses,
+            meter,
+            uses_z3,
+            is_brief: false,
+            z3: Session::new(),
+            z3_unknowns: 0,
+            failed,
+        }
     }
 
     /// How `goal` follows from the facts, if a prover can show that it does.
@@ -211,12 +222,17 @@ impl Prover {
     }
 
     fn z3_refutes(&mut self, problem: &Problem) -> bool {
+        if !self.meter.allows(Limit::Z3Unknowns, self.z3_unknowns) {
+            return false;
+        }
         let most = self.meter.get(Limit::Z3Work);
         self.z3.push();
         self.z3.assert_text(&smtlib::script(problem));
         let answer = self.z3.check(u32::try_from(most.saturating_mul(1000)).unwrap_or(u32::MAX));
         self.z3.pop();
-        self.meter.note_work(Limit::Z3Work, || self.z3.take_work(), matches!(answer, Answer::Unknown(_)));
+        let is_spent = matches!(answer, Answer::Unknown(_));
+        self.z3_unknowns += usize::from(is_spent);
+        self.meter.note_work(Limit::Z3Work, || self.z3.take_work(), is_spent);
         answer == Answer::Unsat
     }
 

@@ -234,3 +234,38 @@ impl Witnesses {
 fn zip(left: &Values, right: &Values, operation: impl Fn(u64, u64) -> u64) -> Values {
     array::from_fn(|trial| operation(left[trial], right[trial]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::num::Int;
+    use crate::term::sample::World;
+
+    #[test]
+    fn values_follow_the_evaluator_and_stay_in_range() {
+        let mut checked = 0;
+        for seed in 0..300 {
+            let (mut world, mut witnesses) = (World::new(seed), Witnesses::default());
+            let width = world.width();
+            let (term, terms) = (world.sample(width, 3, 2).term, &world.prover.terms);
+            terms.walk(term, |part| {
+                let Some(values) = witnesses.values(terms, part) else { return };
+                let (args, width) = (terms.args(part), terms.width(part));
+                for (trial, value) in values.map(Int::from).into_iter().enumerate() {
+                    for sign in Sign::BOTH {
+                        let (range, value) = (terms.range(sign, part), width.read(sign, &value));
+                        assert!((range.lo..=range.hi).contains(&value), "seed {seed}");
+                    }
+                    if let Some(op) = terms.op(part) {
+                        let each =
+                            args.iter().map(|&arg| witnesses.values(terms, arg).unwrap()[trial].into());
+                        let meant = op.evaluate(terms.width(args[0]), width, &each.collect::<Vec<_>>());
+                        assert_eq!(value, meant, "seed {seed}");
+                        checked += 1;
+                    }
+                }
+            });
+        }
+        assert!(checked > 10_000);
+    }
+}

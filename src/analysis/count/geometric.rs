@@ -6,7 +6,7 @@ use super::solver::{Solved, Solver};
 use crate::expr::Op as TermOp;
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Sign::{Signed, Unsigned};
-use crate::num::{Int, Predicate, Sign, Width};
+use crate::num::{Int, Predicate, Width};
 use crate::term::{Term, Terms};
 
 /// A count in a base that is no power of two is a sum with one comparison for each digit.
