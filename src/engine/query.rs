@@ -118,6 +118,7 @@ impl<'a> Query<'a> {
             }
             self.prover.facts.set_count(key, count);
         }
+        self.prover.facts.lead(self.prover.witnesses.get_mut());
         // In a check, `%L.count` is a variable that is wide enough to hold the count.
         for variable in &keys.variables {
             let Some(key) = variable.counted_loop().map(|of| self.importer.of_loop(of)) else { continue };

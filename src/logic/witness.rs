@@ -99,8 +99,8 @@ impl Witnesses {
             for &atom in atoms {
                 let (sign, bits, values) = match atom {
                     Atom::Read(sign, term) => (sign, terms.width(term).bits(), self.values(terms, term)?),
-                    Atom::Iteration(of) => (Unsigned, 64, self.iteration(terms, of)),
-                    Atom::Count(_) => return None,
+                    // A loop with no stated count may end at any iteration.
+                    Atom::Iteration(of) | Atom::Count(of) => (Unsigned, 64, self.iteration(terms, of)),
                 };
                 overflowed |= those(|trial| {
                     let is_small = products[trial].unsigned_abs() >> 62 == 0;
