@@ -35,6 +35,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             println!("| {k} | {:.1} MiB |", peaks[peaks.len() - 1] as f64 / 1024.0);
         }
     }
-    assert!(peaks[peaks.len() - 1] - peaks[0] <= MOST_GROWTH_KIB, "memory grows with the number of queries");
+    assert!(peaks[peaks.len() - 1] <= peaks[0] + MOST_GROWTH_KIB, "memory grows with the number of queries");
     Ok(())
 }
