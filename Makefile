@@ -3,7 +3,7 @@ SCEV = target/release/scev
 # Real IR for the measurements. It is built if the folder does not exist.
 CORPUS = target/corpus
 
-.PHONY: build compare scaling demo proofs test setup
+.PHONY: build compare limits scaling demo proofs test setup
 
 build: setup
 	cargo build --release --locked
@@ -18,6 +18,9 @@ compare: build | $(CORPUS)
 	@scripts/setup llvm-22 python3 time
 	scripts/compare $(CORPUS)
 	CORPUS=$(CORPUS) cargo bench --locked --bench analysis
+
+limits: setup | $(CORPUS)
+	cargo run --release --locked --example limits -- $(CORPUS)
 
 scaling: build
 	@scripts/setup python3 time

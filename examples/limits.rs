@@ -1,6 +1,6 @@
 //! Measures how hard each limit is pressed, and rewrites the histograms in `docs/limits.md`.
 //!
-//! Usage: `cargo run --release --example limits -- CORPUS`, where CORPUS is a directory of `*.ll` files.
+//! Run it with `make limits`. Its argument is a directory of `*.ll` files.
 
 use rayon::prelude::*;
 use scev::audit::{self, Claim};

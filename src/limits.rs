@@ -61,7 +61,7 @@ limits! {
     unnamed_size UnnamedSize = 64;
     /// The deepest nesting of a result.
     term_depth TermDepth = 32;
-    /// The most terms that one simplification may add to its e-graph, beyond its input.
+    /// The most terms that one simplification may add to its e-graph, or four for each node of a larger input.
     egraph_nodes EGraphNodes = 4096;
     /// How many of the nearest facts are looked at for one proof.
     facts_scanned FactsScanned = 256;

@@ -80,11 +80,11 @@ impl<'a> Rewriter<'a> {
     pub(super) fn saturate(&mut self, term: Term, assumes: bool) -> Term {
         let mut input = 0;
         self.prover.terms.walk(term, |_| input += 1);
-        let start = self.reasons.len() + 2 * input;
-        self.allowance = start.saturating_add(self.prover.meter.get(Limit::EGraphNodes));
+        let start = self.reasons.len();
+        self.allowance = start.saturating_add(self.prover.meter.get(Limit::EGraphNodes).max(4 * input));
         let result = self.visit(term, assumes);
         if self.scratch.is_some() {
-            self.prover.meter.note(Limit::EGraphNodes, self.reasons.len().saturating_sub(start));
+            self.prover.meter.note(Limit::EGraphNodes, self.reasons.len() - start);
         }
         result
     }
