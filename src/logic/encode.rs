@@ -176,6 +176,12 @@ impl<'a> Encoder<'a> {
 
     /// A reading of `term` that products already use, if there is one: products of different readings are unrelated.
     fn factor(&mut self, sign: Sign, term: Term) -> Linear {
+        // A counter that falls by a step and one that rises by it must share their product.
+        if let (Some(Op::Mul), &[minus, base]) = (self.terms.op(term), self.terms.args(term))
+            && self.terms.read(Signed, minus) == Some(Int::from(-1))
+        {
+            return -&self.factor(sign, base);
+        }
         let is_known = |sign| self.atoms.contains_key(&Atom::Read(sign, term));
         match self.terms.head(term) {
             Head::Constant(_) | Head::Apply(Op::Extend(_)) => self.congruent(sign, term),

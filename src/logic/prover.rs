@@ -192,6 +192,12 @@ impl Prover {
         method
     }
 
+    /// Whether concrete values meet `cond` and the facts that a proof would use. It costs far less than a proof.
+    pub(crate) fn is_witnessed(&self, context: Context, cond: &Cond) -> bool {
+        let leaves = Leaves::of(&self.terms, cond);
+        self.has_witness(cond, &leaves, &self.facts_for(context, &leaves))
+    }
+
     fn has_witness(&self, cond: &Cond, leaves: &Leaves, facts: &[&Fact]) -> bool {
         let (terms, witnesses) = (&self.terms, &mut *self.witnesses.borrow_mut());
         let mut trials = witnesses.meeting(terms, cond) & leaves.trials(terms, witnesses);
@@ -241,10 +247,15 @@ impl Prover {
         if let Some(number) = value.as_number() {
             return Some(number.clone());
         }
+        let leaves = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
+        let (facts, [_, greatest]) = (self.facts_for(context, &leaves), value.extent(&self.terms));
+        let is_reached = |most: &Int| self.has_witness(&Cond::Zero(value.clone().offset(-most)), &leaves, &facts);
+        if greatest.as_ref().is_some_and(is_reached) {
+            return greatest;
+        }
         let mut encoder = Encoder::new(&self.terms, &self.meter, self.allowance(Limit::EncodedTerms));
         let objective = encoder.poly(value);
-        let leaves = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
-        self.facts_for(context, &leaves).into_iter().for_each(|fact| encoder.assert(&fact.cond));
+        facts.into_iter().for_each(|fact| encoder.assert(&fact.cond));
         match maximize(encoder.finish(), &objective, &self.meter, |limit| self.allowance(limit)) {
             Outcome::Infeasible => Some(floor),
             Outcome::Open { bound, .. } => bound,

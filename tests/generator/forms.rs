@@ -77,7 +77,8 @@ impl Writer {
         let among = if self.chance(20) { &Form::ALL[..3] } else { Form::ALL };
         let form = self.options.form.unwrap_or_else(|| self.pick(among));
         self.forms.push(form);
-        form.write(self)
+        let stays = form.write(self);
+        if self.rarely(15) { self.retested(stays) } else { stays }
     }
 
     pub fn arbitrary_operation(&mut self, a: &str, b: &str) -> String {

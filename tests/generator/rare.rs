@@ -50,6 +50,21 @@ impl Writer {
         self.pool.push(value);
     }
 
+    /// The same condition, kept in an integer of another width and tested again.
+    pub fn retested(&mut self, condition: String) -> String {
+        let bits = self.pick(&[1, 2, 8]);
+        let flag = match self.random.u32(..3) {
+            0 => self.emit(format!("select i1 {condition}, i{bits} -1, i{bits} 0")),
+            1 => {
+                let opposite = self.emit(format!("add i1 {condition}, true"));
+                let flag = self.resize("u", &opposite, 1, bits);
+                return self.emit(format!("icmp eq i{bits} {flag}, 0"));
+            }
+            _ => self.resize("u", &condition, 1, bits),
+        };
+        self.emit(format!("icmp ne i{bits} {flag}, 0"))
+    }
+
     /// A phi of `otherwise`, and of what `arm` writes in a block that runs if `condition` holds.
     pub fn merged(
         &mut self,

@@ -163,8 +163,10 @@ impl Prover {
 
     /// Whether the facts make the two conditions the same.
     pub(super) fn are_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
-        [(a, b), (b, a)].into_iter().all(|(yes, no)| {
-            self.patiently(|prover| prover.excludes(context, &Cond::All(vec![yes.clone(), no.negated()])))
+        let faults = [(a, b), (b, a)].map(|(yes, no)| Cond::All(vec![yes.clone(), no.negated()]));
+        self.patiently(|prover| {
+            !faults.iter().any(|fault| prover.is_witnessed(context, fault))
+                && faults.iter().all(|fault| prover.excludes(context, fault))
         })
     }
 

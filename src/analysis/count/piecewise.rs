@@ -19,16 +19,17 @@ impl Solver<'_> {
             return None;
         }
         self.depth += 1;
-        let simpler = self.restated(context, stay, None);
-        let found = (simpler != *stay).then(|| self.comparison(context, &simpler, width)).flatten();
+        let simpler = self.restated(context, stay, width, None).filter(|simpler| simpler.0 != *stay);
+        let found = simpler.and_then(|(simpler, width)| self.comparison(context, &simpler, width));
         let found = Solved::better(found, || self.by_cases(context, stay, width));
         let found = Solved::better(found, || self.by_equivalent(context, stay, width));
         self.depth -= 1;
         found
     }
 
-    /// `stay`, simplified here, and with an `i1` term replaced by its value.
-    fn restated(&mut self, context: Context, stay: &Cond, known: Option<(Term, bool)>) -> Cond {
+    /// `stay`, simplified here, and with an `i1` term replaced by its value. A test of a test's result becomes that test,
+    /// at its own width.
+    fn restated(&mut self, context: Context, stay: &Cond, width: Width, known: Option<(Term, bool)>) -> Option<(Cond, Width)> {
         let stay = stay.map(&mut |poly| {
             self.prover.map_terms(poly, |prover, term| {
                 let put_in = &mut |terms: &mut Terms, part| {
@@ -39,17 +40,16 @@ impl Solver<'_> {
             })
         });
         let terms = &self.prover.terms;
-        let (Cond::Zero(gap) | Cond::NonZero(gap)) = &stay else { return stay };
+        let (Cond::Zero(gap) | Cond::NonZero(gap)) = &stay else { return Some((stay, width)) };
         let bit = gap.atoms().find_map(Atom::term).filter(|&bit| terms.width(bit) == Width::I1);
         let is_true = bit.and_then(|bit| {
             [true, false]
                 .into_iter()
                 .find(|&truth| *gap == Poly::read(terms, Unsigned, bit).offset(-i32::from(truth)))
         });
-        match bit.zip(is_true) {
-            Some((bit, truth)) => Cond::of_test(terms, bit, truth == matches!(stay, Cond::Zero(_))),
-            None => stay,
-        }
+        let Some((bit, truth)) = bit.zip(is_true) else { return Some((stay, width)) };
+        let inner = Cond::of_test(terms, bit, truth == matches!(stay, Cond::Zero(_)));
+        inner.exact_width(terms, Width::I1).map(|width| (inner, width))
     }
 
     /// A choice made before the loop, such as its direction.
@@ -82,8 +82,8 @@ impl Solver<'_> {
             let context = self.prover.facts.add(context, case.clone());
             [self.entry, self.latch] =
                 [entry, latch].map(|context| self.prover.facts.add(context, case.clone()));
-            let stay = self.restated(context, stay, Some((choice, truth)));
-            let solved = self.comparison(context, &stay, width);
+            let stay = self.restated(context, stay, width, Some((choice, truth)));
+            let solved = stay.and_then(|(stay, width)| self.comparison(context, &stay, width));
             (self.entry, self.latch) = (entry, latch);
             self.lemmas.truncate(lemmas);
             let solved = solved?;
@@ -131,6 +131,10 @@ impl Solver<'_> {
             .into_iter()
             .take(MOST_GUESSES)
             .find(|guess| self.prover.are_equivalent(context, stay, guess))?;
+        let modulus = Poly::number(width.modulus());
+        let is_narrow = matches!(&same, Cond::Zero(gap) | Cond::NonZero(gap)
+            if [gap, &-gap].into_iter().all(|gap| self.prover.proves(context, &Cond::below(gap, &modulus))));
+        let width = if is_narrow { width } else { same.exact_width(&self.prover.terms, width)? };
         self.comparison(context, &same, width)
     }
 

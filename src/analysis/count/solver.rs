@@ -184,6 +184,7 @@ impl<'a> Solver<'a> {
         result
     }
 
+    /// An equation's gap must be zero if it is zero modulo 2^`width`.
     pub(super) fn comparison(&mut self, context: Context, stay: &Cond, width: Width) -> Option<Solved> {
         let direct = match stay {
             _ if stay.atoms().iter().all(|atom| atom.is_invariant(&self.prover.terms, self.of)) => {

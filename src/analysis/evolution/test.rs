@@ -115,13 +115,9 @@ impl Evolution<'_> {
         let opened = if *parts <= MOST_PARTS { self.opened(scope, value, site, parts) } else { None };
         opened.or_else(|| {
             let (term, terms) = (self.operand(scope, value, site)?, &self.prover.terms);
-            let width = terms.args(term).first().map_or(Width::I1, |&side| terms.width(side));
-            Some(Test::One(Comparison {
-                cond: Cond::of_test(terms, term, true),
-                defined: Vec::new(),
-                width,
-                source: value,
-            }))
+            let cond = Cond::of_test(terms, term, true);
+            let width = cond.exact_width(terms, Width::I1)?;
+            Some(Test::One(Comparison { cond, defined: Vec::new(), width, source: value }))
         })
     }
 
@@ -190,10 +186,8 @@ impl Evolution<'_> {
         site: Site,
     ) -> Option<Test> {
         let (width, mut defined) = (self.function.width(sides[0])?, Vec::new());
-        let (left, right) = (
-            self.readings(scope, sides[0], site, &mut defined)?,
-            self.readings(scope, sides[1], site, &mut defined)?,
-        );
+        let [left, right] = sides.map(|side| self.readings(scope, side, site, &mut defined));
+        let (left, right) = (left?, right?);
         let agree = self.function[source].flags.has(Flags::SAME_SIGN);
         let sign = predicate.sign().filter(|_| !agree).unwrap_or_else(|| self.telling_sign(&[&left, &right]));
         if agree {
@@ -216,10 +210,8 @@ impl Evolution<'_> {
         site: Site,
     ) -> Option<Test> {
         let (width, mut defined) = (self.function.width(sides[0])?, Vec::new());
-        let (left, right) = (
-            self.readings(scope, sides[0], site, &mut defined)?,
-            self.readings(scope, sides[1], site, &mut defined)?,
-        );
+        let [left, right] = sides.map(|side| self.readings(scope, side, site, &mut defined));
+        let (left, right) = (left?, right?);
         let (left, right) = (&left[sign as usize].0, &right[sign as usize].0);
         let exact = match op {
             BinaryOp::Add => left + right,

@@ -33,6 +33,23 @@ exit:
   ret void
 }
 
+; Expect: %loop predicated
+define void @blocks_of_any_size(i6 %n, i6 %most) {
+entry:
+  br label %loop
+loop:
+  %done = phi i6 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i6 %done, %n
+  br i1 %more, label %body, label %exit
+body:
+  %left = sub i6 %n, %done
+  %size = call i6 @llvm.umin.i6(i6 %left, i6 %most)
+  %next = add i6 %done, %size
+  br label %loop
+exit:
+  ret void
+}
+
 ; Expect: %loop exact
 define void @remainder_tested_first(i8 %n) {
 entry:

@@ -234,3 +234,44 @@ loop:
 exit:
   ret void
 }
+
+; A test of a wider test's result is solved at the wider width.
+define void @result_of_a_wider_test(i6 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i6 [ 0, %entry ], [ %next, %loop ]
+  %next = add i6 %i, 1
+  %differs = icmp ne i6 %i, %n
+  %flag = zext i1 %differs to i2
+  %more = icmp ne i2 %flag, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @test_compared_with_false(i1 %unused) {
+entry:
+  br label %loop
+loop:
+  %i = phi i6 [ 0, %entry ], [ %next, %loop ]
+  %next = add i6 %i, 1
+  %done = icmp eq i6 %i, 20
+  %more = icmp eq i1 %done, false
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @test_negated_by_adding(i6 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i6 [ 0, %entry ], [ %next, %loop ]
+  %next = add i6 %i, 1
+  %done = icmp eq i6 %i, %n
+  %more = add i1 %done, true
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
