@@ -245,7 +245,8 @@ impl Cond {
     /// A width of at least `least` that holds what it reads, and at which each of its equations is zero only if it is
     /// zero outright.
     pub(crate) fn exact_width(&self, terms: &Terms, least: Width) -> Option<Width> {
-        let widest = self.atoms().into_iter().filter_map(|atom| Some(terms.width(atom.term()?))).fold(least, Ord::max);
+        let widest =
+            self.atoms().into_iter().filter_map(|atom| Some(terms.width(atom.term()?))).fold(least, Ord::max);
         let (Cond::Zero(gap) | Cond::NonZero(gap)) = self else { return Some(widest) };
         let [lo, hi] = gap.extent(terms);
         Width::new(lo?.bit_len().max(hi?.bit_len()).max(widest.bits()))

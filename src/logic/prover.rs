@@ -249,7 +249,8 @@ impl Prover {
         }
         let leaves = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
         let (facts, [_, greatest]) = (self.facts_for(context, &leaves), value.extent(&self.terms));
-        let is_reached = |most: &Int| self.has_witness(&Cond::Zero(value.clone().offset(-most)), &leaves, &facts);
+        let is_reached =
+            |most: &Int| self.has_witness(&Cond::Zero(value.clone().offset(-most)), &leaves, &facts);
         if greatest.as_ref().is_some_and(is_reached) {
             return greatest;
         }

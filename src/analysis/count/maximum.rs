@@ -25,8 +25,7 @@ impl Evolution<'_> {
         }
         let (iteration, entry) = (Poly::iteration(of.into()), self.entry_context(scope, of));
         let mut least = by_count.map(|range| range.hi);
-        static Z: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| std::env::var("W").map_or(vec![0,0], |w| w.split(',').map(|x| x.parse().unwrap()).collect()));
-if let Some(max) = summary.symbolic_max.filter(|&max| self.prover.terms.size(max) > Z[0]) {
+        if let Some(max) = summary.symbolic_max {
             let terms = &self.prover.terms;
             let is_least = matches!(terms.op(max), Some(TermOp::UMinSeq | TermOp::Min(Unsigned)));
             let counts = if is_least { terms.args(max) } else { std::slice::from_ref(&max) };
@@ -38,8 +37,7 @@ if let Some(max) = summary.symbolic_max.filter(|&max| self.prover.terms.size(max
                 .chain(least)
                 .min();
         }
-        let skip = summary.exact.is_some_and(|count| Z[1] > 0 && self.prover.terms.size(count) > Z[1]);
-let by_facts = (!skip).then(|| self.prover.upper_bound(latch, &iteration, Int::from(-1))).flatten().map(|last| last + 1);
+        let by_facts = self.prover.upper_bound(latch, &iteration, Int::from(-1)).map(|last| last + 1);
         least.into_iter().chain(by_facts).chain(self.by_objects(scope, of)).min()
     }
 

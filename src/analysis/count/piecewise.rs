@@ -29,7 +29,13 @@ impl Solver<'_> {
 
     /// `stay`, simplified here, and with an `i1` term replaced by its value. A test of a test's result becomes that test,
     /// at its own width.
-    fn restated(&mut self, context: Context, stay: &Cond, width: Width, known: Option<(Term, bool)>) -> Option<(Cond, Width)> {
+    fn restated(
+        &mut self,
+        context: Context,
+        stay: &Cond,
+        width: Width,
+        known: Option<(Term, bool)>,
+    ) -> Option<(Cond, Width)> {
         let stay = stay.map(&mut |poly| {
             self.prover.map_terms(poly, |prover, term| {
                 let put_in = &mut |terms: &mut Terms, part| {
@@ -101,13 +107,18 @@ impl Solver<'_> {
     /// A clamp that bites only in the last iteration: the test is the same as one of the clamp's own, or as itself with
     /// the clamp taken out.
     fn by_equivalent(&mut self, context: Context, stay: &Cond, width: Width) -> Option<Solved> {
-        let (terms, mut guesses) = (&self.prover.terms, Vec::new());
+        let (terms, mut guesses, mut equations) = (&self.prover.terms, Vec::new(), Vec::new());
         for atom in stay.atoms().into_iter().filter(|atom| !atom.is_invariant(terms, self.of)) {
             let Atom::Read(sign, term) = atom else { continue };
             terms.walk(term, |part| match (terms.op(part), terms.args(part)) {
                 _ if terms.is_invariant(part, self.of) => {}
-                (Some(Op::Compare(_)), _) => {
-                    guesses.extend([true, false].map(|truth| Cond::of_test(terms, part, truth)))
+                (Some(Op::Compare(predicate)), &[a, b]) => {
+                    guesses.extend([true, false].map(|truth| Cond::of_test(terms, part, truth)));
+                    // The two halves of a three-way comparison may add up to an equation.
+                    let equal = predicate
+                        .sign()
+                        .map(|sign| Cond::equal(&Poly::read(terms, sign, a), &Poly::read(terms, sign, b)));
+                    equations.extend(equal.into_iter().flat_map(|equal| [equal.negated(), equal]));
                 }
                 (Some(Op::Min(sign) | Op::Max(sign)), &[a, b]) => {
                     let [a, b] = [a, b].map(|side| Poly::read(terms, sign, side));
@@ -129,6 +140,7 @@ impl Solver<'_> {
         }
         let same = guesses
             .into_iter()
+            .chain(equations)
             .take(MOST_GUESSES)
             .find(|guess| self.prover.are_equivalent(context, stay, guess))?;
         let modulus = Poly::number(width.modulus());

@@ -133,13 +133,15 @@ impl Reporter<'_> {
             let is_hopeless = is_pointer && (!is_counter || sign == Signed);
             let holds = fits.by_ranges(terms).or(is_hopeless.then_some(false)).unwrap_or_else(|| {
                 evolution.prover.proves(header, &fits)
-                    || is_counter && evolution.summary(Scope::WHOLE, of).is_some_and(|summary| summary.exact.is_none()) && {
-                        let (entry, latch) = (
-                            evolution.entry_context(Scope::WHOLE, of),
-                            evolution.latch_context(Scope::WHOLE, of),
-                        );
-                        evolution.prover.is_inductive(of.into(), entry, latch, &fits.clone().conjuncts())
-                    }
+                    || is_counter
+                        && evolution.summary(Scope::WHOLE, of).is_some_and(|summary| summary.exact.is_none())
+                        && {
+                            let (entry, latch) = (
+                                evolution.entry_context(Scope::WHOLE, of),
+                                evolution.latch_context(Scope::WHOLE, of),
+                            );
+                            evolution.prover.is_inductive(of.into(), entry, latch, &fits.clone().conjuncts())
+                        }
             });
             flags |= if holds { flag } else { WrapFlags::NONE };
         }

@@ -94,6 +94,20 @@ exit:
   ret void
 }
 
+; Expect: %loop exact
+define void @three_way(i6 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i6 [ 0, %entry ], [ %next, %loop ]
+  %next = add i6 %i, 1
+  %order = call i2 @llvm.ucmp.i2.i6(i6 %i, i6 %n)
+  %more = icmp ne i2 %order, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; The stride does not matter if the first test ends the loop.
 ; Expect: %loop assuming signed(%s) > 0 || signed(%n) <= 0
 define void @stride_of_a_loop_that_may_not_start(i6 %n, i6 %s) {
