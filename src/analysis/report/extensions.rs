@@ -9,6 +9,9 @@ use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::{Int, Sign};
 use crate::term::Leaf;
 
+/// How many instructions behind an extension are looked into for their flags.
+const MOST_STEPS: usize = 4;
+
 /// An extension, with all that is known where it stands.
 struct Found {
     value: Value,
@@ -90,8 +93,17 @@ impl Evolution<'_> {
             };
             let Some(narrow) = self.operand(Scope::WHOLE, operand, Site::at(block)) else { continue };
             let (mut context, mut may_be_poison) = (self.context(Scope::WHOLE, block), false);
-            for reading in Sign::BOTH {
-                let Some(ideal) = self.ideal(Scope::WHOLE, operand, reading, Site::at(block)) else {
+            // The operand is poison if any step of its arithmetic is.
+            let mut steps = vec![operand];
+            for at in 0..MOST_STEPS {
+                if let Some(&Op::Binary(_, sides)) = steps.get(at).map(|&step| &function[step].op) {
+                    steps.extend(
+                        sides.into_iter().filter(|&side| matches!(function[side].op, Op::Binary(..))),
+                    );
+                }
+            }
+            for (step, reading) in steps.into_iter().flat_map(|step| Sign::BOTH.map(|sign| (step, sign))) {
+                let Some(ideal) = self.ideal(Scope::WHOLE, step, reading, Site::at(block)) else {
                     continue;
                 };
                 let fits = Cond::fits(&ideal, own, reading);
