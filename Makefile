@@ -2,8 +2,9 @@
 SCEV = target/release/scev
 # Real IR for the measurements. It is built if the folder does not exist.
 CORPUS = target/corpus
+FUZZ_SECONDS = 900
 
-.PHONY: build compare limits scaling demo proofs test setup
+.PHONY: build compare limits scaling demo fuzz proofs test setup
 
 build: setup
 	cargo build --release --locked
@@ -28,6 +29,13 @@ scaling: build
 
 $(CORPUS): | setup
 	scripts/make-corpus $@
+
+FUZZ = cargo fuzz run --fuzz-dir fuzz/.crate --sanitizer none --codegen-units 16 $(FUZZ_FLAGS)
+fuzz: setup
+	cargo fuzz --version || cargo install --locked cargo-fuzz
+	mkdir -p target/fuzz/expr target/fuzz/ir
+	$(FUZZ) expr target/fuzz/expr fuzz/seeds -- -max_len=512 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
+	$(FUZZ) ir target/fuzz/ir tests/cases -- -max_len=4096 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 
 proofs: setup
 	SCEV_WRITE_PROOFS=1 cargo test --locked --lib rewrite::proof

@@ -16,7 +16,6 @@ pub(crate) use backend::Session;
 
 /// Whether the assertions in scope can all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "z3"), expect(dead_code, reason = "only Z3 decides"))]
 pub(crate) enum Answer {
     Sat,
     Unsat,
