@@ -14,9 +14,6 @@ use crate::{Error, Place};
 use rustc_hash::FxHashMap;
 use std::{borrow::Cow, collections::hash_map::Entry, fmt, sync::OnceLock};
 
-/// Offsets are 32 bits.
-const MAX_BYTES: usize = 1 << 31;
-
 /// A stretch of the source, and what it was parsed to.
 pub(super) struct Lazy<T> {
     span: Span,
@@ -67,6 +64,9 @@ pub struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
+    /// The size of the largest text that is read: 2 GiB, so that offsets fit 32 bits.
+    pub const MAX_BYTES: u64 = 1 << 31;
+
     /// Finds the functions, globals, types and metadata of a text, and reads none of them yet.
     ///
     /// Decode a file with [`String::from_utf8_lossy`], so that bitcode is recognised too.
@@ -80,8 +80,8 @@ impl<'a> Module<'a> {
     /// assert!(error.to_string().contains("clang -O1 -g -S -emit-llvm"));
     /// ```
     pub fn parse(text: &'a str) -> Result<Module<'a>, Error> {
-        if text.len() > MAX_BYTES {
-            return Err(Error::TooLarge { what: "the size of the text in bytes", limit: MAX_BYTES as u64 });
+        if text.len() as u64 > Self::MAX_BYTES {
+            return Err(Error::TooLarge { what: "the size of the text in bytes", limit: Self::MAX_BYTES });
         }
         let mut module = Module {
             source: text,

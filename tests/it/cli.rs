@@ -67,7 +67,7 @@ fn a_default_width_gets_a_notice() {
 
 #[test]
 fn bad_input_is_pointed_at() {
-    let cases: [(&[&str], &[&str]); 9] = [
+    let cases: [(&[&str], &[&str]); 10] = [
         (&["simplify", "a + (b"], &["expected an operator or `)`", "expression:1:7", "^"]),
         (&["simplify", "--var", "a:i8", "--var", "b:i16", "a + b"], &["mismatched widths", "i8", "i16", "^"]),
         (&["simplify", "--var", "a:f32", "a"], &["--var:1:3"]),
@@ -80,6 +80,7 @@ fn bad_input_is_pointed_at() {
         (&["prove", "--loop", "L=511", "i8 {0,+,1}<nuw><L> == 0"], &["contradicts `%L.count == 511`"]),
         (&["simplify", "--nest", "A=B", "--nest", "B=A", "1"], &["%B cannot be inside %A", "--nest"]),
         (&["simplify", "-"], &["standard input is empty"]),
+        (&["simplify", BASICS], &["try `scev analyze`"]),
     ];
     for (arguments, parts) in cases {
         let ran = scev(arguments);
@@ -298,4 +299,12 @@ fn unoptimised_ir_gets_its_remedy() {
     assert_eq!(messages(&text.replace("ret void", "call void @keep(ptr %slot)\nret void")), "");
     assert_eq!(messages(&text.replace("= load", "= load volatile")), "");
     assert!(messages("declare void @keep(ptr)").contains("defines no function"));
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    let sparse = tempfile::NamedTempFile::new().unwrap();
+    sparse.as_file().set_len(3 << 30).unwrap();
+    let ran = scev(&["analyze", sparse.path().to_str().unwrap()]);
+    assert!(ran.status == 2 && ran.err.contains("past the limit of 2147483648 bytes"), "{}", ran.err);
 }

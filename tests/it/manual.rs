@@ -19,7 +19,8 @@ fn pages() -> Vec<(PathBuf, String)> {
         .unwrap()
         .map(|entry| Path::new("docs").join(entry.unwrap().file_name()));
     let others =
-        ["README.md", "ARCHITECTURE.md", "fuzz/README.md", "proofs/README.md", "rewrite-rules/README.md"].map(PathBuf::from);
+        ["README.md", "ARCHITECTURE.md", "fuzz/README.md", "proofs/README.md", "rewrite-rules/README.md"]
+            .map(PathBuf::from);
     let mut paths: Vec<_> =
         docs.filter(|path| path.extension() == Some("md".as_ref())).chain(others).collect();
     paths.sort();

@@ -11,7 +11,7 @@ use scev::Error;
 use scev::llvm::{Definition, Module};
 use serde::Serialize;
 use std::collections::VecDeque;
-use std::io::Read;
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -21,8 +21,6 @@ use std::time::Duration;
 const STACK_BYTES: usize = 64 << 20;
 /// A shorter run shows no progress bar.
 const QUIET: Duration = Duration::from_millis(500);
-/// One byte more than the reader accepts, so that an endless input is refused too.
-const MOST_BYTES: u64 = (1 << 31) + 1;
 
 #[derive(clap::Args)]
 pub struct Files {
@@ -101,12 +99,20 @@ pub fn read(path: &Path) -> Result<(String, String), Failure> {
         return Ok(("-".into(), text));
     }
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    // One byte more than is accepted, so that an endless input is refused too.
+    let mut fill = |source: &mut dyn Read, size: u64| {
+        if size <= Module::MAX_BYTES {
+            bytes.reserve_exact(size as usize);
+            source.take(Module::MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        }
+        match size.max(bytes.len() as u64) > Module::MAX_BYTES {
+            true => Err(io::Error::other(format!("it is past the limit of {} bytes", Module::MAX_BYTES))),
+            false => Ok(()),
+        }
+    };
     let result = match name.as_str() {
-        "-" => std::io::stdin().lock().take(MOST_BYTES).read_to_end(&mut bytes),
-        _ => std::fs::File::open(path).and_then(|file| {
-            bytes.reserve_exact(file.metadata()?.len().min(MOST_BYTES) as usize);
-            file.take(MOST_BYTES).read_to_end(&mut bytes)
-        }),
+        "-" => fill(&mut io::stdin().lock(), 0),
+        _ => std::fs::File::open(path).and_then(|mut file| fill(&mut file, size(path))),
     };
     result.map_err(|error| Failure::new(format_args!("cannot read {name}: {error}")))?;
     // The same text as `from_utf8_lossy` gives, without a copy of a valid file.

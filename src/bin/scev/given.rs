@@ -7,7 +7,7 @@ use crate::report::{Failure, tell};
 use scev::llvm::Module;
 use scev::{Analyzer, Assumption, Engine, Error, Parsed, Text, Width};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is known")]
@@ -44,6 +44,11 @@ fn width(text: &str) -> Result<Width, String> {
 pub fn subjects(arguments: &[String]) -> Result<Vec<String>, Failure> {
     let mut all = Vec::new();
     for argument in arguments {
+        if argument.ends_with(".ll") && Path::new(argument).is_file() {
+            return Err(Failure::new(format_args!(
+                "{argument} is IR, not an expression; try `scev analyze`"
+            )));
+        }
         if argument != "-" {
             all.push(argument.clone());
             continue;
