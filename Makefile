@@ -35,7 +35,7 @@ fuzz: setup
 	cargo fuzz --version || cargo install --locked cargo-fuzz
 	mkdir -p target/fuzz/expr target/fuzz/ir
 	$(FUZZ) expr target/fuzz/expr fuzz/seeds -- -max_len=512 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
-	$(FUZZ) ir target/fuzz/ir tests/cases -- -max_len=4096 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
+	$(FUZZ) ir target/fuzz/ir tests/cases -- -max_len=4096 -len_control=0 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 
 proofs: setup
 	SCEV_WRITE_PROOFS=1 cargo test --locked --lib rewrite::proof

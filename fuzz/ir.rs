@@ -1,6 +1,8 @@
 //! LLVM IR, through the reader to each analysis. An error in the text must have a place.
 #![no_main]
 
+mod mutate;
+
 use scev::{Analyzer, DEFAULT_LINE_SIZE, DEFAULT_SPECULATION_BUDGET, Error, Guard, Limits, llvm::Module};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -15,12 +17,27 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for report in analysis.values() {
             assert_eq!(report.expr().validate(), Ok(()));
             let name = function.value_name(report.value());
-            _ = (report.expr().readable().to_string(), debug.as_ref().map(|at| (at.variable(name), at.location(name))));
+            _ = (
+                report.expr().readable().to_string(),
+                debug.as_ref().map(|at| (at.variable(name), at.location(name))),
+            );
         }
         for report in analysis.loops() {
             assert!(Guard::new(analysis.assumptions(report)).is_ok());
         }
         _ = scev::speculate(&function, DEFAULT_SPECULATION_BUDGET);
         _ = scev::cache_cost(&function, DEFAULT_LINE_SIZE, &Limits::default());
+    }
+});
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    let rng = &mut fastrand::Rng::with_seed(seed.into());
+    let text = str::from_utf8(&bytes[..size]).ok().filter(|_| rng.u8(..8) > 0);
+    match text.and_then(|text| mutate::word(text, rng)).filter(|new| new.len() <= most) {
+        Some(new) => {
+            bytes[..new.len()].copy_from_slice(new.as_bytes());
+            new.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(bytes, size, most),
     }
 });
