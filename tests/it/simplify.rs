@@ -46,6 +46,7 @@ fn a_printed_assumption_is_discharged_in_either_form() {
         "(sext i32 {%a,+,%s}<%L> to i64)",
         "(zext i32 {%a,+,%s}<%L> to i64)",
         "(zext i16 {%a,+,-3}<%L> to i64)",
+        #[cfg(feature = "z3")]
         "(zext i32 {{0,+,%k}<%O>,+,1}<%L> to i64)",
         "(sext i8 (%a + %b) to i16)",
         "(zext i32 (%a * %b) to i64)",
