@@ -39,7 +39,12 @@ fn query(expr: &Expr) -> Result<Statistics, scev::Error> {
 fn audit((function, analysis): &(Function, Analysis)) -> Statistics {
     let limits = Limits::default();
     let mut statistics = Statistics::new(&limits);
-    audit::verdicts_recording(function, &Claim::from_analysis(analysis, function), &limits, &mut statistics);
+    audit::verdicts_recording(
+        function,
+        &Claim::from_analysis(analysis, function).expect("it is the analysis of this function"),
+        &limits,
+        &mut statistics,
+    );
     statistics
 }
 

@@ -275,7 +275,7 @@ fn our_own_claims_on_the_cases_are_proved_and_never_refuted() {
     {
         for definition in Module::parse(&std::fs::read_to_string(&path).unwrap()).unwrap().functions() {
             let function = definition.read().unwrap();
-            let claims = Claim::from_analysis(&Analyzer::new().analyze(&function), &function);
+            let claims = Claim::from_analysis(&Analyzer::new().analyze(&function), &function).unwrap();
             for (claim, verdict) in claims.iter().zip(verdicts(&function, &claims, &Limits::default())) {
                 assert_ne!(verdict.name(), "refuted", "{path:?}: {}: {claim}: {verdict:?}", claim.subject());
                 if matches!(claim.kind(), ClaimKind::Exact | ClaimKind::Predicated) {

@@ -64,5 +64,6 @@ fn an_analysis_knows_its_function() -> Result<(), Error> {
     );
     assert!(analysis.engine(&function).is_ok());
     assert_eq!(analysis.engine(&other).unwrap_err(), Error::OtherFunction("analysis"));
+    assert!(scev::audit::Claim::from_analysis(&analysis, &other).is_err());
     Ok(())
 }

@@ -2,16 +2,18 @@
 
 use super::claim::{Claim, ClaimKind, Content, Property};
 use crate::analysis::report::{Analysis, Conditional, LoopReport, ValueReport};
+use crate::error::Error;
 use crate::expr::{Assumption, Expr, Kind};
 use crate::ir::{Cfg, Function};
 use crate::num::{Sign, Width};
 
 impl Claim {
-    /// The counts, maxima, expressions, flags and ranges in an analysis of `function`.
-    pub fn from_analysis(analysis: &Analysis, function: &Function) -> Vec<Claim> {
+    /// The counts, maxima, expressions, flags and ranges in an analysis of `function`. It is an error to give another.
+    pub fn from_analysis(analysis: &Analysis, function: &Function) -> Result<Vec<Claim>, Error> {
+        analysis.is_of(function)?;
         let cfg = Cfg::new(function);
         let counts = analysis.loops().iter().flat_map(|report| of_loop(report, function, &cfg));
-        counts.chain(analysis.values().iter().flat_map(|report| of_value(report, function))).collect()
+        Ok(counts.chain(analysis.values().iter().flat_map(|report| of_value(report, function))).collect())
     }
 }
 

@@ -11,6 +11,7 @@ pub use loops::{ExitReport, LoopReport, Taken};
 pub use values::ValueReport;
 
 use super::evolution::{Evolution, Scope, Spelling};
+use crate::error::Error;
 use crate::expr::{Assumption, Expr, Owner, Variable};
 use crate::ir::{Block, Cfg, Function, Value};
 use crate::limits::{Limits, Meter, Statistics};
@@ -131,9 +132,13 @@ impl Analysis {
 
     /// The value of `function` that a variable in these results stands for. There is none for `vscale`.
     pub fn source(&self, function: &Function, variable: &Variable) -> Option<Value> {
-        let is_ours = variable.owner() == self.owner && function.owns_block(self.entry);
+        let is_ours = variable.owner() == self.owner && self.is_of(function).is_ok();
         let value = function.value_at(variable.index() as usize).filter(|_| is_ours)?;
         (function.value_name(value) == variable.name()).then_some(value)
+    }
+
+    pub(crate) fn is_of(&self, function: &Function) -> Result<(), Error> {
+        if function.owns_block(self.entry) { Ok(()) } else { Err(Error::OtherFunction("analysis")) }
     }
 
     /// If they were [recorded](Analyzer::record_statistics).

@@ -23,9 +23,7 @@ impl Analysis {
     /// # Ok::<(), scev::Error>(())
     /// ```
     pub fn engine(&self, function: &Function) -> Result<Engine, Error> {
-        if !function.owns_block(self.entry) {
-            return Err(Error::OtherFunction("analysis"));
-        }
+        self.is_of(function)?;
         let (cfg, mut names, mut program) = (Cfg::new(function), Declarations::new(), Program::default());
         for (rank, (of, report)) in cfg.loops().zip(&self.loops).enumerate() {
             let maxima = report

@@ -189,7 +189,7 @@ impl Audit {
             None => Claim::from_analysis(
                 &Analyzer::new().counts_only(self.counts_only).analyze(&function),
                 &function,
-            ),
+            )?,
         };
         claims.retain(|claim| !self.counts_only || claim.kind().is_count());
         let mut limits = Limits::default();
