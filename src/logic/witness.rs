@@ -223,7 +223,7 @@ impl Witnesses {
         let values = array::from_fn(|trial| {
             let drawn = draw(&mut rng, trial, bits) << zeros & all_ones(bits);
             let moved =
-                || (lo + (i128::from(drawn) % (hi - lo + 1) >> zeros << zeros)) as u64 & all_ones(bits);
+                || (lo + ((i128::from(drawn) % (hi - lo + 1)) >> zeros << zeros)) as u64 & all_ones(bits);
             Some(drawn).filter(is_inside).or_else(|| Some(moved()).filter(is_inside)).unwrap_or(lo as u64)
         });
         Some(values)
