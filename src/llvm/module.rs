@@ -53,6 +53,8 @@ struct Defined {
 pub struct Module<'a> {
     pub(super) source: &'a str,
     pub(super) layout: Layout,
+    /// A definition that is not local may be replaced when the program is loaded.
+    pub(super) interposes: bool,
     pub(super) types: FxHashMap<Cow<'a, str>, Lazy<Ty>>,
     pub(super) groups: FxHashMap<u32, Lazy<Stated>>,
     /// By number.
@@ -86,6 +88,7 @@ impl<'a> Module<'a> {
         let mut module = Module {
             source: text,
             layout: Layout::default(),
+            interposes: false,
             types: FxHashMap::default(),
             groups: FxHashMap::default(),
             metadata: Vec::new(),
@@ -136,7 +139,11 @@ impl<'a> Module<'a> {
                     enter(&mut self.symbols, at, '@', name, Symbol::Function(Lazy::new(header)))?;
                 }
                 Entity::AttributeGroup(number, span) => _ = self.groups.insert(number, Lazy::new(span)),
-                Entity::Metadata(number, span) => self.metadata.push((number, span)),
+                Entity::Metadata(number, span) => {
+                    let text = self.source[span.start as usize..span.end as usize].trim_start();
+                    self.interposes |= text.starts_with("!{") && text.contains("!\"SemanticInterposition\"");
+                    self.metadata.push((number, span));
+                }
                 Entity::Ignored => {}
             }
         }

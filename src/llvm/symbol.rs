@@ -82,7 +82,8 @@ impl<'a> Module<'a> {
         }
         let stated = self.attributes(&mut cursor)?;
         let ty = self.ty(&mut cursor)?;
-        let replaceable = says(&["external", "extern_weak", "weak", "linkonce", "common", "appending"]);
+        let replaceable = says(&["external", "extern_weak", "weak", "linkonce", "common", "appending"])
+            || self.interposes && !says(&["dso_local", "private", "internal", "hidden", "protected"]);
         let size = ty.fixed_stride().filter(|_| !replaceable);
         let unchanging = says(&["constant"]) && !says(&["externally_initialized"]);
         let data = size.filter(|&size| unchanging && size <= MAX_DATA_BYTES).and_then(|size| {

@@ -236,6 +236,28 @@ fn nothing_false_is_proved_of_random_loops() {
 }
 
 #[test]
+fn repeated_squaring_does_not_exhaust_the_audit() {
+    let squares: String = (0..80).map(|k| format!("%x{} = mul i32 %x{k}, %x{k}\n", k + 1)).collect();
+    let ir = format!(
+        "define i32 @f(i32 %n) {{
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+          %carried = phi i32 [ %n, %entry ], [ %x80, %loop ]
+          %x0 = add i32 %carried, %i
+          {squares}
+          %next = add i32 %i, 1
+          %more = icmp ne i32 %i, %n
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret i32 %x80
+        }}"
+    );
+    assert_eq!(names(&judged(&ir, "Loop %loop: backedge-taken count is %n")), ["proved"]);
+}
+
+#[test]
 fn an_object_ends_before_the_last_address() {
     let verdict = |attribute: &str| {
         let ir = format!(

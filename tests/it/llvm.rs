@@ -193,3 +193,22 @@ fn mutated_text_never_panics() {
     }
     assert!(accepted > 300, "{accepted}");
 }
+
+#[test]
+fn a_constant_that_may_be_interposed_is_not_read() {
+    let loaded = |linkage: &str, flag: &str| {
+        let text = format!(
+            "@k = {linkage} constant i32 7
+            define i32 @f() {{
+              %n = load i32, ptr @k
+              ret i32 %n
+            }}
+            !llvm.module.flags = !{{!0}}
+            !0 = !{{i32 1, !\"{flag}\", i32 1}}"
+        );
+        scev::Analyzer::new().analyze(&read(&text).unwrap()[0]).values()[0].expr().to_string()
+    };
+    assert_eq!(loaded("", "SemanticInterposition"), "%n");
+    assert_eq!(loaded("dso_local", "SemanticInterposition"), "7");
+    assert_eq!(loaded("", "PIC Level"), "7");
+}

@@ -112,7 +112,8 @@ impl Terms {
         if is_wild(self, word.bits) {
             let reduced = self.reduce(word.bits, word.width);
             let grouped = self.group(reduced);
-            word.bits = if grouped == reduced { reduced } else { self.wrap(grouped, word.width, Signed) };
+            let is_tame = grouped == reduced && !self.is_vast(reduced, word.width);
+            word.bits = if is_tame { reduced } else { self.wrap(grouped, word.width, Signed) };
         }
         word
     }

@@ -167,7 +167,7 @@ impl Evolution<'_> {
     /// The methods that look at the instructions, for a test that depends on the header's parameters alone.
     fn solve_by_instructions(&mut self, place: Place, stay: &Test) -> Option<Solved> {
         let slice = self.closed_slice(place.of, stay.sources())?;
-        let found = Solved::better(self.unroll(place, &slice), || self.geometric(place, &slice));
+        let found = Solved::better(self.unroll(place, &slice), || self.geometric(place, &slice, stay));
         found.or_else(|| self.reindex(place, &slice, stay))
     }
 
@@ -251,6 +251,10 @@ impl Evolution<'_> {
 
     /// Tells the provers the loop's maxima.
     fn publish(&mut self, of: LoopId, summary: &Summary) {
+        let mut inner = of;
+        while let Some(outer) = self.cfg[inner].parent.filter(|&outer| self.around_published.insert(outer)) {
+            inner = outer;
+        }
         if let Some(max) = &summary.constant_max {
             self.prover.terms.nest.bound(of.into(), max.clone());
         }

@@ -10,8 +10,8 @@ use crate::num::Sign::Unsigned;
 use crate::num::{Int, Sign};
 
 impl Evolution<'_> {
-    pub(super) fn geometric(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
-        let (scope, counter) = self.carried(place, slice).or_else(|| self.shifted(place, slice))?;
+    pub(super) fn geometric(&mut self, place: Place, slice: &Slice, stay: &Test) -> Option<Solved> {
+        let (scope, counter) = self.carried(place, slice).or_else(|| self.shifted(place, stay))?;
         let (entry, latch) =
             (self.entry_context(place.parent, place.of), self.latch_context(scope, place.of));
         let solved =
@@ -49,17 +49,21 @@ impl Evolution<'_> {
     }
 
     /// `base << {a,+,k}` or `base >> {a,+,k}`. Before the amount can wrap it makes the test poison.
-    fn shifted(&mut self, place: Place, slice: &Slice) -> Option<(Scope, Counter)> {
-        let (function, of) = (self.function, place.of.into());
-        let (value, op, operands) =
-            slice.instructions.iter().find_map(|&value| match function[value].op {
-                Op::Binary(op @ (BinaryOp::Shl | BinaryOp::Shr(_)), operands @ [_, amount])
-                    if function.constant(amount).is_none() && !function[value].flags.has(Flags::TOTAL) =>
-                {
-                    Some((value, op, operands))
-                }
-                _ => None,
-            })?;
+    fn shifted(&mut self, place: Place, stay: &Test) -> Option<(Scope, Counter)> {
+        let (function, of, Test::One(test)) = (self.function, place.of.into(), stay) else { return None };
+        let mut shift = None;
+        self.trace(place.of, vec![test.source], |value| {
+            if let Op::Binary(op @ (BinaryOp::Shl | BinaryOp::Shr(_)), operands @ [_, amount]) =
+                function[value].op
+                && function.constant(amount).is_none()
+                && !function[value].flags.has(Flags::TOTAL)
+            {
+                shift.get_or_insert((value, op, operands));
+            }
+            // These pass poison on, whatever their other operands are.
+            matches!(function[value].op, Op::Compare(..) | Op::Binary(..) | Op::Cast(..))
+        });
+        let (value, op, operands) = shift?;
         let block = function[value].block.filter(|&block| self.cfg.loop_of(block) == Some(place.of))?;
         let scope = self.open(place.parent, place.of, Parameters::Evolved);
         let [base, amount] = operands.map(|operand| self.operand(scope, operand, Site::at(block)));

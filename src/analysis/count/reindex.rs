@@ -29,6 +29,10 @@ const MOST_GROWTH: usize = 12;
 
 impl Evolution<'_> {
     pub(super) fn reindex(&mut self, place: Place, slice: &Slice, stay: &Test) -> Option<Solved> {
+        // An inner loop's count may name this loop's iteration number, which here would mean that of a group.
+        if self.around_published.contains(&place.of) {
+            return None;
+        }
         let plain = self.open(place.parent, place.of, Parameters::Evolved);
         let is_recurrence = |this: &mut Self, parameter| {
             this.term(plain, parameter)

@@ -25,6 +25,7 @@ use crate::limits::{Limit, Meter};
 use crate::logic::{Context, Prover};
 use crate::term::{LoopKey, Nest, Term, Terms};
 use instruction::Form;
+use rustc_hash::FxHashSet;
 use scope::ScopeData;
 use smallvec::SmallVec;
 use std::cell::OnceCell;
@@ -46,6 +47,8 @@ pub(crate) struct Evolution<'f> {
     may_be_poison: OnceCell<Vec<bool>>,
     /// What the instructions of each loop may do.
     pub(super) effects: OnceCell<Vec<Effects>>,
+    /// The loops around one whose count the provers have been told.
+    pub(super) around_published: FxHashSet<LoopId>,
 }
 
 impl From<LoopId> for LoopKey {
@@ -59,7 +62,7 @@ impl<'f> Evolution<'f> {
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
         let mut prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
         prover.is_brief = true;
-        let (may_be_poison, effects) = Default::default();
+        let (may_be_poison, effects, around_published) = Default::default();
         Evolution {
             function,
             cfg,
@@ -69,6 +72,7 @@ impl<'f> Evolution<'f> {
             fresh: 0,
             may_be_poison,
             effects,
+            around_published,
         }
     }
 

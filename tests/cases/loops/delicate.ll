@@ -275,3 +275,72 @@ loop:
 exit:
   ret void
 }
+
+; The middle loop is solved in groups of iterations after the innermost count, which names its iteration, is known.
+define i4 @inner_count_in_a_regrouped_loop(i4 %n) {
+entry:
+  br label %outer
+outer:
+  %o = phi i4 [0, %entry], [%o1, %olatch]
+  %acc = phi i4 [0, %entry], [%acc1, %olatch]
+  br label %mid
+mid:
+  %k = phi i4 [1, %outer], [%k1, %mlatch]
+  %flag = phi i4 [1, %outer], [0, %mlatch]
+  %km = add i4 %k, -1
+  br label %in
+in:
+  %j = phi i4 [0, %mid], [%j1, %in]
+  %m = call i4 @llvm.umin.i4(i4 %j, i4 %km)
+  %j1 = add i4 %j, 1
+  %c = icmp ne i4 %j, %k
+  br i1 %c, label %in, label %mlatch
+mlatch:
+  %k1 = add i4 %k, 1
+  %s = add i4 %m, %flag
+  %t = icmp ne i4 %s, 5
+  br i1 %t, label %mid, label %olatch
+olatch:
+  %acc1 = add i4 %acc, %k
+  %o1 = add i4 %o, 1
+  %u = icmp ne i4 %o, 2
+  br i1 %u, label %outer, label %out
+out:
+  ret i4 %acc
+}
+
+; The shift becomes poison, but that never reaches the test.
+define i8 @frozen_shift(i8 %n) {
+entry:
+  br label %outer
+outer:
+  %o = phi i8 [0, %entry], [%o1, %latch]
+  %acc = phi i8 [0, %entry], [%acc1, %latch]
+  br label %loop
+loop:
+  %i = phi i8 [0, %outer], [%i1, %b]
+  %s = shl i8 1, %i
+  %f = freeze i8 %s
+  %m = call i8 @llvm.umax.i8(i8 %f, i8 1)
+  %t = icmp ne i8 %m, 0
+  br i1 %t, label %b, label %latch
+b:
+  %i1 = add i8 %i, 1
+  %u = icmp ne i8 %i, 20
+  br i1 %u, label %loop, label %latch
+latch:
+  %acc1 = add i8 %acc, %i
+  %o1 = add i8 %o, 1
+  %c = icmp ult i8 %o, 2
+  br i1 %c, label %outer, label %mid
+mid:
+  %z = icmp eq i8 %n, 77
+  br i1 %z, label %after, label %out
+after:
+  %q = phi i8 [0, %mid], [%q1, %after]
+  %q1 = add i8 %q, 1
+  %d = icmp ne i8 %q, %s
+  br i1 %d, label %after, label %out
+out:
+  ret i8 %acc
+}

@@ -81,6 +81,16 @@ impl Terms {
         }
     }
 
+    /// Whether its bounds are longer than any polynomial of values of this width needs. Squaring doubles their length.
+    pub(crate) fn is_vast(&self, term: Term, width: Width) -> bool {
+        let bounds = self.bounds(term);
+        bounds
+            .low
+            .iter()
+            .chain(&bounds.high)
+            .any(|end| end.bit_len() > 2 * DEGREE as u32 * (width.bits() + 64))
+    }
+
     pub(crate) fn group(&mut self, term: Term) -> Term {
         if self.is_large(term) { self.intern(Node::Group(term)) } else { term }
     }
@@ -117,7 +127,11 @@ impl Terms {
                 let zeros = coefficient.trailing_zeros().unwrap_or(0);
                 let factors = self.factors(*monomial);
                 let bare = factors.iter().map(|&factor| match *self.node(factor) {
-                    Node::Wrap(inner, wide, _) if wide.bits() + zeros >= width.bits() => inner,
+                    Node::Wrap(inner, wide, _)
+                        if wide.bits() + zeros >= width.bits() && !self.is_vast(inner, wide) =>
+                    {
+                        inner
+                    }
                     _ => factor,
                 });
                 let bare: Vec<Term> = bare.collect();
