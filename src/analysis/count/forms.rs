@@ -163,11 +163,13 @@ impl Prover {
 
     /// Whether the facts make the two conditions the same.
     pub(super) fn are_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
-        let faults = [(a, b), (b, a)].map(|(yes, no)| Cond::All(vec![yes.clone(), no.negated()]));
-        self.patiently(|prover| {
-            !faults.iter().any(|fault| prover.is_witnessed(context, fault))
-                && faults.iter().all(|fault| prover.excludes(context, fault))
-        })
+        self.seem_equivalent(context, a, b)
+            && self.patiently(|prover| differences(a, b).iter().all(|case| prover.excludes(context, case)))
+    }
+
+    /// Whether no witness tells them apart.
+    pub(super) fn seem_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
+        self.patiently(|prover| !differences(a, b).iter().any(|case| prover.is_witnessed(context, case)))
     }
 
     /// `gap >= 0` with a quotient by a constant multiplied out: `x /u c >= y` is `x >= c * y`.
@@ -187,6 +189,11 @@ impl Prover {
         });
         opened.unwrap_or_else(|| gap.clone())
     }
+}
+
+/// The two cases in which one condition holds and the other does not.
+fn differences(a: &Cond, b: &Cond) -> [Cond; 2] {
+    [(a, b), (b, a)].map(|(yes, no)| Cond::All(vec![yes.clone(), no.negated()]))
 }
 
 fn raise_divisors(terms: &mut Terms, term: Term, quotients: &[Term]) -> Term {

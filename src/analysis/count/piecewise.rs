@@ -12,6 +12,10 @@ use crate::term::{Args, Term, Terms};
 const DEEPEST: u32 = 2;
 /// How many plainer tests are tried.
 const MOST_GUESSES: usize = 12;
+/// How many of those that no witness refutes get a proof.
+const MOST_PROVED: usize = 3;
+/// A test that reads a term with more nodes is compared with no plainer one: the proofs would be slow, and fail.
+const LARGEST_COMPARED: usize = 40;
 
 impl Solver<'_> {
     pub(super) fn piecewise(&mut self, context: Context, stay: &Cond, width: Width) -> Option<Solved> {
@@ -110,6 +114,9 @@ impl Solver<'_> {
         let (terms, mut guesses, mut equations) = (&self.prover.terms, Vec::new(), Vec::new());
         for atom in stay.atoms().into_iter().filter(|atom| !atom.is_invariant(terms, self.of)) {
             let Atom::Read(sign, term) = atom else { continue };
+            if terms.size(term) > LARGEST_COMPARED {
+                return None;
+            }
             terms.walk(term, |part| match (terms.op(part), terms.args(part)) {
                 _ if terms.is_invariant(part, self.of) => {}
                 (Some(Op::Compare(predicate)), &[a, b]) => {
@@ -138,11 +145,10 @@ impl Solver<'_> {
                 );
             }
         }
-        let same = guesses
-            .into_iter()
-            .chain(equations)
-            .take(MOST_GUESSES)
-            .find(|guess| self.prover.are_equivalent(context, stay, guess))?;
+        let guesses = guesses.into_iter().chain(equations).take(MOST_GUESSES);
+        let likely = guesses.filter(|guess| self.prover.seem_equivalent(context, stay, guess));
+        let likely: Vec<Cond> = likely.take(MOST_PROVED).collect();
+        let same = likely.into_iter().find(|guess| self.prover.are_equivalent(context, stay, guess))?;
         let modulus = Poly::number(width.modulus());
         let is_narrow = matches!(&same, Cond::Zero(gap) | Cond::NonZero(gap)
             if [gap, &-gap].into_iter().all(|gap| self.prover.proves(context, &Cond::below(gap, &modulus))));
@@ -201,7 +207,6 @@ impl Solver<'_> {
 /// What `term` would be over true integers with each minimum or maximum replaced by one of its operands.
 fn unclamped(terms: &Terms, sign: Sign, term: Term) -> Vec<Poly> {
     let mut arms = match (terms.op(term), terms.args(term)) {
-        _ if terms.size(term) > 4 * MOST_GUESSES => vec![Poly::read(terms, sign, term)],
         (Some(Op::Min(sign) | Op::Max(sign)), args) => {
             args.iter().flat_map(|&arg| unclamped(terms, sign, arg)).collect()
         }

@@ -12,7 +12,7 @@ use crate::term::{Args, Term, Terms};
 pub(super) enum Form {
     /// The rules have nothing to add.
     Settled(Term),
-    /// A sum or product, which needs no facts to simplify.
+    /// A sum or product. The rules fold only its recurrences, and need no facts for that.
     Sum(Term),
     Other(Term),
     /// Right, but harder to read than the value's name.

@@ -138,6 +138,9 @@ impl<'f> Evolution<'f> {
         let (term, needs_facts) = match self.form(scope, value) {
             None => return self.described(scope, value, None),
             Some(Form::Settled(term)) => return self.within_limits(scope, value, term),
+            Some(Form::Sum(term)) if self.prover.terms.recurs_in(term).is_none() => {
+                return self.within_limits(scope, value, term);
+            }
             Some(Form::Sum(term)) => (term, false),
             Some(Form::Other(term)) => (term, true),
             Some(Form::Clumsy(term, cases)) => {
