@@ -48,8 +48,11 @@ impl Judge<'_> {
                 point.set_value(variable, 0);
             }
         }
-        let is_run =
-            |of| point.iteration(of).zip(self.count(of, point)).is_some_and(|(at, last)| *at <= last);
+        // One loop's count may name another's, to which the search may have given a value of its own.
+        let is_run = |of| {
+            let run = point.iteration(of).zip(self.count(of, point));
+            run.is_some_and(|(at, last)| *at <= last && point.count(of).is_none_or(|count| *count == last))
+        };
         loops.iter().all(is_run)
             && self
                 .premises

@@ -7,7 +7,7 @@ use super::flags::{flagged_in, flagged_in_condition, flagged_in_quantity};
 use super::import::Importer;
 use super::survey::{Keys, Survey};
 use crate::error::Error;
-use crate::expr::{Assumption, Condition, Expr, Quantity};
+use crate::expr::{Assumption, Condition, Expr, Quantity, Variable};
 use crate::limits::Meter;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
@@ -119,15 +119,27 @@ impl<'a> Query<'a> {
             self.prover.facts.set_count(key, count);
         }
         self.prover.facts.lead(self.prover.witnesses.get_mut());
-        // In a check, `%L.count` is a variable that is wide enough to hold the count.
-        for variable in &keys.variables {
-            let Some(key) = variable.counted_loop().map(|of| self.importer.of_loop(of)) else { continue };
-            let term = self.importer.variable(&mut self.prover.terms, variable);
-            let Some(count) = self.prover.facts.count(key) else { continue };
-            let same = Cond::equal(&Poly::read(&self.prover.terms, Unsigned, term), count);
+        keys.variables.iter().try_for_each(|variable| self.equate_with_count(variable))
+    }
+
+    /// In an expression, `%L.count` is a variable that equals the count. One that could not would be a false premise.
+    /// As in a guard, a count with no bound is taken to fit 64 bits.
+    fn equate_with_count(&mut self, variable: &Variable) -> Result<(), Error> {
+        let Some(of) = variable.counted_loop() else { return Ok(()) };
+        let term = self.importer.variable(&mut self.prover.terms, variable);
+        let Some(count) = self.prover.facts.count(self.importer.of_loop(of)) else { return Ok(()) };
+        let (terms, width) = (&self.prover.terms, variable.width());
+        let same = Cond::equal(&Poly::read(terms, Unsigned, term), count);
+        let [_, most] = count.extent(terms);
+        let fault = if most.map_or(Width::I64.bits(), |most| most.bit_len()) > width.bits() {
+            format!("may not fit in {width}")
+        } else if !same.loops(terms).is_empty() {
+            "changes with an outer loop".into()
+        } else {
             self.context = self.prover.facts.add(self.context, same);
-        }
-        Ok(())
+            return Ok(());
+        };
+        Err(Error::Syntax(format!("{} {fault}; compare it as a true integer, as with `<=`", of.count_name())))
     }
 
     /// Makes premises of the flags on what `find` lists.

@@ -5,14 +5,11 @@
 
 use super::Engine;
 use crate::error::Error;
-use crate::expr::{Condition, ConditionKind, Expr, Kind, Loop, Quantity, QuantityKind, Variable};
+use crate::expr::{Condition, ConditionKind, Expr, Kind, Loop, Quantity, QuantityKind, SMALL_TREE, Variable};
 use crate::num::Width;
 use crate::term::{LoopKey, Names, Nest, VariableKey};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-
-/// A tree this small is cheaper to walk again than to remember.
-const SMALL_TREE: u64 = 32;
 
 pub(super) struct Survey<'a> {
     engine: &'a Engine,

@@ -15,7 +15,7 @@ pub(crate) const MAX_DEPTH: u32 = 256;
 pub(super) const TOO_DEEP: Error = Error::TooLarge { what: "the depth of nesting", limit: MAX_DEPTH as u64 };
 
 /// A tree this small is cheaper to walk again than to remember.
-pub(super) const SMALL_TREE: u64 = 32;
+pub(crate) const SMALL_TREE: u64 = 32;
 
 /// An expression over wrapping integers. It is immutable and cheap to clone, and prints in LLVM's SCEV syntax.
 ///

@@ -1,7 +1,7 @@
 //! `Engine::prove`.
 
 use crate::queries::{World, read, seeds, strings};
-use scev::{Goal, Int, Proof, Sign, Text, Verdict, Width};
+use scev::{Engine, Goal, Int, Proof, Quantity, Sign, Text, Verdict, Width};
 
 fn prove(given: &[&str], claim: &str) -> Proof {
     let (engine, parsed) = read(given, &[Text::Goal(claim)]);
@@ -29,6 +29,34 @@ fn an_unstated_count_covers_every_iteration() {
     expect(&["%L.count < 2^31"], claim, "proved");
     // An iteration number never wraps: C(256, 2) is 128 modulo 256.
     expect(&[], "i8 {0,+,1}<L> ne 0 || i8 {0,+,0,+,1}<L> eq 0", "refuted");
+}
+
+#[test]
+fn a_count_is_a_value_only_where_a_variable_can_hold_it() {
+    let cases: [(&[&str], &str, &str); 5] = [
+        (&["L=1000", "n:i8"], "%L.count ule n", "may not fit in i8"),
+        (&["L=2^70"], "%L.count ult 3", "may not fit in i64"),
+        (&["L=m", "m:i32"], "(zext i8 %L.count to i32) == m", "may not fit in i8"),
+        (&["n:i8"], "%L.count ule n || i64 {0,+,1}<%L> ult 256", "may not fit in i8"),
+        (&["L=3", "M={0,+,1}<%L>"], "%M.count ult 4", "changes with an outer loop"),
+    ];
+    for (given, claim, fault) in cases {
+        let (engine, parsed) = read(given, &[Text::Goal(claim)]);
+        let error = engine.prove(parsed.goals()[0].clone()).unwrap_err().to_string();
+        assert!(error.contains(fault), "{claim}: {error}");
+    }
+    expect(&["L=m", "m:i32"], "%L.count == m", "proved");
+    expect(&["L=1000", "n:i8"], "%L.count >= n", "proved");
+}
+
+#[test]
+fn a_counterexample_keeps_to_a_count_that_another_names() {
+    let mut engine = Engine::new();
+    let [a, b] = ["A", "B"].map(|name| engine.declare_loop(name));
+    engine.set_count(&a, Quantity::count(&b)).unwrap();
+    engine.set_count(&b, Quantity::number(10)).unwrap();
+    let claim = engine.parse("{0,+,1}<%A> ule 10").unwrap();
+    assert_eq!(engine.prove(claim).unwrap().verdict().counterexample(), None);
 }
 
 #[test]
