@@ -313,8 +313,6 @@ pub(crate) struct Address {
     pub operands: SmallVec<[Value; 3]>,
     /// One for each index.
     pub scales: SmallVec<[Scale; 2]>,
-    /// The size in bytes of what the address points at, or 0 if that is unknown.
-    pub element_size: u64,
 }
 
 impl Address {
@@ -332,8 +330,6 @@ pub(crate) struct Scale {
     pub bytes: u64,
     /// `bytes` is multiplied by `vscale`.
     pub scalable: bool,
-    /// The declared length of the array that is indexed; `None` for the first index and for fields.
-    pub dimension: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! A claim about a value may assume itself in the previous iteration. What is proved becomes a fact for later proofs,
 //! and nothing else that was claimed is ever assumed.
 
-use super::claim::{Count, Names, Premise, Statement};
+use super::claim::{Count, Names, Premise, Property, Statement};
 use super::facts::{Context, Fact, Role, Spot};
 use super::formula::Term;
 use super::lower::{Lowered, Lowering};
@@ -168,13 +168,7 @@ impl Prover<'_, '_> {
         })
     }
 
-    fn property(
-        &mut self,
-        value: Value,
-        property: &super::claim::Property,
-        effort: Effort,
-    ) -> Result<(), Failure> {
-        use super::claim::Property;
+    fn property(&mut self, value: Value, property: &Property, effort: Effort) -> Result<(), Failure> {
         let (data, cfg) = (&self.model.function[value], self.model.cfg);
         let spot = Spot { block: data.block.unwrap_or(self.model.function.entry()), position: data.position };
         // No run computes a value in an unreachable block.

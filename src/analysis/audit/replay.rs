@@ -41,7 +41,7 @@ struct World<'a> {
 }
 
 /// A value that keeps the attributes if one is easy to find. Each pointer gets a region of its own.
-pub(super) fn harmless(function: &Function, value: Value) -> Int {
+fn harmless(function: &Function, value: Value) -> Int {
     let bits = function.width(value).map_or(1, Width::bits);
     match function.attributes(value).ranges.iter().flatten().next() {
         _ if function[value].ty.is_pointer() => Int::from(value.index() + 1) << (bits / 2),

@@ -3,8 +3,8 @@
 //! The solver's models and the edge values are only suggestions. A claim is refuted by a replay, or not at all.
 
 use super::claim::Statement;
-use super::facts::{Context, Reach};
-use super::formula::{Node, Term};
+use super::facts::{Context, Reach, Role};
+use super::formula::{Node, Substitution, Term, Terms};
 use super::judge::Docket;
 use super::leap::Leaper;
 use super::prove::{Failure, Prover};
@@ -114,9 +114,7 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
             .spots
             .iter()
             .flat_map(|spot| std::iter::successors(Some(spot.block), |&it| model.cfg.dominator(it)));
-        let tests = above
-            .flat_map(|block| model.facts.of(block))
-            .filter(|it| it.role == super::facts::Role::Condition);
+        let tests = above.flat_map(|block| model.facts.of(block)).filter(|it| it.role == Role::Condition);
         let tests: Vec<Term> = tests.map(|fact| fact.term).take(WHOLE.facts / 4).collect();
         seeds.extend(tests);
         let mut roots = model.facts.slice(&model.terms, context, &seeds, WHOLE);
@@ -158,11 +156,11 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         if values.is_empty() {
             return;
         }
-        let mut substitution = super::formula::Substitution::partial();
+        let mut substitution = Substitution::partial();
         for (&term, value) in &values {
             match model.terms.node(term) {
                 Node::Integer(_) => substitution.set(term, model.terms.constant(value.clone())),
-                Node::Boolean(_) => substitution.set(term, super::formula::Terms::truth(value.is_one())),
+                Node::Boolean(_) => substitution.set(term, Terms::truth(value.is_one())),
                 _ => {}
             }
         }

@@ -83,9 +83,9 @@ impl Instruction<'_> {
             _ => (attributes.dereferenceable, false),
         };
         let mut bounds = Bounds::of_type(width, natural_sign(data.ty));
-        if let Type::Pointer { space, .. } = data.ty {
+        if data.ty.is_pointer() {
             // No object reaches the last address.
-            let off_null = space == 0 && !self.function.null_is_valid;
+            let off_null = !self.function.may_access_null(data.ty);
             let nonnull =
                 attributes.nonnull || off_null && (size > 0 || matches!(data.op, Op::Alloca { .. }));
             bounds = Bounds::new(nonnull, width.greatest(Unsigned) - Int::from(size));

@@ -22,7 +22,7 @@ pub(super) enum Effort {
 
 const NEAR: Reach = Reach { rounds: 0, integers: 0, facts: 32 };
 const WIDER: Reach = Reach { rounds: 2, integers: 6, facts: 48 };
-pub(super) const WIDEST: Reach = Reach { rounds: 4, integers: 12, facts: 160 };
+const WIDEST: Reach = Reach { rounds: 4, integers: 12, facts: 160 };
 
 /// The values that a model gives to variables; a truth value is 0 or 1.
 pub(super) type Values = FxHashMap<Term, Int>;

@@ -53,18 +53,14 @@ impl<'a> Reader<'_, 'a> {
 
     /// `None` if a size on the way is unknown.
     fn offsets(&mut self, mut ty: &Ty, operands: &[Value], width: Width) -> Option<Address> {
-        let mut address =
-            Address { operands: smallvec![operands[0]], scales: SmallVec::new(), element_size: 0 };
+        let mut address = Address { operands: smallvec![operands[0]], scales: SmallVec::new() };
         for (position, &index) in operands[1..].iter().enumerate() {
-            let dimension = match &ty.shape {
-                _ if position == 0 => None,
+            match &ty.shape {
+                _ if position == 0 => {}
                 Shape::Vector(_, element) if element.bits() != element.stride()?.checked_mul(8) => {
                     return None;
                 }
-                Shape::Array(length, element) | Shape::Vector(length, element) => {
-                    ty = element;
-                    Some(*length)
-                }
+                Shape::Array(_, element) | Shape::Vector(_, element) => ty = element,
                 Shape::Struct(fields) if !ty.scalable => {
                     let (offset, field) =
                         fields.get(usize::try_from(self.function.constant(index)?.to_u64()?).ok()?)?;
@@ -72,17 +68,16 @@ impl<'a> Reader<'_, 'a> {
                         address
                             .operands
                             .push(self.integer(Type::Int(width), width.wrap(&Int::from(*offset))));
-                        address.scales.push(Scale { bytes: 1, scalable: false, dimension: None });
+                        address.scales.push(Scale { bytes: 1, scalable: false });
                     }
                     ty = field;
                     continue;
                 }
                 _ => return None,
-            };
+            }
             address.operands.push(index);
-            address.scales.push(Scale { bytes: ty.stride()?, scalable: ty.scalable, dimension });
+            address.scales.push(Scale { bytes: ty.stride()?, scalable: ty.scalable });
         }
-        address.element_size = ty.fixed_stride().unwrap_or(0);
         Some(address)
     }
 

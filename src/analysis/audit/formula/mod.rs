@@ -96,7 +96,7 @@ struct Entry {
     variables: Rc<[Term]>,
 }
 
-/// The terms of one function. A variable's age is the rank of the block in which it gets its value.
+/// The terms of one function. A variable's age grows with the rank of the block in which it gets its value.
 pub(crate) struct Terms {
     entries: Vec<Entry>,
     interned: FxHashMap<Rc<Node>, Term>,
