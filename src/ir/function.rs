@@ -179,6 +179,8 @@ pub struct Function {
     pub(crate) will_return: bool,
     /// Memory at address 0 may be accessed. Outside address space 0 it always may.
     pub(crate) null_is_valid: bool,
+    /// An integer in memory has its highest byte first.
+    pub(crate) big_endian: bool,
     /// Returning poison is undefined behaviour.
     pub(crate) returns_noundef: bool,
     /// The least value of `vscale`, and the greatest if there is one. With the attribute it is a power of two.
@@ -324,6 +326,7 @@ impl Function {
             must_progress: false,
             will_return: false,
             null_is_valid: false,
+            big_endian: false,
             returns_noundef: false,
             vscale_range: None,
         }

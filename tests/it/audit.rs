@@ -162,6 +162,22 @@ fn memory_is_arbitrary_in_proofs_and_consistent_in_runs() {
 }
 
 #[test]
+fn a_run_loads_only_what_memory_can_hold() {
+    for (layout, before) in [
+        ("E", "store i16 256, ptr %p\n %q = getelementptr i8, ptr %p, i64 0"),
+        ("e", "store i16 256, ptr %p\n %q = getelementptr i8, ptr %p, i64 1"),
+        ("e", "store <128 x i8> splat (i8 1), ptr %p\n %q = getelementptr i8, ptr %p, i64 100"),
+        ("e", "%q = alloca i8\n store i8 1, ptr %q\n call void @g()"),
+    ] {
+        let ir = format!(
+            "target datalayout = \"{layout}\"\ndeclare void @g()
+            define i8 @f(ptr %p) {{\n {before}\n %x = load i8, ptr %q\n ret i8 %x\n}}"
+        );
+        assert_eq!(names(&judged(&ir, "%x = load\n--> 1")), ["unknown"], "{before}");
+    }
+}
+
+#[test]
 fn a_claim_that_does_not_fit_the_function_is_unknown() {
     let ir = counter("(i32 %n)", "i32 %i, 1", "%more = icmp ult i32 %i, %n");
     for (line, reason) in [

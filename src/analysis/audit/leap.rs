@@ -113,7 +113,7 @@ impl<'a> Leaper<'a> {
             return Leap::Endless;
         }
         self.skipped += u128::from(length);
-        self.due.insert(header, iteration + length + 2);
+        self.due.insert(header, (iteration + length).saturating_add(2));
         Leap::Ahead(length, steps.into_iter().map(|step| step * Int::from(length)).collect())
     }
 }

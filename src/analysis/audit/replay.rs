@@ -1,7 +1,8 @@
 //! Running a function on chosen inputs, to the end.
 //!
-//! A run counts only if it really can happen and is defined throughout. Memory keeps what was read or stored until a
-//! call may have changed it. A run that needs a result which is neither modelled nor up to the caller is dropped.
+//! A run counts only if it really can happen and is defined throughout. Memory keeps what was read or stored, even
+//! across a call: a callee may always leave it alone, but may not be able to change it. A run that needs a result which
+//! is neither modelled nor up to the caller is dropped.
 
 use super::claim::Names;
 use super::judge::{Docket, Judge};
@@ -15,6 +16,9 @@ use std::collections::BTreeMap;
 
 /// Values for arguments, loads and calls; `None` is poison. The others get something harmless.
 pub(super) type Inputs = BTreeMap<Value, Option<Int>>;
+
+/// How many bytes a store of what is not modelled is taken to cover: any scalar or common vector.
+const OPAQUE_BYTES: u32 = 64;
 
 /// What a byte of memory holds.
 #[derive(Clone, Copy)]
@@ -32,6 +36,8 @@ struct World<'a> {
     judge: Judge<'a>,
     leaper: Leaper<'a>,
     memory: FxHashMap<Int, Byte>,
+    /// The values whose stores write more bytes than are modelled.
+    oversized: FxHashSet<Value>,
     /// Something that is not modelled has written to memory.
     is_murky: bool,
     is_dropped: bool,
@@ -48,6 +54,15 @@ fn harmless(function: &Function, value: Value) -> Int {
         Some((start, _)) => start.clone(),
         None => Int::ZERO,
     }
+}
+
+fn oversized(function: &Function) -> FxHashSet<Value> {
+    let stored = |value: Value| {
+        let Op::Store(access, [_, stored]) = function[value].op else { return None };
+        let modelled = function.width(stored).map_or(OPAQUE_BYTES, |width| width.bits().div_ceil(8));
+        access.size.is_none_or(|size| size > u64::from(modelled)).then_some(stored)
+    };
+    function.definitions().filter_map(stored).collect()
 }
 
 /// Runs at most `steps` steps, and gives the breaches if the run ended and was defined.
@@ -68,6 +83,7 @@ pub(super) fn replay<'a>(
         judge,
         leaper,
         memory,
+        oversized: oversized(function),
         is_murky: false,
         is_dropped: false,
         given,
@@ -116,12 +132,18 @@ impl World<'_> {
         Reply::Stop
     }
 
-    /// The bytes of a value, the lowest first. Only a load of the same shape reads them, so their order is moot.
+    /// The bytes of a value, the lowest first.
     fn bytes(value: Option<&Int>, width: Width) -> impl Iterator<Item = Byte> {
         (0..width.bits().div_ceil(8)).map(move |index| {
             let byte = value.and_then(|value| Width::I8.wrap(&(value.clone() >> (8 * index))).to_u64());
             byte.map_or(Byte::Poison, |byte| Byte::Known(byte as u8))
         })
+    }
+
+    /// Where `count` bytes at `start` lie, the lowest byte of their integer first.
+    fn addresses(&self, start: &Int, count: u32) -> Vec<Int> {
+        let offset = |index: u32| if self.function.big_endian { count - 1 - index } else { index };
+        (0..count).map(|index| start + Int::from(offset(index))).collect()
     }
 
     /// Whether the address is in a constant global. The interpreter asks only for the parts that it could not read.
@@ -132,8 +154,7 @@ impl World<'_> {
     }
 
     fn load(&mut self, value: Value, address: &Int, width: Width) -> Reply {
-        let addresses = (0..width.bits().div_ceil(8)).map(|offset| address + Int::from(offset));
-        let addresses: Vec<Int> = addresses.collect();
+        let addresses = self.addresses(address, width.bits().div_ceil(8));
         if addresses.iter().any(|address| !self.memory.contains_key(address)) {
             if self.is_murky {
                 return self.drop_run();
@@ -155,20 +176,26 @@ impl World<'_> {
     }
 
     fn store(&mut self, address: &Int, stored: Value, state: &State<'_>) {
+        if self.oversized.contains(&stored) {
+            return self.obscure_memory();
+        }
         let bytes: Vec<Byte> = match self.function.width(stored) {
             Some(width) => World::bytes(state.value(stored), width).collect(),
-            // Its size is not told, so this covers any scalar or common vector.
-            None => vec![Byte::Opaque; 64],
+            None => vec![Byte::Opaque; OPAQUE_BYTES as usize],
         };
-        self.memory
-            .extend(bytes.into_iter().enumerate().map(|(offset, byte)| (address + Int::from(offset), byte)));
+        let addresses = self.addresses(address, bytes.len() as u32);
+        self.memory.extend(addresses.into_iter().zip(bytes));
+    }
+
+    fn obscure_memory(&mut self) {
+        self.memory.clear();
+        self.is_murky = true;
     }
 
     /// The result of an instruction whose meaning is fixed, but not modelled.
     fn unmodelled(&mut self, value: Value) -> Reply {
         if self.function[value].op.effects().writes {
-            self.memory.clear();
-            self.is_murky = true;
+            self.obscure_memory();
         }
         if self.function.width(value).is_some() { self.drop_run() } else { Reply::Any }
     }
@@ -191,12 +218,7 @@ impl Host for World<'_> {
             {
                 Reply::Stop
             }
-            (Request::Call(..), _) => {
-                if op.effects().writes && !self.is_murky {
-                    self.memory.retain(|_, byte| matches!(byte, Byte::Opaque));
-                }
-                self.give(value).map_or(Reply::Poison, Reply::Value)
-            }
+            (Request::Call(..), _) => self.give(value).map_or(Reply::Poison, Reply::Value),
             _ if matches!(op, Op::Freeze(_)) => self.give(value).map_or(Reply::Any, Reply::Value),
             _ if matches!(op, Op::Opaque(_)) => self.unmodelled(value),
             _ => Reply::Any,

@@ -95,6 +95,10 @@ impl Machine<'_, '_> {
             self.emit(Event::Exit { header: cfg[left.id].header, from, backedges: left.backedges });
             self.state.loops.pop();
         }
+        // A leap can take the count to its end.
+        if self.state.loops.last().is_some_and(|it| it.backedges == u64::MAX && cfg[it.id].header == to) {
+            return Err(Outcome::OutOfSteps);
+        }
         let arguments: Parameters = arguments.iter().map(|&argument| self.state.cell(argument)).collect();
         let mut repeats = cfg.loop_headed_by(to).is_some_and(|id| self.iterate(id, &arguments));
         for (parameter, argument) in function[to].parameters.iter().zip(arguments) {

@@ -79,6 +79,7 @@ pub(super) fn read<'a>(
     function.must_progress = signature.of_function.has(MUST_PROGRESS);
     function.will_return = signature.of_function.has(WILL_RETURN);
     function.null_is_valid = signature.of_function.has(NULL_IS_VALID);
+    function.big_endian = module.layout.big_endian;
     function.vscale_range = signature.of_function.vscale_range;
     function.returns_noundef = signature.of_result.has(NOUNDEF);
     let mut reader = Reader {
