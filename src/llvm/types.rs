@@ -16,8 +16,8 @@ pub(super) enum Shape {
     /// Metadata and labels, which are no values.
     Meta,
     Scalar(Type),
-    Array(u64, Arc<Ty>),
-    Vector(u64, Arc<Ty>),
+    Array(Arc<Ty>),
+    Vector(Arc<Ty>),
     /// Each field with its offset.
     Struct(Arc<[(u64, Ty)]>),
 }
@@ -70,7 +70,7 @@ impl Ty {
 
     pub(super) fn member(&self, index: usize) -> Option<&Ty> {
         match &self.shape {
-            Shape::Array(_, element) | Shape::Vector(_, element) => Some(element),
+            Shape::Array(element) | Shape::Vector(element) => Some(element),
             Shape::Struct(fields) => fields.get(index).map(|(_, field)| field),
             _ => None,
         }
@@ -206,10 +206,10 @@ impl<'a> Module<'a> {
         let (size, align, shape) = if vector {
             let bits = element.bits().and_then(|bits| bits.checked_mul(length));
             let align = bits.map_or(1, |bits| self.layout.align('v', bits));
-            (bits.map(|bits| bits.div_ceil(8)), align, Shape::Vector(length, element))
+            (bits.map(|bits| bits.div_ceil(8)), align, Shape::Vector(element))
         } else {
             let size = element.stride().and_then(|stride| stride.checked_mul(length));
-            (size, element.align, Shape::Array(length, element))
+            (size, element.align, Shape::Array(element))
         };
         Ok(Ty { shape, size, align, scalable, depth })
     }

@@ -57,10 +57,10 @@ impl<'a> Reader<'_, 'a> {
         for (position, &index) in operands[1..].iter().enumerate() {
             match &ty.shape {
                 _ if position == 0 => {}
-                Shape::Vector(_, element) if element.bits() != element.stride()?.checked_mul(8) => {
+                Shape::Vector(element) if element.bits() != element.stride()?.checked_mul(8) => {
                     return None;
                 }
-                Shape::Array(_, element) | Shape::Vector(_, element) => ty = element,
+                Shape::Array(element) | Shape::Vector(element) => ty = element,
                 Shape::Struct(fields) if !ty.scalable => {
                     let (offset, field) =
                         fields.get(usize::try_from(self.function.constant(index)?.to_u64()?).ok()?)?;
