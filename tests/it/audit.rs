@@ -152,13 +152,13 @@ fn only_umin_seq_stops_poison() {
 
 #[test]
 fn memory_is_arbitrary_in_proofs_and_consistent_in_runs() {
-    let verdict = |between: &str| {
-        let body =
-            format!("store i32 0, ptr %p\n{between}\n%x = load i32, ptr %p\n%more = icmp ult i32 %i, %x");
+    let verdict = |before: &str| {
+        let body = format!("{before}\n%x = load i32, ptr %p\n%more = icmp ult i32 %i, %x");
         names(&judged(&counter("(ptr %p)", "i32 %i, 1", &body), "Loop %loop: backedge-taken count is i32 0"))
             [0]
     };
-    assert_eq!([verdict(""), verdict("call void @g()")], ["unknown", "refuted"]);
+    let befores = ["", "store i32 0, ptr %p", "store i32 0, ptr %p\ncall void @g()"];
+    assert_eq!(befores.map(verdict), ["refuted", "unknown", "unknown"]);
 }
 
 #[test]
