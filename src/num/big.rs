@@ -19,3 +19,23 @@ pub(super) fn bit_counts(big: &Big) -> (u32, u32, u32) {
     let ones = big.magnitude().count_ones();
     (big.bits() as u32, zeros as u32, ones as u32)
 }
+
+/// The greatest common divisor of two numbers that are not zero.
+#[cfg(feature = "gmp")]
+pub(super) fn gcd(a: Big, b: Big) -> Big {
+    a.gcd(&b)
+}
+
+/// The greatest common divisor of two numbers that are not zero. `num-bigint`'s own takes a step for every bit, even
+/// where one division would do.
+#[cfg(not(feature = "gmp"))]
+pub(super) fn gcd(a: Big, b: Big) -> Big {
+    let zeros = |big: &Big| big.trailing_zeros().unwrap_or(0);
+    let twos = zeros(&a).min(zeros(&b));
+    let [mut a, mut b] = [a, b].map(|side| side.magnitude() >> zeros(&side));
+    while b.bits() > 0 {
+        let rest = a % &b;
+        (a, b) = (b, rest);
+    }
+    (a << twos).into()
+}

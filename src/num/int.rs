@@ -170,7 +170,7 @@ impl Int {
                 }
                 (if b == 0 { a } else { 1 } << twos).into()
             }
-            _ => self.slowly(other, |a, b| Integer::gcd(&a, &b)),
+            _ => self.slowly(other, super::big::gcd),
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Projection {
     /// Values that come as near to a solution with that objective as going back through the steps can.
     pub values: Vec<Int>,
     pub most_rows: usize,
-    /// How many rows were derived.
+    /// How many rows were derived. A row of long numbers counts as several.
     pub work: usize,
 }
 
@@ -114,7 +114,7 @@ impl System {
     }
 
     fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
-        self.work += 1;
+        self.work += 1 + self.longest as usize / 256;
         if row.terms.len() <= 1 {
             squeeze(&mut self.bounds, &row, false)?;
         } else if !self.is_met(&row)? {

@@ -89,3 +89,14 @@ fn written_loops_get_what_their_comments_expect() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+#[test]
+fn wide_numbers_use_up_the_prover_s_work_sooner() {
+    let refused = |bits: &str| {
+        let function = functions(&include_str!("../../cases/loops/wide.ll").replace("1024", bits)).remove(0);
+        let analysis = Analyzer::new().record_statistics(true).analyze(&function);
+        let all = analysis.statistics().unwrap().histograms();
+        all.iter().find(|histogram| histogram.name() == "solver_work").unwrap().refused()
+    };
+    assert!(refused("32768") > refused("32"));
+}

@@ -25,9 +25,14 @@ pub fn function(function: &ir::Function, analysis: &Analysis, debug: Option<&Deb
     page.out
 }
 
+/// Whether nothing is known of a value but ranges that keep most of its type, as that of a pointer which is not null does.
 fn is_own_name(function: &ir::Function, report: &ValueReport) -> bool {
+    let half = Int::pow2(report.expr().width().bits() - 1);
     matches!(report.expr().kind(), Kind::Variable(variable) if variable.name() == function.value_name(report.value()))
-        && telling_range(report, Sign::Unsigned).or_else(|| telling_range(report, Sign::Signed)).is_none()
+        && [Sign::Unsigned, Sign::Signed]
+            .map(|sign| report.range(sign))
+            .iter()
+            .all(|range| range.end() - range.start() >= half)
 }
 
 /// The range, unless it is the whole type's.
