@@ -79,12 +79,8 @@ impl<N: Names> Decider<'_, N> {
         }
     }
 
-    /// A product with an iteration number is often easier to bound at the loop's two ends.
     fn proves(&mut self, goal: &Cond) -> bool {
-        let is_hard = goal.is_nonlinear() && !goal.loops(&self.prover.terms).is_empty();
-        let ends = is_hard.then(|| self.prover.in_counts(self.context, goal)).flatten();
-        ends.is_some_and(|ends| self.prover.proves(self.context, &Cond::All(ends)))
-            || self.prover.proves(self.context, goal)
+        self.prover.prove_from_ends(self.context, goal).is_some()
     }
 
     /// The verdict, or else the search and the values that its first unknowns were given.

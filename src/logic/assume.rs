@@ -1,6 +1,6 @@
 //! Turns a condition inside a loop into conditions on what is known before it, and keeps sets of those small.
 
-use super::{Atom, Cond, Context, Poly, Prover};
+use super::{Atom, Cond, Context, Method, Poly, Prover};
 use crate::expr::Op;
 use crate::num::Sign::Signed;
 use crate::num::{Int, Sign};
@@ -26,6 +26,13 @@ impl Prover {
         self.without_iterations(context, cond, None, |prover, cond| {
             cond.loops(&prover.terms).is_empty() && cond.by_ranges(&prover.terms) == Some(true)
         })
+    }
+
+    /// Like [`Prover::prove`]. A product with an iteration number is often easier to bound at the loop's two ends.
+    pub(crate) fn prove_from_ends(&mut self, context: Context, goal: &Cond) -> Option<Method> {
+        let is_hard = goal.is_nonlinear() && !goal.loops(&self.terms).is_empty();
+        let ends = is_hard.then(|| self.in_counts(context, goal)).flatten();
+        ends.and_then(|ends| self.prove(context, &Cond::All(ends))).or_else(|| self.prove(context, goal))
     }
 
     fn without_iterations(

@@ -242,7 +242,6 @@ pub(super) fn within_limits(prover: &Prover, old: Term, new: Term) -> bool {
         && (meter.allows(Limit::TermDepth, terms.depth(new)) || terms.depth(new) <= terms.depth(old))
 }
 
-/// A product with an iteration number is often easier to bound at the loop's two ends.
 fn discharge(
     prover: &mut Prover,
     context: Context,
@@ -255,10 +254,7 @@ fn discharge(
     if let Some(&known) = proofs.get(cond) {
         return known;
     }
-    let is_hard = cond.is_nonlinear() && !cond.loops(&prover.terms).is_empty();
-    let ends = is_hard.then(|| prover.in_counts(context, cond)).flatten();
-    let method =
-        ends.and_then(|ends| prover.prove(context, &Cond::All(ends))).or_else(|| prover.prove(context, cond));
+    let method = prover.prove_from_ends(context, cond);
     proofs.insert(cond.clone(), method);
     method
 }
