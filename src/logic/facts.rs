@@ -130,6 +130,10 @@ impl Facts {
         self.older.push(None);
     }
 
+    pub(crate) fn has_attached(&self, leaf: Leaf) -> bool {
+        self.attached.contains_key(&leaf)
+    }
+
     /// States that the loop's iterations are 0 to at most `count`, which is known before it.
     pub(crate) fn set_count(&mut self, of: LoopKey, count: Poly) {
         self.attach(Leaf::Loop(of), Cond::at_most(&Poly::iteration(of), &count));

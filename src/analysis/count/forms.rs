@@ -7,7 +7,7 @@ use crate::num::{Int, Predicate, Sign, Width};
 use crate::term::{Args, Term, Terms};
 
 impl Prover {
-    /// `term` with each divisor that may be zero here raised to 1.
+    /// `term` with each divisor that may be zero here raised to 1. That changes its value there, so prove things of the result.
     pub(crate) fn shielded(&mut self, context: Context, term: Term) -> Term {
         let (terms, mut quotients) = (&self.terms, Args::new());
         terms.walk(term, |part| {

@@ -168,7 +168,7 @@ impl Solver<'_> {
         for part in parts.iter().take(MOST_GUESSES) {
             match self.among_others(|solver| solver.test(context, part)) {
                 Some(Solved { count: Count::At(count), assumptions: own }) => {
-                    guesses.push(count);
+                    guesses.push(self.prover.shielded(self.entry, count));
                     assumptions.extend(own);
                 }
                 _ if part

@@ -125,12 +125,10 @@ impl<'a> Solver<'a> {
     /// The count of a test that the loop stays on, given the facts where it runs.
     pub(super) fn solve(&mut self, context: Context, stay: &Test) -> Option<Solved> {
         let mut solved = self.test(context, stay)?;
-        if let Some(weaker) = self.unless_ended_at_once(context, stay, &solved) {
-            solved = weaker;
-        }
         let (Count::At(term) | Count::Unless(term)) = &mut solved.count;
         *term = self.prover.shielded(self.entry, *term);
-        self.prover.terms.is_invariant(*term, self.of).then_some(solved)
+        let is_known = self.prover.terms.is_invariant(*term, self.of);
+        is_known.then(|| self.unless_ended_at_once(context, stay, &solved).unwrap_or(solved))
     }
 
     /// A test that fails in the first iteration has the count 0, whatever the assumptions say of later ones.
@@ -152,6 +150,7 @@ impl<'a> Solver<'a> {
         let is_zero = Cond::Zero(Poly::read(&self.prover.terms, Unsigned, count));
         if !self.prover.patiently(|prover| prover.proves(ended, &is_zero)) {
             let test = self.prover.test_term(first, &stays)?;
+            let test = self.prover.shielded(self.entry, test);
             count = self.prover.terms.only_if(test, count);
         }
         let weaken = |cond: &Cond| Cond::Any(vec![cond.clone(), stays.negated()]);

@@ -6,7 +6,7 @@
 use super::{Evolution, Scope, Site};
 use crate::expr::{Expr, Loop, Owner, Variable};
 use crate::ir::{BinaryOp, Cfg, Flags, Function, Op, Value};
-use crate::logic::{Cond, Poly};
+use crate::logic::{Cond, Poly, Prover};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Ranges, Width};
 use crate::term::{Head, Leaf, LoopKey, Names, Term, VariableInfo, VariableKey};
@@ -154,6 +154,18 @@ impl Evolution<'_> {
             _ => return None,
         };
         Some((Ranges::modulo(width, &interval), zeros))
+    }
+
+    /// Whether the conditions name a variable that has a definition and may be poison, when it need not keep to that.
+    /// A later exit's bound is such a variable's only use if the loop is left before it.
+    pub(crate) fn may_defy_definitions(&self, conds: &[Cond]) -> bool {
+        let (Prover { terms, facts, .. }, mut found) = (&self.prover, false);
+        for term in conds.iter().flat_map(Cond::atoms).filter_map(|atom| atom.term()) {
+            terms.leaves(term, |leaf| {
+                found |= matches!(leaf, Leaf::Variable(variable) if terms.may_be_poison(variable) && facts.has_attached(leaf))
+            });
+        }
+        found
     }
 
     /// Loops' parameters are taken to be poison if any value is.

@@ -185,8 +185,10 @@ impl Reporter<'_> {
             let conds = self.never_taken_if(of, &summary, index, exit);
             own.taken = match conds.and_then(|conds| self.evolution.presentable(entry, conds)) {
                 Some(none) if none.is_empty() => Taken::Never,
-                Some(conds) => Taken::NeverIf(self.assumptions(&conds)),
-                None => Taken::Unknown,
+                Some(conds) if !self.evolution.may_defy_definitions(&conds) => {
+                    Taken::NeverIf(self.assumptions(&conds))
+                }
+                _ => Taken::Unknown,
             };
         }
         if summary.exact.is_none() && summary.predicated.is_none() {

@@ -225,7 +225,10 @@ impl Reporter<'_> {
             );
         }
         let entry = evolution.entry_context(Scope::WHOLE, of);
-        let conds = evolution.presentable(entry, conds)?;
+        let has_one_exit = evolution.summary(Scope::WHOLE, of)?.exits.len() == 1;
+        let conds = evolution
+            .presentable(entry, conds)
+            .filter(|conds| has_one_exit || !evolution.may_defy_definitions(conds))?;
         Some((evolution.prover.shielded(entry, result), conds))
     }
 }

@@ -344,3 +344,44 @@ after:
 out:
   ret i8 %acc
 }
+
+; With a stride of zero the first test ends the loop, and the count's divisor has been raised to 1.
+define void @zero_stride_ends_at_once(i8 noundef %n) {
+entry:
+  %stride = udiv i8 %n, 2
+  %low = and i8 %n, 1
+  %even = icmp eq i8 %low, 0
+  br i1 %even, label %loop, label %exit
+loop:
+  %i = phi i8 [ 2, %entry ], [ %next, %loop ]
+  %next = add i8 %i, %stride
+  %more = icmp ult i8 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; %end may be poison in a run that takes the first exit at once, and then need not equal either arm.
+define void @later_bound_is_poison(i1 noundef %up, i3 %a) {
+entry:
+  %low = and i3 %a, 1
+  %before = add nsw i3 %low, -1
+  %less = sub nsw i3 %a, 1
+  %start = select i1 %up, i3 %a, i3 %before
+  %end = select i1 %up, i3 %low, i3 %less
+  %step = select i1 %up, i3 1, i3 -1
+  %go = icmp slt i3 %a, %low
+  br i1 %go, label %loop, label %exit
+loop:
+  %i = phi i3 [ %start, %entry ], [ %next, %body ]
+  %next = add i3 %i, %step
+  %inside = icmp ugt i3 %a, %next
+  br i1 %inside, label %body, label %fail
+body:
+  %more = icmp ne i3 %end, %next
+  br i1 %more, label %loop, label %exit
+fail:
+  ret void
+exit:
+  ret void
+}
