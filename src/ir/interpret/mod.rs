@@ -187,6 +187,7 @@ pub enum Event<'a> {
     /// An argument, parameter or instruction got its value.
     Define(Value),
     /// The edge at `index` among those of `from` was taken.
+    #[non_exhaustive]
     Edge {
         /// Its source.
         from: Block,
@@ -196,6 +197,7 @@ pub enum Event<'a> {
         to: Block,
     },
     /// A loop was left. Its values and its iteration can still be read.
+    #[non_exhaustive]
     Exit {
         /// The loop's header.
         header: Block,
