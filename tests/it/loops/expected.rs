@@ -98,5 +98,5 @@ fn wide_numbers_use_up_the_prover_s_work_sooner() {
         let all = analysis.statistics().unwrap().histograms();
         all.iter().find(|histogram| histogram.name() == "solver_work").unwrap().refused()
     };
-    assert!(refused("32768") > refused("32"));
+    assert!(refused("65536") > refused("32"));
 }
