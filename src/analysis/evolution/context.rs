@@ -3,7 +3,7 @@
 //! What held inside a loop is dropped on leaving it, except for the condition that ended it.
 
 use super::{Evolution, MOST_NESTED_DEMANDS, Parameters, Scope, Site};
-use crate::ir::{Block, EdgeId, Flags, LoopId, Op};
+use crate::ir::{Block, EdgeId, Flags, LoopId, Op, Terminator, Value};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 
@@ -63,8 +63,23 @@ impl Evolution<'_> {
                 let site = if ended.is_some() { Site::on(self.function, edge) } else { Site::at(edge.from) };
                 self.edge_test(scope, edge, site).map_or(context, |test| self.with(context, test.when(true)))
             }
+            Some(edge)
+                if scope == Scope::WHOLE && ended.is_some_and(|ended| self.hands_over(ended, edge)) =>
+            {
+                self.last_comparison(edge).map_or(context, |cond| self.with(context, cond))
+            }
             _ => context,
         }
+    }
+
+    /// What a branch out of a loop says of the terms that its comparison's operands have after the loop.
+    fn last_comparison(&mut self, edge: EdgeId) -> Option<Cond> {
+        let function = self.function;
+        let Terminator::Branch { condition, .. } = function[edge.from].terminator else { return None };
+        let Op::Compare(predicate, sides) = function[condition].op else { return None };
+        let [left, right] = sides.map(|side| self.operand(Scope::WHOLE, side, Site::on(function, edge)));
+        let test = self.prover.terms.compare(predicate, left?, right?);
+        Some(Cond::of_test(&self.prover.terms, test, edge.index == 0))
     }
 
     /// A counted exit's condition follows from the values on exit. An outer loop's views are worked out often, and seldom
@@ -74,6 +89,19 @@ impl Evolution<'_> {
             && self.summary(Scope::WHOLE, ended).is_some_and(|summary| {
                 summary.exact.is_none() || summary.exits.first().is_some_and(|exit| exit.edge != edge)
             })
+    }
+
+    /// Whether an exit leads straight to a loop that starts where this one stopped. That start is far more easily
+    /// bounded by the last test than by its own term.
+    fn hands_over(&self, ended: LoopId, edge: EdgeId) -> bool {
+        let (function, after) = (self.function, self.function.edge(edge).target);
+        let is_result = |&value: &Value| {
+            function[value].block.is_some_and(|home| home == after || self.cfg.contains(ended, home))
+        };
+        function.successors(after).any(|(onward, next)| {
+            self.cfg.loop_headed_by(next).is_some_and(|of| !self.cfg.contains(of, after))
+                && function.edge(onward).arguments.iter().any(is_result)
+        })
     }
 
     fn with(&mut self, context: Context, cond: Cond) -> Context {

@@ -100,3 +100,17 @@ fn wide_numbers_use_up_the_prover_s_work_sooner() {
     };
     assert!(refused("65536") > refused("32"));
 }
+
+#[test]
+fn a_loop_that_starts_past_its_bound_takes_no_backedge() {
+    let text = Command::new("python3")
+        .arg(cases().join("reports/gen-relay-loops"))
+        .arg("9")
+        .output()
+        .unwrap()
+        .stdout;
+    let analysis = Analyzer::new().analyze(&functions(&String::from_utf8(text).unwrap())[0]);
+    let counts: Vec<String> =
+        analysis.loops().iter().map(|report| report.exact().unwrap().to_string()).collect();
+    assert_eq!(counts[1..], ["0"; 8]);
+}
