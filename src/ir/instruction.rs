@@ -288,7 +288,7 @@ impl Op {
 pub(crate) struct Effects {
     /// It may run for ever or end the program.
     pub may_not_return: bool,
-    /// It may leave the function by unwinding. False for an `invoke`, which has an edge for that.
+    /// It may leave the function by unwinding. For an `invoke`, that is besides taking its edge to the pad.
     pub may_unwind: bool,
     /// It may count as forward progress: input, output, or a volatile or atomic access.
     pub progress: bool,

@@ -23,6 +23,7 @@ pub(super) const RETURNED: Marks = 1 << 8;
 pub(super) const NOUNDEF: Marks = 1 << 9;
 pub(super) const NONNULL: Marks = 1 << 10;
 pub(super) const EXTERN_WEAK: Marks = 1 << 11;
+pub(super) const RETURNS_TWICE: Marks = 1 << 12;
 
 /// What a run of attributes or of metadata attachments says.
 #[derive(Clone, Debug, Default)]
@@ -93,6 +94,7 @@ impl<'a> Module<'a> {
                 ("returned", _) => stated.marks |= RETURNED,
                 ("willreturn", _) => stated.marks |= WILL_RETURN,
                 ("nounwind", _) => stated.marks |= NO_UNWIND,
+                ("returns_twice", _) => stated.marks |= RETURNS_TWICE,
                 ("noreturn", _) => stated.marks |= NO_RETURN,
                 ("readnone" | "readonly", _) => stated.marks |= NO_WRITE,
                 ("speculatable", _) => stated.marks |= SPECULATABLE,

@@ -1,9 +1,10 @@
 //! Global variables and the signatures of functions, each parsed when it is first named.
 
 use super::Module;
-use super::attributes::{EXTERN_WEAK, Stated};
+use super::attributes::{EXTERN_WEAK, RETURNS_TWICE, Stated};
 use super::fault::Parsed;
 use super::module::Lazy;
+use super::name::canonical;
 use super::token::{Cursor, Kind};
 use crate::ir::{ConstantData, Global, Type};
 use std::{ops::Range, sync::Arc};
@@ -11,8 +12,31 @@ use std::{ops::Range, sync::Arc};
 /// The contents of a larger constant are not kept.
 const MAX_DATA_BYTES: u64 = 1 << 16;
 
+/// The longest chain of aliases that is followed.
+const MAX_ALIASES: usize = 16;
+
+/// These return twice whether or not they are declared so.
+const RETURNING_TWICE: [&str; 10] = [
+    "llvm.eh.sjlj.setjmp",
+    "setjmp",
+    "_setjmp",
+    "_setjmp3",
+    "_setjmpex",
+    "sigsetjmp",
+    "__sigsetjmp",
+    "savectx",
+    "getcontext",
+    "vfork",
+];
+
+pub(super) struct Variable {
+    global: Arc<Global>,
+    /// The symbol that an alias stands for.
+    aliasee: Option<Box<str>>,
+}
+
 pub(super) enum Symbol {
-    Variable(Lazy<Arc<Global>>),
+    Variable(Lazy<Variable>),
     Function(Lazy<Box<Signature>>),
 }
 
@@ -59,9 +83,7 @@ impl<'a> Module<'a> {
 
     pub(super) fn global(&self, symbol: &Symbol) -> Parsed<Arc<Global>> {
         match symbol {
-            Symbol::Variable(text) => {
-                text.get(self.source, |cursor| self.variable(cursor).map(Arc::new)).cloned()
-            }
+            Symbol::Variable(text) => Ok(self.variable(text)?.global.clone()),
             Symbol::Function(header) => {
                 let Signature { of_result, of_function, .. } = self.signature(header)?;
                 let space = of_function.address_space.unwrap_or(self.layout.space('P'));
@@ -73,12 +95,36 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn variable(&self, mut cursor: Cursor<'_, 'a>) -> Parsed<Global> {
+    /// Whether a call of the symbol with this canonical name may return twice.
+    pub(super) fn returns_twice<'m>(&'m self, mut name: &'m str) -> bool {
+        for _ in 0..MAX_ALIASES {
+            match self.symbol(name, 0) {
+                _ if RETURNING_TWICE.contains(&name) => return true,
+                Ok(Symbol::Function(header)) => {
+                    return self.signature(header).is_ok_and(|it| it.of_function.has(RETURNS_TWICE));
+                }
+                Ok(Symbol::Variable(text)) => match self.variable(text).map(|it| it.aliasee.as_deref()) {
+                    Ok(Some(aliasee)) => name = aliasee,
+                    _ => return false,
+                },
+                Err(_) => return false,
+            }
+        }
+        true
+    }
+
+    fn variable<'m>(&self, text: &'m Lazy<Variable>) -> Parsed<&'m Variable> {
+        text.get(self.source, |cursor| self.read_variable(cursor))
+    }
+
+    fn read_variable(&self, mut cursor: Cursor<'_, 'a>) -> Parsed<Variable> {
         let words = cursor.places().take_while(|at| matches!(at.peek(), Kind::Word | Kind::Paren));
         let words: Vec<&str> = words.map(|at| at.text()).collect();
         let says = |any: &[&str]| any.iter().any(|word| words.contains(word));
         if says(&["alias", "ifunc"]) {
-            return Ok(Global::default());
+            let end = cursor.places().last().unwrap_or(cursor).skipped();
+            let aliasee = cursor.globals_until(&end).next().map(|name| canonical(name).into());
+            return Ok(Variable { global: Arc::default(), aliasee });
         }
         let stated = self.attributes(&mut cursor)?;
         let ty = self.ty(&mut cursor)?;
@@ -100,6 +146,7 @@ impl<'a> Module<'a> {
                 _ => {}
             }
         }
-        Ok(Global { size, align_log2: align.max(1).trailing_zeros(), nonnull, data })
+        let global = Global { size, align_log2: align.max(1).trailing_zeros(), nonnull, data };
+        Ok(Variable { global: Arc::new(global), aliasee: None })
     }
 }

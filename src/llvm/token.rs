@@ -222,6 +222,13 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.source[start as usize..self.offset() as usize].trim_ascii_end()
     }
 
+    /// The names of the globals at any depth before `later`, as written and without their sigils.
+    pub(super) fn globals_until(&self, later: &Self) -> impl Iterator<Item = &'a str> + use<'t, 'a> {
+        let (source, tokens) = (self.source, &self.tokens[..self.tokens.len() - later.tokens.len()]);
+        let globals = tokens.iter().filter(|token| token.kind == Kind::Global);
+        globals.map(move |token| &source[token.start as usize + 1..token.end as usize])
+    }
+
     /// Passes a token or a whole group.
     #[inline]
     pub(super) fn skip(&mut self) {

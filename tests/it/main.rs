@@ -21,6 +21,7 @@ mod loops;
 mod manual;
 mod prove;
 mod queries;
+mod semantics;
 mod simplify;
 mod speculate;
 #[cfg(feature = "cli")]

@@ -3,7 +3,8 @@
 use super::{Instruction, Reader, intrinsic};
 use crate::ir::{Call, Effects, Op, Value};
 use crate::llvm::attributes::{
-    Marks, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF, RETURNED, SPECULATABLE, WILL_RETURN,
+    Marks, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF, RETURNED, RETURNS_TWICE, SPECULATABLE,
+    WILL_RETURN,
 };
 use crate::llvm::fault::Parsed;
 use crate::llvm::name::canonical;
@@ -41,6 +42,9 @@ impl<'a> Reader<'_, 'a> {
             Some(Err(fault)) if intrinsic.is_none() => return Err(fault),
             _ => None,
         };
+        if marks & RETURNS_TWICE != 0 || name.is_some_and(|name| self.module.returns_twice(name)) {
+            self.control.twice.insert(self.origin);
+        }
         let signature = signature.filter(|signature| signature.result == ty);
         let mut call = self.arguments(list, signature)?;
         call.returned = call.returned.filter(|&argument| Some(self.function[argument].ty) == ty);
@@ -67,7 +71,7 @@ impl<'a> Reader<'_, 'a> {
         call.callee = name.map(|name| ["@", name].concat().into());
         call.effects = Effects {
             may_not_return: lacks(WILL_RETURN),
-            may_unwind: lacks(NO_UNWIND) && opcode != "invoke",
+            may_unwind: lacks(NO_UNWIND),
             progress: lacks(NO_WRITE | NO_PROGRESS),
             writes: lacks(NO_WRITE),
         };

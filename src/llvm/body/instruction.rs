@@ -213,9 +213,17 @@ impl<'a> Reader<'_, 'a> {
     fn pad(&mut self, cursor: &mut Cursor<'_, 'a>, opcode: &'static str) -> Parsed<Instruction> {
         if opcode == "landingpad" {
             let ty = self.module.ty(cursor)?.result();
-            cursor.eat_word("cleanup");
-            while cursor.eat_word("catch") || cursor.eat_word("filter") {
+            // A filter is never relied on, not even an empty one: forced unwinding may pass it.
+            let mut takes_all = cursor.eat_word("cleanup");
+            while matches!(cursor.text(), "catch" | "filter") {
+                let is_catch = cursor.take() == "catch";
+                let mut clause = *cursor;
                 self.typed(cursor)?;
+                self.module.ty(&mut clause)?;
+                takes_all |= is_catch && clause.text() == "null";
+            }
+            if !takes_all {
+                self.control.selective_pads.insert(self.origin);
             }
             return Ok(impure(opcode, &[], Effects::default(), ty));
         }

@@ -4,6 +4,7 @@
 //! at the use. Phis become block parameters once every edge is known.
 
 mod call;
+mod control;
 mod instruction;
 mod intrinsic;
 mod memory;
@@ -60,6 +61,7 @@ struct Reader<'m, 'a> {
     /// How many constant expressions enclose the cursor.
     nesting: u16,
     phis: phi::Phis,
+    control: control::Control,
     /// The calls of `with.overflow` intrinsics, by their offsets.
     checked: FxHashMap<u32, (BinaryOp, Sign, [Value; 2])>,
     /// The offset of the instruction being read.
@@ -91,6 +93,7 @@ pub(super) fn read<'a>(
         constants: Default::default(),
         nesting: 0,
         phis: Default::default(),
+        control: Default::default(),
         checked: Default::default(),
         origin: 0,
         extracts: Default::default(),
@@ -187,6 +190,7 @@ impl<'a> Reader<'_, 'a> {
         if !self.checked.is_empty() {
             self.resolve_overflow_checks();
         }
+        self.resolve_hidden_control();
         Ok(self.function)
     }
 

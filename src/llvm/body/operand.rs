@@ -52,6 +52,8 @@ impl<'a> Reader<'_, 'a> {
                 if let Some(&known) = self.constants.get(&key) {
                     return Ok(known);
                 }
+                let mut named = start.globals_until(cursor);
+                self.control.names_twice |= named.any(|name| self.module.returns_twice(&canonical(name)));
                 let value = self.constant(start, ty)?;
                 self.constants.insert(key, value);
                 Ok(value)
