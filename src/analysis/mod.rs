@@ -4,5 +4,6 @@ pub mod audit;
 pub(crate) mod cache;
 mod count;
 mod evolution;
+mod poison;
 pub(crate) mod report;
 pub(crate) mod speculate;

@@ -107,4 +107,16 @@ impl Ranges {
     pub(crate) fn aligned(&self, zeros: u32) -> Ranges {
         Ranges(Sign::BOTH.map(|sign| self.get(sign).aligned(zeros)))
     }
+
+    /// Whether a multiple of 2^`zeros` is within both readings of these aligned bounds. If so, one of the lower ends is.
+    pub(crate) fn has_multiple(&self, width: Width, zeros: u32) -> bool {
+        let is_within = |bits: &Int, sign| {
+            let (Interval { lo, hi }, value) = (self.get(sign), width.read(sign, bits));
+            *lo <= value && value <= *hi
+        };
+        self.0.iter().any(|Interval { lo, .. }| {
+            lo.trailing_zeros().is_none_or(|own| own >= zeros)
+                && Sign::BOTH.into_iter().all(|sign| is_within(lo, sign))
+        })
+    }
 }

@@ -65,6 +65,23 @@ impl Terms {
         self.sub(dividend, whole)
     }
 
+    /// `term` with `x /u umax(y, 1)` in the place of each `x /u y` among `quotients`.
+    pub(crate) fn with_divisors_raised(&mut self, term: Term, quotients: &[Term]) -> Term {
+        if quotients.is_empty() {
+            return term;
+        }
+        self.substitute(term, &mut |terms, part| {
+            let &[dividend, divisor] = terms.args(part) else { return None };
+            quotients.contains(&part).then(|| {
+                let [dividend, divisor] =
+                    [dividend, divisor].map(|side| terms.with_divisors_raised(side, quotients));
+                let one = terms.constant(terms.width(part), 1);
+                let divisor = terms.binary(Op::Max(Sign::Unsigned), divisor, one);
+                terms.udiv(dividend, divisor)
+            })
+        })
+    }
+
     /// The absolute value, to be read as unsigned.
     pub(crate) fn magnitude(&mut self, term: Term) -> Term {
         let negated = self.scale(-1, term);

@@ -6,11 +6,22 @@ use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Ranges, Sign};
 
 impl Terms {
-    /// Narrows a variable's bounds. Terms whose bounds were already asked for may keep wider ones.
-    pub(crate) fn restrict(&mut self, variable: Term, ranges: &Ranges) {
-        let narrowed = self.ranges(variable).meet(ranges).aligned(self.zeros(variable));
-        self.declared.insert(variable, narrowed);
-        self.info(variable).ranges.take();
+    /// Narrows a variable's bounds, and states that its low bits are zero. Terms that were made before may not show it.
+    /// If no value would be left, the variable is always poison. Nothing is declared then, since that would prove anything.
+    pub(crate) fn restrict(&mut self, variable: Term, ranges: &Ranges, zeros: u32) {
+        let width = self.width(variable);
+        let zeros = zeros.min(width.bits()).max(self.zeros(variable));
+        let narrowed = self.ranges(variable).meet(ranges).aligned(zeros);
+        if narrowed.has_multiple(width, zeros) && (zeros > 0 || narrowed != Ranges::full(width)) {
+            self.declared.insert(variable, narrowed);
+            self.info[usize::from(variable)].zeros = zeros;
+            self.info(variable).ranges.take();
+        }
+    }
+
+    /// Whether some bits are ruled out for a variable.
+    pub(crate) fn is_restricted(&self, variable: Term) -> bool {
+        self.zeros(variable) > 0 || self.declared.contains_key(&variable)
     }
 
     pub(crate) fn range(&self, sign: Sign, term: Term) -> Interval {

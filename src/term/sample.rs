@@ -108,7 +108,7 @@ impl World {
         let (meant, key) = (meant.collect(), VariableKey(self.variables.len() as u32));
         let term =
             self.prover.terms.variable(key, width, || VariableInfo { home: None, may_be_poison, zeros });
-        self.prover.terms.restrict(term, &Ranges::modulo(width, &Interval::new(lo, hi)));
+        self.prover.terms.restrict(term, &Ranges::modulo(width, &Interval::new(lo, hi)), 0);
         self.variables.push(Sample { term, meant });
         self.variables[key.0 as usize].clone()
     }

@@ -48,7 +48,7 @@ pub(super) struct Info {
     /// It has recurrences of two loops that do not nest.
     tangled: bool,
     may_be_poison: bool,
-    zeros: u32,
+    pub(super) zeros: u32,
     /// With the loop's stamp at the time.
     pub(super) ranges: RefCell<Option<Box<(u32, Ranges)>>>,
 }
@@ -57,7 +57,7 @@ pub(super) struct Info {
 #[derive(Debug)]
 pub(crate) struct Terms {
     graph: EGraph<Node, ()>,
-    info: Vec<Info>,
+    pub(super) info: Vec<Info>,
     pub(super) declared: FxHashMap<Term, Ranges>,
     pub nest: Nest,
 }
@@ -269,12 +269,6 @@ impl Terms {
     /// Low bits that are always zero.
     pub(crate) fn zeros(&self, term: Term) -> u32 {
         self.info(term).zeros
-    }
-
-    /// States that a variable's low bits are zero. Terms made before may not show it.
-    pub(crate) fn align(&mut self, variable: Term, zeros: u32) {
-        let zeros = zeros.min(self.width(variable).bits()).max(self.zeros(variable));
-        self.info[usize::from(variable)].zeros = zeros;
     }
 
     pub(crate) fn may_be_poison(&self, term: Term) -> bool {

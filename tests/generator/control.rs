@@ -130,6 +130,9 @@ impl Writer {
         while self.rarely(40) {
             self.oddity();
         }
+        while self.poisonously(50) {
+            self.sheltered();
+        }
         let nests = self.frames.len() < 3 && self.loops < 3 && self.extra(18);
         let nests_first = nests && self.chance(30);
         if nests_first {

@@ -18,6 +18,7 @@
 
 mod control;
 mod forms;
+mod poison;
 mod rare;
 mod writer;
 
@@ -38,6 +39,8 @@ pub struct Generator {
     pub plain: bool,
     /// Also irreducible cycles, `invoke`, `undef`, stack slots, latches that step differently, and the like.
     pub unusual: bool,
+    /// Many values that may be poison and are otherwise confined to a few, used where their poison does not spread.
+    pub poisonous: bool,
 }
 
 impl Generator {
@@ -45,7 +48,7 @@ impl Generator {
     pub fn new(width: u32) -> Generator {
         assert!((1..=64).contains(&width), "the width must be from 1 to 64");
         let input_bits = if width <= 8 { (3 * width).min(10) } else { 3 * width };
-        Generator { width, input_bits, form: None, plain: false, unusual: false }
+        Generator { width, input_bits, form: None, plain: false, unusual: false, poisonous: false }
     }
 
     pub fn case(&self, seed: u64) -> Case {
@@ -78,8 +81,6 @@ pub struct Input {
     pub bits: u32,
     /// It lacks `noundef`.
     pub may_be_poison: bool,
-    /// The start of its `range` attribute.
-    pub range_start: Option<i64>,
 }
 
 /// A module with one function, which has at least one loop.

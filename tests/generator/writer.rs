@@ -231,25 +231,26 @@ impl Writer {
         if left == 0 || (pointer && left < bits) {
             return None;
         }
-        let (bits, name, may_be_poison) = (bits.min(left), self.fresh("a"), self.chance(40));
+        let (bits, name, may_be_poison) =
+            (bits.min(left), self.fresh("a"), self.chance(40) || self.poisonously(70));
         let mut parameter = if pointer { "ptr".into() } else { format!("i{bits}") };
         if !may_be_poison {
             parameter += " noundef";
         }
-        let mut range_start = None;
-        if !pointer && bits == self.options.width && self.chance(12) {
-            let (low, high) = (self.constant(), self.constant());
+        if !pointer && bits == self.options.width && (self.chance(12) || self.poisonously(50)) {
+            let (low, high) = self.range();
             if low != high {
                 parameter += &format!(" range(i{bits} {low}, {high})");
-                range_start = low.parse().ok();
             }
+        } else if pointer && self.poisonously(50) {
+            parameter += self.pick(&[" nonnull", " align 2"]);
         }
         self.parameters.push(format!("{parameter} {name}"));
-        self.inputs.push(Input { bits, may_be_poison, range_start });
+        self.inputs.push(Input { bits, may_be_poison });
         Some((name, bits))
     }
 
-    fn argument(&mut self) -> String {
+    pub fn argument(&mut self) -> String {
         let width = self.options.width;
         if (self.arguments.is_empty() || self.chance(80))
             && let Some((name, bits)) = self.parameter(width, false)
@@ -276,6 +277,9 @@ impl Writer {
         } else {
             self.argument()
         };
+        if self.poisonously(35) {
+            return self.confined(&value);
+        }
         if !self.chance(20) {
             return value;
         }

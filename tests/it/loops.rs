@@ -6,10 +6,13 @@ mod expected;
 mod formula;
 mod judge;
 
-use crate::generator::{Case, Form, Generator, Input};
+use crate::generator::{Arguments, Case, Form, Generator, Input};
 use judge::Judge;
 use scev::ir::{BinaryOp, Function, FunctionBuilder, interpret::Outcome};
-use scev::{Analysis, Analyzer, Conditional, Expr, Limits, LoopReport, Predicate, Sign, Width, llvm::Module};
+use scev::{
+    Analysis, Analyzer, Assumption, Conditional, Expr, Limits, LoopReport, Predicate, Sign, Taken, Width,
+    llvm::Module,
+};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -18,6 +21,8 @@ const LOOPS: u64 = 300;
 const WIDTHS: [u32; 16] = [3, 4, 2, 3, 5, 4, 3, 8, 4, 1, 3, 6, 4, 5, 3, 7];
 /// How many inputs are tried where there are too many for all.
 const SAMPLES: usize = 24;
+/// How many choices of bits are tried for arguments that are poison.
+const FILLINGS: usize = 4;
 const MOST_FAULTS_SHOWN: usize = 40;
 
 #[derive(Debug, Default)]
@@ -64,13 +69,15 @@ impl Figures {
                 return Err(format!("the counts are {full:?}, but alone they are {alone:?}"));
             }
         }
-        let judge = Judge::new(function, &analysis, &case.inputs);
+        let judge = Judge::new(function, &analysis);
         let inputs: Vec<_> = match case.inputs.iter().map(|input| input.bits).sum::<u32>() {
             ..=12 => case.every_input().collect(),
             _ => case.sampled_inputs().take(SAMPLES).collect(),
         };
-        for (arguments, number) in inputs.into_iter().zip(0..) {
-            let verdict = judge.run(&arguments, (case.seed << 32) + number);
+        let tries = |arguments: &Arguments| if arguments.contains(&None) { FILLINGS } else { 1 };
+        let inputs = inputs.iter().flat_map(|arguments| std::iter::repeat_n(arguments, tries(arguments)));
+        for (arguments, number) in inputs.zip(0..) {
+            let verdict = judge.run(arguments, (case.seed << 32) + number);
             self.runs += 1;
             self.claims += verdict.claims;
             self.undefined += u64::from(matches!(verdict.outcome, Outcome::Undefined(_)));
@@ -91,11 +98,7 @@ impl Figures {
 
     /// Checks a function that was not generated, which must have a defined run.
     fn check_written(&mut self, function: &Function) -> Result<(), String> {
-        let input = |&argument| Input {
-            bits: function.width(argument).unwrap().bits(),
-            may_be_poison: true,
-            range_start: None,
-        };
+        let input = |&argument| Input { bits: function.width(argument).unwrap().bits(), may_be_poison: true };
         let inputs = function.arguments().iter().map(input).collect();
         let claims = self.claims;
         self.check(
@@ -143,6 +146,19 @@ fn claims_about_generated_loops_hold_on_every_input() {
         assert!(figures.predicated * 20 >= figures.loops, "too few predicated counts");
         assert!((figures.undefined + figures.cut_short) * 3 <= figures.runs * 2, "too few defined runs");
     }
+}
+
+#[test]
+fn claims_hold_for_any_bits_of_a_poison_value() {
+    let (mut figures, first) = (Figures::default(), setting("SCEV_SEED", 0));
+    let faults = (first..first + setting("SCEV_LOOPS", LOOPS)).filter(|&seed| {
+        let generator = Generator::new([3, 2, 3, 4][seed as usize % 4]);
+        let generator = Generator { poisonous: true, input_bits: 7, plain: seed % 3 == 0, ..generator };
+        !figures.passes(&generator.case(seed), Analyzer::new())
+    });
+    assert_eq!(faults.take(MOST_FAULTS_SHOWN).count(), 0, "functions have wrong claims");
+    println!("{figures:?}");
+    assert!(figures.exact * 5 >= figures.loops, "too few exact counts");
 }
 
 /// A few cases for each `SCEV_LOOPS` of the main test.
@@ -194,7 +210,36 @@ fn low_limits_make_no_claim_wrong() {
 
 #[test]
 fn claims_about_delicate_loops_hold_on_every_input() {
-    let module = Module::parse(include_str!("../cases/loops/delicate.ll")).unwrap();
+    check_module(include_str!("../cases/loops/delicate.ll"));
+}
+
+#[test]
+fn nothing_is_taken_from_a_poison_value_that_does_no_harm() {
+    let text = include_str!("../cases/faults/poison.ll");
+    check_module(text);
+    let module = Module::parse(text).unwrap();
+    let analyze = |name| {
+        let function = module.functions().find(|each| each.name() == name).unwrap().read().unwrap();
+        (Analyzer::new().analyze(&function), function)
+    };
+    let texts = |all: &[Assumption]| all.iter().map(Assumption::text).collect::<Vec<_>>();
+    for name in ["@same", "@lagging", "@count", "@range_of_a_call", "@range_from_operands"] {
+        let (analysis, function) = analyze(name);
+        let lagging = analysis.of_value(function.find_value("%x").unwrap()).unwrap();
+        assert_eq!(lagging.expr().to_string(), "%x", "{name}");
+    }
+    let (analysis, _) = analyze("@count");
+    assert!(analysis.loops()[0].exact().is_none());
+    assert_eq!(texts(analysis.loops()[0].predicated().unwrap().assumptions()), ["%c == 6"]);
+    for (name, greatest) in [("@never_taken", "%n <= 9"), ("@never_taken_power", "%n <= 128")] {
+        let (analysis, _) = analyze(name);
+        let Taken::NeverIf(conditions) = analysis.loops()[0].exits()[0].taken() else { panic!("{name}") };
+        assert_eq!(texts(conditions), ["%n <= %a", "%n > 0", greatest]);
+    }
+}
+
+fn check_module(text: &str) {
+    let module = Module::parse(text).unwrap();
     let fault = |function: Function| {
         Figures::default().check_written(&function).err().map(|fault| format!("{}: {fault}", function.name()))
     };

@@ -2,7 +2,8 @@
 
 use super::address;
 use crate::analysis::evolution::{Scope, Site};
-use crate::analysis::report::Reporter;
+use crate::analysis::report::{Reporter, Use};
+use crate::expr::Assumption;
 use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
 use crate::logic::{Cond, Poly};
 use crate::num::Width;
@@ -23,7 +24,9 @@ pub(super) struct Access {
     pub declared: Vec<u64>,
     pub width: Width,
     pub address: Poly,
-    pub assumptions: Vec<Cond>,
+    assumptions: Vec<Cond>,
+    /// The same for a client.
+    pub published: Vec<Assumption>,
     block: Block,
     term: Term,
 }
@@ -67,9 +70,11 @@ pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Acce
             }
             _ => return None,
         };
-        let (evolution, width) = (&mut reporter.evolution, function.width(pointer)?);
+        let (width, at) = (function.width(pointer)?, Use::of(pointer, instruction));
         // Only a constant has neither a term nor a name, and any constant costs the same.
-        let term = evolution.operand(Scope::WHOLE, pointer, Site::at(block));
+        let term = reporter.evolution.operand(Scope::WHOLE, pointer, Site::at(block));
+        let term = term.filter(|&term| reporter.is_trusted(term, &at.premise));
+        let evolution = &mut reporter.evolution;
         let term = term.or_else(|| evolution.variable(Scope::WHOLE, pointer));
         let term = term.unwrap_or_else(|| evolution.prover.terms.constant(width, 0));
         Some(Access {
@@ -81,6 +86,7 @@ pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Acce
             width,
             address: address::polynomial(&evolution.prover.terms, term),
             assumptions: Vec::new(),
+            published: Vec::new(),
             block,
             term,
         })
@@ -89,6 +95,10 @@ pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Acce
 }
 
 impl Access {
+    pub(super) fn at(&self) -> Use {
+        Use::of(self.pointer, self.instruction)
+    }
+
     /// Takes forms under assumptions while that gives it a stride in more loops. Each round frees one loop, from the
     /// inside out. Assumptions that can be checked before the whole nest are tried first.
     pub(super) fn assume_strides(&mut self, reporter: &mut Reporter<'_>, nest: &[LoopKey]) {
@@ -126,8 +136,10 @@ impl Access {
             // As a flat sum, what the recurrence starts from is open to assumptions too.
             term = address::term(&mut evolution.prover.terms, &address, self.width);
             let entry = evolution.entry_context(Scope::WHOLE, evolution.cfg.loop_at(nest[0].index()));
-            self.assumptions = evolution.prover.minimise(entry, [&self.assumptions[..], &conds].concat());
-            self.address = address;
+            let conds = evolution.prover.minimise(entry, [&self.assumptions[..], &conds].concat());
+            let at = reporter.before(reporter.evolution.cfg.loop_at(nest[0].index()), self.at().premise);
+            let Some(published) = reporter.assumptions_with(&[better], &conds, &at) else { return };
+            (self.address, self.assumptions, self.published) = (address, conds, published);
         }
     }
 }

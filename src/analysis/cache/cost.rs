@@ -6,7 +6,7 @@ use super::{CacheNest, LoopCost, Movement, Reference, UNKNOWN_TRIPS, address};
 use crate::analysis::report::Reporter;
 use crate::expr::Expr;
 use crate::logic::{Atom, Context, Poly};
-use crate::num::{Int, Width};
+use crate::num::Int;
 use rustc_hash::FxHashMap;
 
 /// References to one element are grouped if they are at most this many iterations of the innermost loop apart.
@@ -37,7 +37,7 @@ impl Model<'_> {
         for ((access, place), leader) in accesses.iter().zip(&located).zip(leaders) {
             let known = groups.len();
             let group = *groups.entry(leader).or_insert(known);
-            let mut expr = |poly: &Poly| expression(reporter, poly, access.width);
+            let mut expr = |poly: &Poly| expression(reporter, poly, access);
             let movement = |(level, step): (usize, &Option<Poly>)| Movement {
                 header: header(level),
                 stride: step.as_ref().map(&mut expr),
@@ -58,7 +58,7 @@ impl Model<'_> {
                     .map(|(all, element)| (all.iter().map(&mut expr).collect(), element.clone())),
                 group,
                 movements,
-                assumptions: reporter.assumptions(&access.assumptions),
+                assumptions: access.published.clone(),
             });
         }
         let cost = |(level, lines): (usize, Int)| LoopCost {
@@ -163,9 +163,9 @@ impl Model<'_> {
     }
 }
 
-fn expression(reporter: &mut Reporter<'_>, poly: &Poly, width: Width) -> Expr {
+fn expression(reporter: &mut Reporter<'_>, poly: &Poly, access: &Access) -> Expr {
     let prover = &mut reporter.evolution.prover;
-    let term = address::term(&mut prover.terms, poly, width);
+    let term = address::term(&mut prover.terms, poly, access.width);
     let term = prover.simplify(Context::default(), term);
-    reporter.expr(term)
+    reporter.part(term, &access.at())
 }

@@ -4,7 +4,7 @@ use crate::expr::Op;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Sign, Width};
-use crate::term::{Args, Term, Terms};
+use crate::term::{Args, Term};
 
 impl Prover {
     /// `term` with each divisor that may be zero here raised to 1. That changes its value there, so prove things of the result.
@@ -21,7 +21,7 @@ impl Prover {
                 &Cond::positive(&Poly::read(&self.terms, Unsigned, self.terms.args(*part)[1])),
             )
         });
-        if quotients.is_empty() { term } else { raise_divisors(&mut self.terms, term, &quotients) }
+        self.terms.with_divisors_raised(term, &quotients)
     }
 
     /// `poly` with each term that it reads replaced by an equal one.
@@ -194,16 +194,4 @@ impl Prover {
 /// The two cases in which one condition holds and the other does not.
 fn differences(a: &Cond, b: &Cond) -> [Cond; 2] {
     [(a, b), (b, a)].map(|(yes, no)| Cond::All(vec![yes.clone(), no.negated()]))
-}
-
-fn raise_divisors(terms: &mut Terms, term: Term, quotients: &[Term]) -> Term {
-    terms.substitute(term, &mut |terms, part| {
-        let &[dividend, divisor] = terms.args(part) else { return None };
-        quotients.contains(&part).then(|| {
-            let [dividend, divisor] = [dividend, divisor].map(|side| raise_divisors(terms, side, quotients));
-            let one = terms.constant(terms.width(part), 1);
-            let divisor = terms.binary(Op::Max(Unsigned), divisor, one);
-            terms.udiv(dividend, divisor)
-        })
-    })
 }

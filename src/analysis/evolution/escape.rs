@@ -45,7 +45,7 @@ impl Evolution<'_> {
                     let name = self.variable(scope, value)?;
                     if scope == Scope::WHOLE && !self.function.attributes(value).restrict() {
                         let terms = &mut self.prover.terms;
-                        terms.restrict(name, &terms.ranges(inside));
+                        terms.restrict(name, &terms.ranges(inside), 0);
                     }
                     return Some(name);
                 }

@@ -32,7 +32,7 @@ impl Evolution<'_> {
                 return self.constant_load(scope, *address, site, width);
             }
             Op::Load(..) | Op::Opaque(_) | Op::FunnelShift { .. } => return None,
-            Op::Freeze(inner) if self.may_be_poison(*inner) => return None,
+            Op::Freeze(inner) if self.poison.is_possible(*inner) => return None,
             Op::Cast(Cast::Extend(sign), narrow) => {
                 return self.extension(scope, *sign, *narrow, data.flags, site, width).map(Form::Other);
             }

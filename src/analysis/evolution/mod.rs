@@ -1,7 +1,8 @@
 //! The term of each value and the facts at each place, worked out on demand.
 //!
 //! In a run free of undefined behaviour, a value that is not poison equals its term, whatever bits are taken for the
-//! variables that are poison. A term has recurrences only of the loops around the place where it is used.
+//! variables that are poison, among those that are declared of them. `report/publish.rs` lifts that proviso. A term has
+//! recurrences only of the loops around the place where it is used.
 
 mod bitwise;
 mod context;
@@ -20,6 +21,7 @@ pub(crate) use scope::{Parameters, Scope};
 pub(crate) use test::{Comparison, Test};
 pub(crate) use variable::{Spelling, VSCALE};
 
+use super::poison::Poison;
 use crate::ir::{Cfg, Effects, Function, LoopId, Op, Value};
 use crate::limits::{Limit, Meter};
 use crate::logic::{Context, Prover};
@@ -44,7 +46,7 @@ pub(crate) struct Evolution<'f> {
     demands: u32,
     /// Variables that stand for no value of the function.
     fresh: u32,
-    may_be_poison: OnceCell<Vec<bool>>,
+    pub poison: Poison<'f>,
     /// What the instructions of each loop may do.
     pub(super) effects: OnceCell<Vec<Effects>>,
     /// The loops around one whose count the provers have been told.
@@ -62,7 +64,7 @@ impl<'f> Evolution<'f> {
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
         let mut prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
         prover.is_brief = true;
-        let (may_be_poison, effects, around_published) = Default::default();
+        let (effects, around_published) = Default::default();
         Evolution {
             function,
             cfg,
@@ -70,7 +72,7 @@ impl<'f> Evolution<'f> {
             scopes: vec![ScopeData::whole()],
             demands: 0,
             fresh: 0,
-            may_be_poison,
+            poison: Poison::new(function, cfg),
             effects,
             around_published,
         }

@@ -134,7 +134,7 @@ impl Evolution<'_> {
             Op::Binary(BinaryOp::Xor, [a, b]) if function.constant(b)?.is_one() => {
                 return part(self, a).map(Test::negated);
             }
-            Op::Freeze(inner) if !self.may_be_poison(inner) => return part(self, inner),
+            Op::Freeze(inner) if !self.poison.is_possible(inner) => return part(self, inner),
             Op::Select(operands) => operands,
             Op::Parameter(index) => {
                 let block = function[value].block?;

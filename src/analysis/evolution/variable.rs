@@ -1,12 +1,12 @@
 //! Values that are known by name, and what is known of them nonetheless.
 //!
-//! What is stated of a variable holds wherever it is available, and can always be met: it is either a definition or a
-//! range that is not empty.
+//! What is declared of a variable holds wherever it is available, and can always be met: it is either a definition or a
+//! range that is not empty. So a variable that is poison can be taken to meet it too.
 
 use super::{Evolution, Scope, Site};
 use crate::expr::{Expr, Loop, Owner, Variable};
 use crate::ir::{BinaryOp, Cfg, Flags, Function, Op, Value};
-use crate::logic::{Cond, Poly, Prover};
+use crate::logic::{Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Ranges, Width};
 use crate::term::{Head, Leaf, LoopKey, Names, Term, VariableInfo, VariableKey};
@@ -40,20 +40,20 @@ impl Evolution<'_> {
         let attributes = self.function.attributes(value);
         let info = VariableInfo {
             home: data.block.and_then(|block| self.cfg.loop_of(block)).map(LoopKey::from),
-            may_be_poison: self.may_be_poison(value),
+            may_be_poison: self.poison.is_possible(value),
             zeros: attributes.align_log2,
         };
         let terms = &mut self.prover.terms;
         let variable = terms.variable(VariableKey(key), width, || info);
         if attributes.nonnull {
-            terms.restrict(variable, &Ranges::modulo(width, &Interval::new(1, width.greatest(Unsigned))));
+            terms.restrict(variable, &Ranges::modulo(width, &Interval::new(1, width.greatest(Unsigned))), 0);
         }
         for union in &attributes.ranges {
             let parts = union.iter().filter(|(lo, end)| lo != end);
             let parts = parts.map(|(lo, end)| {
                 Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1))
             });
-            parts.reduce(|a, b| a.hull(&b)).iter().for_each(|hull| terms.restrict(variable, hull));
+            parts.reduce(|a, b| a.hull(&b)).iter().for_each(|hull| terms.restrict(variable, hull, 0));
         }
         self[scope].names.insert(value, variable);
         Some(variable)
@@ -75,6 +75,7 @@ impl Evolution<'_> {
         terms.restrict(
             variable,
             &Ranges::modulo(width, &Interval::new(Int::from(least).min(greatest.clone()), greatest)),
+            0,
         );
         variable
     }
@@ -92,15 +93,14 @@ impl Evolution<'_> {
         }
         let Some((term, cases)) = equals else {
             if let Some((ranges, zeros)) = self.bounds(value) {
-                self.prover.terms.align(variable, zeros);
-                self.prover.terms.restrict(variable, &ranges);
+                self.prover.terms.restrict(variable, &ranges, zeros);
             }
             return Some(variable);
         };
         let terms = &mut self.prover.terms;
         let arms = cases.as_ref().map_or([term; 2], |cases| cases.1);
-        terms.align(variable, terms.zeros(arms[0]).min(terms.zeros(arms[1])));
-        terms.restrict(variable, &terms.ranges(arms[0]).hull(&terms.ranges(arms[1])));
+        let zeros = terms.zeros(arms[0]).min(terms.zeros(arms[1]));
+        terms.restrict(variable, &terms.ranges(arms[0]).hull(&terms.ranges(arms[1])), zeros);
         let is =
             |term| Cond::equal(&Poly::read(terms, Unsigned, variable), &Poly::read(terms, Unsigned, term));
         let definition = match cases {
@@ -154,46 +154,6 @@ impl Evolution<'_> {
             _ => return None,
         };
         Some((Ranges::modulo(width, &interval), zeros))
-    }
-
-    /// Whether the conditions name a variable that has a definition and may be poison, when it need not keep to that.
-    /// A later exit's bound is such a variable's only use if the loop is left before it.
-    pub(crate) fn may_defy_definitions(&self, conds: &[Cond]) -> bool {
-        let (Prover { terms, facts, .. }, mut found) = (&self.prover, false);
-        for term in conds.iter().flat_map(Cond::atoms).filter_map(|atom| atom.term()) {
-            terms.leaves(term, |leaf| {
-                found |= matches!(leaf, Leaf::Variable(variable) if terms.may_be_poison(variable) && facts.has_attached(leaf))
-            });
-        }
-        found
-    }
-
-    /// Loops' parameters are taken to be poison if any value is.
-    pub(super) fn may_be_poison(&self, value: Value) -> bool {
-        let (function, cfg) = (self.function, self.cfg);
-        let all = self.may_be_poison.get_or_init(|| {
-            let is_any = function.values().any(|value| function.creates_poison(value));
-            let mut all = vec![is_any; function.value_count()];
-            let global = function.values().filter(|&value| function[value].block.is_none());
-            let local = cfg
-                .order()
-                .iter()
-                .flat_map(|&block| function[block].parameters.iter().chain(&function[block].instructions));
-            for value in global.chain(local.copied()) {
-                let inherits = match (&function[value].op, function[value].block) {
-                    (&Op::Parameter(index), Some(block)) => cfg
-                        .predecessors(block)
-                        .iter()
-                        .any(|&edge| all[function.edge(edge).arguments[index].index()]),
-                    (Op::Freeze(_), _) => false,
-                    (op, _) => op.operands().iter().any(|operand| all[operand.index()]),
-                };
-                all[value.index()] =
-                    function.creates_poison(value) || inherits && !function.attributes(value).noundef;
-            }
-            all
-        });
-        all[value.index()]
     }
 }
 

@@ -1,6 +1,6 @@
 //! The check of each extension inside a function's loops.
 
-use super::{Analyzer, Reporter};
+use super::{Analyzer, Reporter, Use};
 use crate::analysis::evolution::{Evolution, Scope, Site};
 use crate::engine::{self, Decider, Extension};
 use crate::ir::{BinaryOp, Block, Cast, Cfg, Function, LoopId, Op, Value};
@@ -36,23 +36,25 @@ impl Analyzer {
         // A function has many extensions, so each gets no more of Z3 than any other condition does.
         let (cfg, limits) =
             (Cfg::new(function), Limits { z3_goal_work: self.limits.z3_work, ..self.limits.clone() });
-        let Reporter { mut evolution, mut exporter } =
-            Reporter::new(function, &cfg, Meter::new(&limits, false));
+        let mut reporter = Reporter::new(function, &cfg, Meter::new(&limits, false));
         let demanded = demanded_bits(function, &cfg);
         let blocks =
             function.layout.iter().filter(|&&block| cfg.is_reachable(block) && cfg.loop_of(block).is_some());
         let instructions =
             blocks.flat_map(|&block| function[block].instructions.iter().map(move |&value| (block, value)));
         let found: Vec<Found> = instructions
-            .flat_map(|(block, value)| evolution.extensions(block, value, demanded[value.index()]))
+            .flat_map(|(block, value)| reporter.extensions(block, value, demanded[value.index()]))
             .collect();
-        evolution.prover.is_brief = false;
+        reporter.evolution.prover.is_brief = false;
         // This comes after all terms and facts are worked out, because they must not rest on an unstated count.
         for of in cfg.loops() {
-            if evolution.summary(Scope::WHOLE, of).is_none_or(|summary| summary.exact.is_none()) {
-                evolution.prover.leave_count_open(of);
+            let summary = reporter.evolution.summary(Scope::WHOLE, of).unwrap_or_default();
+            let counted = reporter.counted(of, &summary).premise;
+            if summary.exact.is_none_or(|count| !reporter.is_trusted(count, &counted)) {
+                reporter.evolution.prover.leave_count_open(of);
             }
         }
+        let Reporter { mut evolution, mut exporter } = reporter;
         let checked = found.into_iter().map(|Found { value, site, context }| {
             let (prover, exporter) = (&mut evolution.prover, &mut exporter);
             let mut decider = Decider { prover, context, exporter, also: &[], accepts: &|_, _| true };
@@ -74,10 +76,10 @@ impl Prover {
     }
 }
 
-impl Evolution<'_> {
+impl Reporter<'_> {
     /// The extensions that one instruction makes, of whose result `demanded` low bits are used.
     fn extensions(&mut self, block: Block, value: Value, demanded: u32) -> Vec<Found> {
-        let (function, mut found) = (self.function, Vec::new());
+        let (function, mut found) = (self.evolution.function, Vec::new());
         let operands: Vec<(Sign, Value)> = match &function[value].op {
             &Op::Cast(Cast::Extend(sign), narrow) => vec![(sign, narrow)],
             Op::Address(address) => address.indices().map(|(index, _)| (Sign::Signed, index)).collect(),
@@ -91,8 +93,11 @@ impl Evolution<'_> {
             else {
                 continue;
             };
-            let Some(narrow) = self.operand(Scope::WHOLE, operand, Site::at(block)) else { continue };
-            let (mut context, mut may_be_poison) = (self.context(Scope::WHOLE, block), false);
+            let narrow = self.evolution.operand(Scope::WHOLE, operand, Site::at(block));
+            let narrow = narrow.filter(|&narrow| self.is_trusted(narrow, &Use::of(operand, value).premise));
+            let evolution = &mut self.evolution;
+            let Some(narrow) = narrow.or_else(|| evolution.variable(Scope::WHOLE, operand)) else { continue };
+            let (mut context, mut may_be_poison) = (evolution.context(Scope::WHOLE, block), false);
             // The operand is poison if any step of its arithmetic is.
             let mut steps = vec![operand];
             for at in 0..MOST_STEPS {
@@ -103,16 +108,16 @@ impl Evolution<'_> {
                 }
             }
             for (step, reading) in steps.into_iter().flat_map(|step| Sign::BOTH.map(|sign| (step, sign))) {
-                let Some(ideal) = self.ideal(Scope::WHOLE, step, reading, Site::at(block)) else {
+                let Some(ideal) = evolution.ideal(Scope::WHOLE, step, reading, Site::at(block)) else {
                     continue;
                 };
                 let fits = Cond::fits(&ideal, own, reading);
-                may_be_poison |= !self.prover.proves(context, &fits);
-                context = self.prover.facts.add(context, fits);
+                may_be_poison |= !evolution.prover.proves(context, &fits);
+                context = evolution.prover.facts.add(context, fits);
             }
-            let of = self.prover.terms.recurs_in(narrow).map(|of| self.cfg.loop_at(of.index()));
+            let of = evolution.prover.terms.recurs_in(narrow).map(|of| evolution.cfg.loop_at(of.index()));
             let is_always_reached =
-                !may_be_poison && of.is_some_and(|of| self.is_always_reached(of, block, context));
+                !may_be_poison && of.is_some_and(|of| evolution.is_always_reached(of, block, context));
             let site = engine::Site {
                 sign,
                 narrow,
@@ -124,7 +129,9 @@ impl Evolution<'_> {
         }
         found
     }
+}
 
+impl Evolution<'_> {
     /// Whether each iteration that takes a backedge passes the block, and it is known whether the last one does.
     fn is_always_reached(&mut self, of: LoopId, block: Block, context: Context) -> bool {
         let Some(summary) = self.summary(Scope::WHOLE, of) else { return false };

@@ -1,8 +1,9 @@
 //! What is reported of a loop and of its exits.
 
-use super::{Cause, Conditional, Reporter};
+use super::{Cause, Conditional, Reporter, Use};
 use crate::analysis::count::{Count, Exit, Summary};
 use crate::analysis::evolution::{Scope, Site};
+use crate::analysis::poison::Reached;
 use crate::expr::{Assumption, Expr, Loop, Op};
 use crate::ir::{Block, LoopId};
 use crate::logic::{Cond, Context, Poly};
@@ -139,11 +140,23 @@ impl Reporter<'_> {
         let exits = summary.exits.iter().map(|exit| ExitReport {
             from: exit.edge.from,
             to: function.edge(exit.edge).target,
-            exact: exit.exact().map(|count| self.expr(count)),
+            exact: exit
+                .exact()
+                .and_then(|count| self.outright(count, &self.before(of, Reached::End(exit.edge.from)))),
             predicated: None,
             taken: if exit.is_dead { Taken::Never } else { Taken::Unknown },
         });
         let exits = exits.collect();
+        let counted = self.counted(of, &summary);
+        let exact = summary.exact.and_then(|count| self.outright(count, &counted));
+        let predicated = summary.exact.map(|count| (count, Vec::new())).or(summary.predicated.clone());
+        let predicated = predicated.filter(|_| exact.is_none());
+        // Any number bounds a run that takes no backedge.
+        let repeated = match cfg[of].backedges[..] {
+            [only] => Reached::Edge(only),
+            _ => Reached::End(self.evolution.last_common_block(of)),
+        };
+        let repeated = self.before(of, repeated);
         let constant = summary
             .constant_max
             .as_ref()
@@ -152,14 +165,22 @@ impl Reporter<'_> {
             header: cfg[of].header,
             parent: cfg[of].parent.map(|parent| cfg[parent].header),
             handle: self.exporter.names.of_loop(of.into()),
-            exact: summary.exact.map(|count| self.expr(count)),
-            predicated: summary.predicated.as_ref().map(|(count, conds)| self.conditional(*count, conds)),
-            symbolic_max: summary.symbolic_max.map(|max| self.expr(max)).or(constant),
+            exact,
+            predicated: predicated.and_then(|(count, conds)| self.conditional(count, &conds, &counted)),
+            symbolic_max: summary.symbolic_max.and_then(|max| self.outright(max, &repeated)).or(constant),
             constant_max: summary.constant_max.clone(),
             trip_multiple: Int::ONE,
             exits,
             causes: Vec::new(),
         }
+    }
+
+    /// A count says nothing of a run until that takes an exit or a backedge.
+    pub(super) fn counted(&self, of: LoopId, summary: &Summary) -> Use {
+        let (cfg, live) = (self.evolution.cfg, summary.exits.iter().filter(|exit| !exit.is_dead));
+        let ways_on = live.map(|exit| exit.edge).chain(cfg[of].backedges.iter().copied());
+        let passed = cfg.common_dominator(ways_on.map(|edge| edge.from));
+        self.before(of, Reached::End(passed.unwrap_or(cfg[of].header)))
     }
 
     pub(super) fn details(&mut self, of: LoopId, report: &mut LoopReport) {
@@ -175,23 +196,24 @@ impl Reporter<'_> {
                 .count
                 .as_ref()
                 .and_then(|solved| Some((solved.count.term()?, solved)))
-                .filter(|found| !found.1.is_exact())
+                .filter(|_| own.exact.is_none())
+                && let Some(conds) = self.evolution.presentable(entry, solved.assumptions.clone())
             {
-                match self.evolution.presentable(entry, solved.assumptions.clone()) {
-                    Some(none) if none.is_empty() => own.exact = Some(self.expr(count)),
-                    conds => own.predicated = conds.map(|conds| self.conditional(count, &conds)),
-                }
+                let tested = self.before(of, Reached::End(exit.edge.from));
+                own.exact = conds.is_empty().then(|| self.outright(count, &tested)).flatten();
+                own.predicated =
+                    own.exact.is_none().then(|| self.conditional(count, &conds, &tested)).flatten();
             }
             let conds = self.never_taken_if(of, &summary, index, exit);
-            own.taken = match conds.and_then(|conds| self.evolution.presentable(entry, conds)) {
+            let conds = conds.and_then(|conds| self.evolution.presentable(entry, conds));
+            let taken = self.before(of, Reached::Edge(exit.edge));
+            own.taken = match conds.and_then(|conds| self.assumptions_with(&[], &conds, &taken)) {
                 Some(none) if none.is_empty() => Taken::Never,
-                Some(conds) if !self.evolution.may_defy_definitions(&conds) => {
-                    Taken::NeverIf(self.assumptions(&conds))
-                }
-                _ => Taken::Unknown,
+                Some(assumptions) => Taken::NeverIf(assumptions),
+                None => Taken::Unknown,
             };
         }
-        if summary.exact.is_none() && summary.predicated.is_none() {
+        if report.exact.is_none() && report.predicated.is_none() {
             let is_open = |entry: &(&Exit, &ExitReport)| !matches!(entry.1.taken, Taken::Never);
             let open: Vec<&Exit> =
                 summary.exits.iter().zip(&report.exits).filter(is_open).map(|entry| entry.0).collect();

@@ -3,11 +3,13 @@
 mod cause;
 mod extensions;
 mod loops;
+mod publish;
 mod queries;
 mod values;
 
 pub use cause::{Cause, CauseKind};
 pub use loops::{ExitReport, LoopReport, Taken};
+pub(super) use publish::Use;
 pub use values::ValueReport;
 
 use super::evolution::{Evolution, Scope, Spelling};
@@ -15,8 +17,7 @@ use crate::error::Error;
 use crate::expr::{Assumption, Expr, Owner, Variable};
 use crate::ir::{Block, Cfg, Function, Value};
 use crate::limits::{Limits, Meter, Statistics};
-use crate::logic::Cond;
-use crate::term::{Exporter, Term};
+use crate::term::Exporter;
 
 /// Works out how a function's integers change, and counts its loops.
 ///
@@ -49,7 +50,7 @@ pub struct Analyzer {
 
 /// What an [`Analyzer`] found. Every claim is about runs that are free of undefined behaviour.
 ///
-/// A variable that is poison stands for any bits within its range.
+/// A variable that is poison stands for any bits, so freeze the values that an answer names before you compute it.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     loops: Vec<LoopReport>,
@@ -162,7 +163,7 @@ impl Conditional {
 /// A function whose loops have all been counted, and the way from its terms to public expressions.
 pub(super) struct Reporter<'f> {
     pub evolution: Evolution<'f>,
-    pub exporter: Exporter<Spelling<'f>>,
+    exporter: Exporter<Spelling<'f>>,
 }
 
 impl<'f> Reporter<'f> {
@@ -173,20 +174,5 @@ impl<'f> Reporter<'f> {
         }
         evolution.prover.facts.lead(evolution.prover.witnesses.get_mut());
         Reporter { evolution, exporter: Exporter::new(Spelling::new(function, cfg)) }
-    }
-
-    pub(super) fn expr(&mut self, term: Term) -> Expr {
-        self.exporter.expr(&self.evolution.prover.terms, term)
-    }
-
-    pub(super) fn assumptions(&mut self, conds: &[Cond]) -> Vec<Assumption> {
-        conds
-            .iter()
-            .map(|cond| Assumption::new(cond.export(&self.evolution.prover.terms, &mut self.exporter)))
-            .collect()
-    }
-
-    fn conditional(&mut self, term: Term, conds: &[Cond]) -> Conditional {
-        Conditional { expr: self.expr(term), assumptions: self.assumptions(conds) }
     }
 }

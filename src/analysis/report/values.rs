@@ -1,7 +1,8 @@
 //! What is reported of a value.
 
-use super::{Conditional, Reporter};
+use super::{Conditional, Reporter, Use};
 use crate::analysis::evolution::Scope;
+use crate::analysis::poison::{Premise, Reached};
 use crate::expr::{Expr, WrapFlags};
 use crate::ir::{Block, LoopId, Op, Value};
 use crate::logic::{Cond, Poly};
@@ -82,8 +83,19 @@ impl Reporter<'_> {
 
     fn value(&mut self, shared: &mut Shared, block: Block, value: Value) -> Option<ValueReport> {
         let term = self.evolution.term(Scope::WHOLE, value)?;
-        let (mut expr, mut ranges, mut on_exit) =
-            (self.expr(term), self.evolution.prover.terms.ranges(term), None);
+        let (mut ranges, mut on_exit) = (self.evolution.prover.terms.ranges(term), None);
+        let at = Use::of(value, value);
+        let Some(mut expr) = self.outright(term, &at) else {
+            let term = self.evolution.variable(Scope::WHOLE, value)?;
+            return Some(ValueReport {
+                value,
+                term,
+                expr: self.part(term, &at),
+                ranges,
+                on_exit,
+                predicated: None,
+            });
+        };
         if let Some(of) =
             self.evolution.prover.terms.recurs_in(term).map(|of| self.evolution.cfg.loop_at(of.index()))
         {
@@ -96,7 +108,13 @@ impl Reporter<'_> {
             if is_counter && !is_pointer {
                 ranges = self.narrowed(block, term, ranges);
             }
-            on_exit = self.on_exit(shared, of, block, term).map(|term| self.expr(term));
+            on_exit = self.on_exit(shared, of, block, term).and_then(|(last, term)| {
+                let left = Reached::End(last);
+                self.outright(
+                    term,
+                    &Use { evaluated: left, premise: Premise { reached: left, ..at.premise } },
+                )
+            });
         }
         Some(ValueReport { value, term, expr, ranges, on_exit, predicated: None })
     }
@@ -148,7 +166,13 @@ impl Reporter<'_> {
         flags
     }
 
-    fn on_exit(&mut self, shared: &mut Shared, of: LoopId, block: Block, term: Term) -> Option<Term> {
+    fn on_exit(
+        &mut self,
+        shared: &mut Shared,
+        of: LoopId,
+        block: Block,
+        term: Term,
+    ) -> Option<(Block, Term)> {
         let (evolution, cfg) = (&mut self.evolution, self.exporter.names.cfg);
         let (last, count) = (*shared.ends.entry(of).or_insert_with(|| {
             let summary = evolution.summary(Scope::WHOLE, of)?;
@@ -158,13 +182,14 @@ impl Reporter<'_> {
         if cfg.loop_of(block) != Some(of) || !cfg.dominates(block, last) {
             return None;
         }
-        *shared.on_exit.entry(term).or_insert_with(|| {
+        let on_exit = *shared.on_exit.entry(term).or_insert_with(|| {
             let (terms, mut is_known) = (&evolution.prover.terms, true);
             terms.leaves(term, |leaf| {
                 is_known &= !matches!(leaf, Leaf::Variable(part) if !terms.is_invariant(part, of.into()))
             });
             is_known.then(|| evolution.at_iteration(Scope::WHOLE, term, of, count))?
-        })
+        });
+        Some((last, on_exit?))
     }
 
     /// Lets the provers use counts that hold only under assumptions. After it, ask only [`Reporter::assuming`].
@@ -184,14 +209,14 @@ impl Reporter<'_> {
         let function = self.evolution.function;
         self.suppose_predicated_counts();
         for report in values.iter_mut().filter(|report| matches!(function[report.value].op, Op::Address(_))) {
-            let found = function[report.value]
-                .block
-                .and_then(|block| self.as_recurrence_assuming(block, report.term));
-            report.predicated = found.map(|(term, conds)| self.conditional(term, &conds).into());
+            let Some(block) = function[report.value].block else { continue };
+            let Some((of, term, conds)) = self.as_recurrence_assuming(block, report.term) else { continue };
+            let at = self.before(of, Use::of(report.value, report.value).premise);
+            report.predicated = self.conditional(term, &conds, &at).map(Box::new);
         }
     }
 
-    fn as_recurrence_assuming(&mut self, block: Block, term: Term) -> Option<(Term, Vec<Cond>)> {
+    fn as_recurrence_assuming(&mut self, block: Block, term: Term) -> Option<(LoopId, Term, Vec<Cond>)> {
         let terms = &self.evolution.prover.terms;
         let key = terms.recurs_in(term)?;
         let mut is_closed = terms.as_recurrence(term, key).is_none();
@@ -201,6 +226,7 @@ impl Reporter<'_> {
         let is_recurrence = |terms: &Terms, result| terms.as_recurrence(result, key).is_some();
         self.assuming(block, term, is_closed.then_some(key)?, is_recurrence)
             .filter(|found| !found.1.is_empty())
+            .map(|(term, conds)| (self.evolution.cfg.loop_at(key.index()), term, conds))
     }
 
     /// What `term` comes to under assumptions on values that are known before `outermost`, if that form is wanted.
@@ -225,10 +251,7 @@ impl Reporter<'_> {
             );
         }
         let entry = evolution.entry_context(Scope::WHOLE, of);
-        let has_one_exit = evolution.summary(Scope::WHOLE, of)?.exits.len() == 1;
-        let conds = evolution
-            .presentable(entry, conds)
-            .filter(|conds| has_one_exit || !evolution.may_defy_definitions(conds))?;
+        let conds = evolution.presentable(entry, conds)?;
         Some((evolution.prover.shielded(entry, result), conds))
     }
 }

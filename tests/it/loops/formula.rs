@@ -1,8 +1,10 @@
-//! An expression of an analysis, read in a run. A variable that is poison may have any bits within its range.
+//! An expression of an analysis, read in a run. A variable that is poison may have any bits, as if it had been frozen.
 
+use rustc_hash::FxBuildHasher;
 use scev::ir::interpret::State;
 use scev::ir::{Block, Function, Value};
 use scev::{Analysis, Assumption, Conditional, Expr, Int, Kind, Loop, Op, Point, Variable};
+use std::hash::BuildHasher;
 
 pub struct Formula {
     pub expr: Expr,
@@ -79,20 +81,29 @@ impl std::fmt::Display for Claim {
 /// `Err` says what is wrong.
 pub type Checked<T = ()> = Result<T, String>;
 
-pub struct Reader<'a> {
-    pub point: Point,
-    /// The bits that poison stands for.
-    pub filling: i64,
-    /// Those that it stands for in the values that have a range.
-    pub in_range: &'a [(Value, i64)],
+/// The bits that poison stands for.
+#[derive(Clone, Copy)]
+pub enum Filling {
+    All(i64),
+    /// Each variable has its own, drawn from this seed.
+    Each(u64),
 }
 
-impl Reader<'_> {
+pub struct Reader {
+    pub point: Point,
+    pub filling: Filling,
+}
+
+impl Reader {
     pub fn value(&mut self, formula: &Formula, state: &State<'_>) -> Checked<Int> {
         let (expr, point) = (&formula.expr, &mut self.point);
         for (variable, value) in &formula.variables {
-            let filling =
-                self.in_range.iter().find(|entry| entry.0 == *value).map_or(self.filling, |entry| entry.1);
+            let filling = match self.filling {
+                Filling::All(bits) => bits,
+                Filling::Each(seed) => {
+                    fastrand::Rng::with_seed(FxBuildHasher.hash_one((seed, value))).i64(..)
+                }
+            };
             point.set_value(variable, state.value(*value).cloned().unwrap_or(filling.into()));
         }
         for (of, header) in &formula.loops {

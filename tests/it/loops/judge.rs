@@ -3,8 +3,8 @@
 //! Only a run that is known to be defined refutes anything: one that returns, is stopped in a call that may stop, or
 //! repeats a state where that is allowed. One that runs out of steps may yet meet undefined behaviour.
 
-use super::formula::{Checked, Checks, Claim, Formula, Reader, Source};
-use crate::generator::{Arguments, Input};
+use super::formula::{Checked, Checks, Claim, Filling, Formula, Reader, Source};
+use crate::generator::Arguments;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scev::ir::interpret::{Event, Host, Interpreter, Outcome, Reply, Request, State};
 use scev::ir::{Block, Function, Value};
@@ -36,7 +36,6 @@ pub struct Judge<'a> {
     values: FxHashMap<Value, ValueClaims>,
     /// The recurrences that have flags, with their loops' headers.
     flagged: Vec<(Block, Formula)>,
-    in_range: Vec<(Value, i64)>,
 }
 
 /// What one run showed.
@@ -46,19 +45,8 @@ pub struct Verdict {
     pub fault: Option<String>,
 }
 
-/// Some bits in a value's ranges, unless those allow all.
-fn within_range(report: &ValueReport) -> Option<i64> {
-    let (width, signs) = (report.expr().width(), [Sign::Unsigned, Sign::Signed]);
-    let ranges = signs.map(|sign| report.range(sign));
-    let is_inside =
-        |bits: &&Int| signs.iter().zip(&ranges).all(|(&sign, range)| range.contains(&width.read(sign, bits)));
-    let is_bounded = ranges.iter().any(|range| range.end() - range.start() + 1 < Int::pow2(width.bits()));
-    let end = ranges.iter().flat_map(|range| [range.start(), range.end()]).find(is_inside);
-    width.read(Sign::Signed, end.filter(|_| is_bounded)?).to_i64()
-}
-
 impl<'a> Judge<'a> {
-    pub fn new(function: &'a Function, analysis: &'a Analysis, inputs: &[Input]) -> Judge<'a> {
+    pub fn new(function: &'a Function, analysis: &'a Analysis) -> Judge<'a> {
         let source = Source(function, analysis);
         let counts = |exact, predicated| {
             let both = [source.claim("count", exact), source.conditional("count", predicated)];
@@ -95,12 +83,7 @@ impl<'a> Judge<'a> {
         };
         let flagged = analysis.values().iter().filter(|report| !report.expr().flags().is_empty());
         let flagged = flagged.map(|report| source.formula(report.expr()));
-        let arguments = function.arguments().iter().zip(inputs);
-        let arguments = arguments.filter_map(|(&value, input)| Some((value, input.range_start?)));
-        let bounded =
-            analysis.values().iter().filter_map(|report| Some((report.value(), within_range(report)?)));
         Judge {
-            in_range: arguments.chain(bounded).collect(),
             function,
             interpreter: Interpreter::new(function),
             loops: analysis.loops().iter().map(of_loop).collect(),
@@ -112,12 +95,13 @@ impl<'a> Judge<'a> {
     /// `seed` decides what calls do, and which bits stand for poison.
     pub fn run(&self, arguments: &Arguments, seed: u64) -> Verdict {
         let mut random = fastrand::Rng::with_seed(seed);
-        let filling = [0, -1, random.i64(..), random.i64(..)][random.usize(..4)];
+        let filling =
+            [Filling::All(0), Filling::All(-1), Filling::Each(seed), Filling::Each(seed)][random.usize(..4)];
         let mut run = Run {
             judge: self,
             rarity: [3, 20, 300][random.usize(..3)],
             random,
-            reader: Reader { point: Point::new(), filling, in_range: &self.in_range },
+            reader: Reader { point: Point::new(), filling },
             defined: FxHashSet::default(),
             active: Vec::new(),
             claims: 0,
@@ -154,7 +138,7 @@ struct Run<'a> {
     random: fastrand::Rng,
     /// One call in so many does something other than return zero.
     rarity: u32,
-    reader: Reader<'a>,
+    reader: Reader,
     defined: FxHashSet<Value>,
     active: Vec<Activation<'a>>,
     claims: u64,
