@@ -4,7 +4,7 @@ SCEV = target/release/scev
 CORPUS = target/corpus
 FUZZ_SECONDS = 900
 
-.PHONY: build compare limits scaling demo fuzz proofs test setup
+.PHONY: build compare limits scaling demo expected fuzz proofs test setup
 
 build: setup
 	cargo build --release --locked
@@ -36,6 +36,9 @@ fuzz: setup
 	mkdir -p target/fuzz/expr target/fuzz/ir
 	$(FUZZ) expr target/fuzz/expr fuzz/seeds -- -max_len=512 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 	$(FUZZ) ir target/fuzz/ir tests/cases -- -max_len=4096 -len_control=0 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
+
+expected: setup
+	SCEV_WRITE_EXPECTED=1 cargo test --locked --test it each_loop_keeps_its_answers
 
 proofs: setup
 	SCEV_WRITE_PROOFS=1 cargo test --locked --lib rewrite::proof

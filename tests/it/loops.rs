@@ -5,6 +5,7 @@
 mod expected;
 mod formula;
 mod judge;
+mod pinned;
 
 use crate::generator::{Arguments, Case, Form, Generator, Input};
 use judge::Judge;

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-fn cases() -> PathBuf {
+pub fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
 }
 
@@ -39,19 +39,26 @@ fn expectations(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| line.strip_prefix("; Expect: "))
 }
 
-fn functions(text: &str) -> Vec<Function> {
+/// A file of IR, or what a generator of IR prints.
+pub fn text_of(path: &Path) -> String {
+    match path.extension() {
+        Some(_) => fs::read_to_string(path).unwrap(),
+        None => {
+            String::from_utf8(Command::new("python3").arg(path).arg("12").output().unwrap().stdout).unwrap()
+        }
+    }
+}
+
+pub fn functions(text: &str) -> Vec<Function> {
     Module::parse(text).unwrap().functions().map(|each| each.read().unwrap()).collect()
 }
 
 #[test]
 fn reported_faults_get_their_answers() {
     let mut faults = Vec::new();
-    for path in fs::read_dir(cases().join("reports")).unwrap().map(|entry| entry.unwrap().path()) {
-        let text = match path.extension() {
-            Some(_) => fs::read_to_string(&path).unwrap(),
-            None => String::from_utf8(Command::new("python3").arg(&path).arg("12").output().unwrap().stdout)
-                .unwrap(),
-        };
+    let paths = fs::read_dir(cases().join("reports")).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| !path.ends_with("expected.txt")) {
+        let text = text_of(&path);
         let (wanted, function) = (expectations(&text).next().unwrap(), functions(&text).remove(0));
         let found = describe(&function);
         if wanted != "unknown-or-sound" && !found.contains(&format!("%loop {wanted}")) {
