@@ -339,6 +339,15 @@ pub(crate) struct Access {
     pub volatile: bool,
     /// Volatile or atomic.
     pub ordered: bool,
+    /// The bits in memory are those of the value. That is not so for a pointer with more bits than its index.
+    pub is_whole: bool,
+}
+
+impl Access {
+    /// Whether a load of constant data gives the integer that is written there.
+    pub(crate) fn is_plain(self) -> bool {
+        self.is_whole && !self.ordered
+    }
 }
 
 /// A call. Its result does not inherit poison from its operands.

@@ -144,8 +144,7 @@ impl<'a> Module<'a> {
             Type::Pointer { width, space } => {
                 let readable = stated.dereferenceable > 0 && space == 0 && !null_is_valid;
                 // A pointer with more bits than its address may be non-null at address 0.
-                attributes.nonnull =
-                    (stated.has(NONNULL) || readable) && self.layout.pointer(space).width == width;
+                attributes.nonnull = (stated.has(NONNULL) || readable) && !self.layout.is_wide(space);
                 attributes.align_log2 = stated.align.max(1).trailing_zeros().min(width.bits() - 1);
                 attributes.dereferenceable = stated.dereferenceable;
                 // No object reaches the last address.

@@ -50,7 +50,10 @@ impl<'a> Module<'a> {
                 }
             }
             (Shape::Array(..), _) if cursor.eat_word("c") => {
-                bytes.iter_mut().zip(unescape(cursor.text())).for_each(|(byte, known)| *byte = Some(known));
+                // U+FFFD may stand for bytes that a lossy decoding has lost.
+                let string = Some(cursor.text()).filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
+                let string = string.map(unescape).filter(|string| string.len() == bytes.len())?;
+                bytes.iter_mut().zip(string).for_each(|(byte, known)| *byte = Some(known));
             }
             (Shape::Array(..) | Shape::Struct(_), opener @ (Kind::Bracket | Kind::Brace | Kind::Angle)) => {
                 let mut inside = cursor.eat_group(opener)?;

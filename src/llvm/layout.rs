@@ -2,7 +2,7 @@
 
 use crate::ir::Type;
 use crate::num::Width;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PointerLayout {
@@ -14,14 +14,18 @@ pub(super) struct PointerLayout {
 
 #[derive(Debug)]
 pub(super) struct Layout {
+    /// If not, nothing below may be relied on. Pointers are then opaque, and so no size or byte order is ever seen.
+    pub is_known: bool,
     pub big_endian: bool,
     pub aggregate_align: u64,
+    /// The alignment of function pointers, and whether a function's own alignment adds to it.
+    function_align: (u64, bool),
     /// Alignments by the letter of the specification (`i`, `f` or `v`) and the size in bits.
     aligns: BTreeMap<(char, u64), u64>,
     pointers: BTreeMap<u32, PointerLayout>,
-    /// The address spaces of code (`P`), globals (`G`) and the stack (`A`).
-    spaces: BTreeMap<char, u32>,
-    non_integral: Vec<u32>,
+    /// The address spaces that have names. Those of code (`P`), globals (`G`) and the stack (`A`) always do.
+    spaces: BTreeMap<String, u32>,
+    non_integral: BTreeSet<u32>,
 }
 
 const DEFAULT_POINTER: PointerLayout = PointerLayout { width: Width::I64, index: Width::I64, align: 8 };
@@ -29,12 +33,14 @@ const DEFAULT_POINTER: PointerLayout = PointerLayout { width: Width::I64, index:
 impl Default for Layout {
     fn default() -> Layout {
         Layout {
+            is_known: true,
             big_endian: false,
             aggregate_align: 1,
+            function_align: (1, false),
             aligns: [(('i', 8), 1), (('i', 16), 2), (('i', 32), 4), (('i', 64), 4)].into(),
             pointers: BTreeMap::new(),
-            spaces: BTreeMap::new(),
-            non_integral: Vec::new(),
+            spaces: ["A", "G", "P"].map(|name| (name.into(), 0)).into(),
+            non_integral: BTreeSet::new(),
         }
     }
 }
@@ -47,39 +53,35 @@ impl Layout {
         Ok(layout)
     }
 
-    /// What matters here of the layout that `opt` infers for a module with only a target triple.
-    pub(super) fn implied_by(triple: &str) -> &'static str {
-        match triple.split('-').next().unwrap_or_default() {
-            "x86_64" | "aarch64" | "arm64" | "riscv64" | "powerpc64le" | "nvptx64" | "wasm64" => {
-                "i64:64-i128:128"
-            }
-            "powerpc64" | "s390x" | "mips64" => "E-i64:64",
-            "i386" | "i486" | "i586" | "i686" => "p:32:32-i128:128-f64:32-f80:32",
-            "riscv32" | "wasm32" | "mipsel" => "p:32:32-i64:64",
-            arch if arch.starts_with("arm") || arch.starts_with("thumb") => "p:32:32-i64:64-v128:64",
-            _ => "",
-        }
+    pub(super) fn unknown() -> Layout {
+        Layout { is_known: false, ..Layout::default() }
     }
 
     fn apply(&mut self, part: &str) -> Option<()> {
         let (head, tail) = part.split_at(part.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(part.len()));
-        let field = |index| match tail.split(':').nth(index)? {
+        // An address space may carry a name, as in `p1(global)`.
+        let fields: Vec<_> =
+            tail.split(':').map(|field| field.split_once('(').unwrap_or((field, ""))).collect();
+        let field = |index: usize| match fields.get(index)?.0 {
             "" => Some(0),
-            // An address space may carry a name, as in `p1(global)`.
-            digits => digits.split('(').next()?.parse::<u32>().ok(),
+            digits => digits.parse::<u32>().ok(),
         };
         let align = |index| Some(u64::from(field(index)? / 8).max(1)).filter(|bytes| bytes.is_power_of_two());
         match head.chars().next() {
-            Some('E') => self.big_endian = true,
+            Some(letter @ ('E' | 'e')) => self.big_endian = letter == 'E',
+            Some('F') => self.function_align = (align(0)?, head == "Fn"),
             Some('a') => self.aggregate_align = align(1)?,
             Some(letter @ ('i' | 'f' | 'v')) => _ = self.aligns.insert((letter, field(0)?.into()), align(1)?),
-            Some(letter @ ('P' | 'G' | 'A')) => _ = self.spaces.insert(letter, field(0)?),
-            Some('n') if head == "ni" => self.non_integral.extend((1..).map_while(field).take(64)),
+            Some(letter @ ('P' | 'G' | 'A')) => _ = self.spaces.insert(letter.into(), field(0)?),
+            Some('n') if head == "ni" => self.non_integral.extend((1..).map_while(field)),
             Some('p') => {
                 let width = Width::new(field(1)?)?;
                 let index = field(4).map_or(Some(width), Width::new).filter(|&index| index <= width)?;
                 self.pointers.insert(field(0)?, PointerLayout { width, index, align: align(2)? });
                 self.non_integral.extend(field(0).filter(|_| head.contains('u')));
+                if let Some(name) = fields[0].1.strip_suffix(')') {
+                    self.spaces.insert(name.into(), field(0)?).is_none().then_some(())?;
+                }
             }
             _ => {}
         }
@@ -91,7 +93,27 @@ impl Layout {
     }
 
     pub(super) fn pointer_type(&self, space: u32) -> Type {
-        Type::Pointer { width: self.pointer(space).index, space }
+        if self.is_known { Type::Pointer { width: self.pointer(space).index, space } } else { Type::Other }
+    }
+
+    /// Whether a value of this type may be a pointer.
+    pub(super) fn may_be_pointer(&self, ty: Type) -> bool {
+        ty.is_pointer() || !self.is_known && ty == Type::Other
+    }
+
+    /// Whether its pointers have more bits than their index.
+    pub(super) fn is_wide(&self, space: u32) -> bool {
+        self.pointer(space).width > self.pointer(space).index
+    }
+
+    pub(super) fn has_wide_pointers(&self) -> bool {
+        self.pointers.values().any(|pointer| pointer.width > pointer.index)
+    }
+
+    /// The alignment of the address of a function that states the alignment `own`.
+    pub(super) fn function_align(&self, own: u64) -> u64 {
+        let (least, counts_own) = self.function_align;
+        if counts_own { least.max(own) } else { least }
     }
 
     /// Whether converting a pointer to an integer always gives the same bits.
@@ -99,8 +121,12 @@ impl Layout {
         !self.non_integral.contains(&space)
     }
 
-    pub(super) fn space(&self, letter: char) -> u32 {
-        self.spaces.get(&letter).copied().unwrap_or(0)
+    pub(super) fn named_space(&self, name: &str) -> Option<u32> {
+        self.spaces.get(name).copied()
+    }
+
+    pub(super) fn code_space(&self) -> u32 {
+        self.spaces["P"]
     }
 
     /// That of the next listed width, or else of the widest.

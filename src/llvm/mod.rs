@@ -31,13 +31,16 @@ mod module;
 mod name;
 mod scan;
 mod symbol;
+mod text;
 mod token;
+mod triple;
 mod types;
 
 pub use claims::Printout;
 pub(crate) use claims::{Printed, PrintedCount};
 pub use debug::{DebugInfo, Location};
 pub use module::{Definition, Module};
+pub use text::decode;
 
 /// How deep types and constant expressions may nest. It bounds the reader's recursion.
 const MAX_NESTING: u16 = 256;

@@ -8,7 +8,8 @@ use super::scan::{Entity, Scanner, Span};
 use super::symbol::{Signature, Symbol};
 use super::token::{Cursor, Kind, Tokens};
 use super::types::Ty;
-use super::{body, foreign, forward};
+use super::{body, decode, foreign, forward, text, triple};
+use crate::expr::unescape;
 use crate::ir::Function;
 use crate::{Error, Place};
 use rustc_hash::FxHashMap;
@@ -71,7 +72,7 @@ impl<'a> Module<'a> {
 
     /// Finds the functions, globals, types and metadata of a text, and reads none of them yet.
     ///
-    /// Decode a file with [`String::from_utf8_lossy`], so that bitcode is recognised too.
+    /// Turn a file's bytes into text with [`decode`], which keeps those that are not UTF-8. Bitcode is then recognised too.
     ///
     /// # Errors
     ///
@@ -110,7 +111,7 @@ impl<'a> Module<'a> {
     }
 
     fn index(&mut self, scanner: &mut Scanner<'a>) -> Parsed<()> {
-        let (mut layout, mut triple) = (None, "");
+        let (mut layout, mut triple) = (None, String::new());
         while let Some((at, entity)) = scanner.entity()? {
             match entity {
                 Entity::Target(span) => {
@@ -118,9 +119,9 @@ impl<'a> Module<'a> {
                     let mut cursor = tokens.cursor();
                     let property = cursor.take();
                     cursor.expect(Kind::Equals, "`=`")?;
-                    let setting = cursor.expect(Kind::String, "a string")?.trim_matches('"');
+                    let setting = decode(unescape(cursor.expect(Kind::String, "a string")?));
                     match property {
-                        "datalayout" => layout = Some((at, setting)).filter(|_| !setting.is_empty()),
+                        "datalayout" => layout = Some((at, setting)).filter(|it| !it.1.is_empty()),
                         _ => triple = setting,
                     }
                 }
@@ -141,7 +142,9 @@ impl<'a> Module<'a> {
                 Entity::AttributeGroup(number, span) => _ = self.groups.insert(number, Lazy::new(span)),
                 Entity::Metadata(number, span) => {
                     let text = self.source[span.start as usize..span.end as usize].trim_start();
-                    self.interposes |= text.starts_with("!{") && text.contains("!\"SemanticInterposition\"");
+                    self.interposes |=
+                        text.strip_prefix('!').is_some_and(|rest| text::after_trivia(rest).starts_with('{'))
+                            && text.contains("!\"SemanticInterposition\"");
                     self.metadata.push((number, span));
                 }
                 Entity::Ignored => {}
@@ -151,9 +154,11 @@ impl<'a> Module<'a> {
         if let Some(pair) = self.metadata.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(Fault::new(pair[1].1.start, format!("!{} is defined twice", pair[1].0)));
         }
-        let (at, specification) = layout.unwrap_or((0, Layout::implied_by(triple)));
-        self.layout = Layout::new(specification)
-            .map_err(|part| Fault::new(at, format!("`{part}` is not valid in a data layout")))?;
+        self.layout = match layout.or_else(|| Some((0, triple::implied_layout(&triple)?.into()))) {
+            Some((at, specification)) => Layout::new(&specification)
+                .map_err(|part| Fault::new(at, format!("`{part}` is not valid in a data layout")))?,
+            None => Layout::unknown(),
+        };
         Ok(())
     }
 
@@ -165,7 +170,8 @@ impl<'a> Module<'a> {
     fn error(&self, fault: Fault) -> Error {
         let (at, cause) = fault.into_parts();
         let newlines = self.newlines.get_or_init(|| {
-            memchr::memchr_iter(b'\n', self.source.as_bytes()).map(|offset| offset as u32).collect()
+            let ends = text::line_ends(self.source).filter(|&at| !self.source[at..].starts_with("\r\n"));
+            ends.map(|offset| offset as u32).collect()
         });
         let lines = newlines.partition_point(|&newline| newline < at);
         let start = newlines[..lines].last().map_or(0, |&newline| newline as usize + 1);

@@ -86,9 +86,10 @@ impl<'a> Module<'a> {
             Symbol::Variable(text) => Ok(self.variable(text)?.global.clone()),
             Symbol::Function(header) => {
                 let Signature { of_result, of_function, .. } = self.signature(header)?;
-                let space = of_function.address_space.unwrap_or(self.layout.space('P'));
+                let space = of_function.address_space.unwrap_or(self.layout.code_space());
                 Ok(Arc::new(Global {
                     nonnull: space == 0 && !of_result.has(EXTERN_WEAK),
+                    align_log2: self.layout.function_align(of_function.align).trailing_zeros(),
                     ..Global::default()
                 }))
             }

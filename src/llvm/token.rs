@@ -3,6 +3,7 @@
 //! Brackets are matched as they are lexed, so a group is skipped in one step and without recursion.
 
 use super::fault::{Fault, Parsed};
+use super::text::{UNCLOSED_COMMENT, comment_length};
 use logos::{Lexer, Logos};
 use std::{ops::Range, str::FromStr};
 
@@ -59,6 +60,7 @@ pub(super) enum Kind {
     #[regex(r"\.\.\.|\||:")]
     Punctuation,
     #[token(";", comment)]
+    #[token("/*", comment)]
     Comment,
     End,
 }
@@ -67,9 +69,9 @@ fn quoted(lexer: &mut Lexer<'_, Kind>) -> bool {
     memchr::memchr(b'"', lexer.remainder().as_bytes()).map(|end| lexer.bump(end + 1)).is_some()
 }
 
-fn comment(lexer: &mut Lexer<'_, Kind>) {
-    let rest = lexer.remainder();
-    lexer.bump(memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len()));
+fn comment(lexer: &mut Lexer<'_, Kind>) -> bool {
+    let opener = lexer.span();
+    comment_length(&lexer.source()[opener.start..]).map(|length| lexer.bump(length - opener.len())).is_some()
 }
 
 macro_rules! opcodes {
@@ -163,6 +165,7 @@ impl<'a> Tokens<'a> {
                 Err(()) if lexer.slice().ends_with('"') => {
                     return Err(Fault::new(start, "this string is never closed"));
                 }
+                Err(()) if lexer.slice() == "/*" => return Err(Fault::new(start, UNCLOSED_COMMENT)),
                 Err(()) => return Err(Fault::new(start, "unexpected character")),
             };
             tokens.push(Token { kind, start, end, extent: 1 });
@@ -217,14 +220,19 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.tokens.first().map_or(self.end, |token| token.start)
     }
 
-    /// The source from `start` up to the next token, without trailing space.
-    pub(super) fn since(&self, start: u32) -> &'a str {
-        self.source[start as usize..self.offset() as usize].trim_ascii_end()
+    fn tokens_until(&self, later: &Self) -> &'t [Token] {
+        &self.tokens[..self.tokens.len() - later.tokens.len()]
+    }
+
+    /// The source of the tokens before `later`.
+    pub(super) fn text_until(&self, later: &Self) -> &'a str {
+        let last = self.tokens_until(later).last();
+        last.map_or("", |last| &self.source[self.offset() as usize..last.end as usize])
     }
 
     /// The names of the globals at any depth before `later`, as written and without their sigils.
     pub(super) fn globals_until(&self, later: &Self) -> impl Iterator<Item = &'a str> + use<'t, 'a> {
-        let (source, tokens) = (self.source, &self.tokens[..self.tokens.len() - later.tokens.len()]);
+        let (source, tokens) = (self.source, self.tokens_until(later));
         let globals = tokens.iter().filter(|token| token.kind == Kind::Global);
         globals.map(move |token| &source[token.start as usize + 1..token.end as usize])
     }

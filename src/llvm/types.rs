@@ -3,9 +3,11 @@
 //! A pointer's pointee is never looked at, so a valid type is finite. A function type stands for its result.
 
 use super::fault::{Fault, Parsed};
+use super::layout::Layout;
 use super::name::canonical;
 use super::token::{Cursor, Kind};
-use super::{MAX_NESTING, Module};
+use super::{MAX_NESTING, Module, decode};
+use crate::expr::unescape;
 use crate::ir::Type;
 use crate::num::Width;
 use std::sync::Arc;
@@ -77,8 +79,9 @@ impl Ty {
     }
 
     /// The bits that it takes as an element of a vector.
-    pub(super) fn bits(&self) -> Option<u64> {
+    pub(super) fn bits(&self, layout: &Layout) -> Option<u64> {
         match self.model() {
+            Type::Pointer { space, .. } => Some(layout.pointer(space).width.bits().into()),
             Type::Int(width) => Some(width.bits().into()),
             _ => self.size?.checked_mul(8),
         }
@@ -111,16 +114,19 @@ impl<'a> Module<'a> {
             return Ok(None);
         }
         let mut inside = cursor.group(Kind::Paren)?;
-        match inside.text().strip_prefix('"').and_then(|name| name.chars().next()) {
-            Some(letter) => Ok(Some(self.layout.space(letter))),
-            None => inside.number().map(Some),
+        if inside.peek() != Kind::String {
+            return inside.number().map(Some);
         }
+        let unnamed = || {
+            Fault::new(inside.offset(), format!("the data layout names no address space {}", inside.text()))
+        };
+        self.layout.named_space(&decode(unescape(inside.text()))).ok_or_else(unnamed).map(Some)
     }
 
     fn pointer(&self, space: u32) -> Ty {
         let layout = self.layout.pointer(space);
         let size = u64::from(layout.width.bits().div_ceil(8));
-        Ty::new(Shape::Scalar(Type::Pointer { width: layout.index, space }), Some(size), layout.align)
+        Ty::new(Shape::Scalar(self.layout.pointer_type(space)), Some(size), layout.align)
     }
 
     fn nested_type(&self, cursor: &mut Cursor<'_, 'a>, depth: u16) -> Parsed<Ty> {
@@ -174,9 +180,10 @@ impl<'a> Module<'a> {
 
     fn primitive(&self, word: &str) -> Ty {
         let bits = match word {
+            "x86_mmx" => return Ty::new(Shape::Scalar(Type::Other), Some(8), self.layout.align('v', 64)),
             "half" | "bfloat" => 16,
             "float" => 32,
-            "double" | "x86_mmx" => 64,
+            "double" => 64,
             "x86_fp80" => 80,
             "fp128" | "ppc_fp128" => 128,
             "void" => return Ty::without_size(Shape::Void),
@@ -204,7 +211,7 @@ impl<'a> Module<'a> {
         inside.finish()?;
         let (scalable, depth) = (scalable || element.scalable, element.depth);
         let (size, align, shape) = if vector {
-            let bits = element.bits().and_then(|bits| bits.checked_mul(length));
+            let bits = element.bits(&self.layout).and_then(|bits| bits.checked_mul(length));
             let align = bits.map_or(1, |bits| self.layout.align('v', bits));
             (bits.map(|bits| bits.div_ceil(8)), align, Shape::Vector(element))
         } else {

@@ -45,6 +45,9 @@ fn broken_ssa_gets_its_line_and_column() {
         ("§br i8 %x, label %a, label %a\na:\n ret i8 0", "i1 is expected"),
         ("%y = zext §i8 %x to i4\n ret i8 0", "cannot turn i8 into i4"),
         ("ret §i16 0", "result type"),
+        ("/* a\n b */ ret /* c */ i8 §%y", "%y is never defined"),
+        ("ret i8 0 §/*/", "this comment is never closed"),
+        ("%p = load i8, ptr addrspace(§\"Global\") null\n ret i8 0", "names no address space \"Global\""),
         ("%y = add i8 %x, 1\n§a:\n ret i8 0", "ends without a terminator"),
         ("%y = §frobnicate i8 %x\n ret i8 0", "an instruction"),
         ("%y = icmp §less i8 %x, 1\n ret i8 0", "a comparison"),
@@ -63,7 +66,7 @@ fn broken_ssa_gets_its_line_and_column() {
         let before = marked.split('§').next().unwrap();
         let expected = (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
         let clean = marked.replace('§', "");
-        for text in [format!("\u{feff}{}", clean.replace('\n', "\r\n")), clean] {
+        for text in [format!("\u{feff}{}", clean.replace('\n', "\r\n")), clean.replace('\n', "\r"), clean] {
             let error = read(&text).expect_err(body);
             let place = error.place().unwrap();
             assert_eq!((place.line(), place.column()), expected, "{error} in {body}");
@@ -101,14 +104,25 @@ fn a_broken_function_spares_the_others() {
 fn files_as_people_save_them_read_the_same() {
     let clean = behaviour(BASICS);
     assert!(clean.len() > 100);
+    let bare: String = BASICS.lines().flat_map(|line| [line.split(';').next().unwrap(), "\n"]).collect();
+    let loops =
+        |text: &str| Vec::from_iter(Module::parse(text).unwrap().functions().map(|it| it.may_have_loop()));
     for text in [
         BASICS.replace('\n', "\r\n"),
         format!("\u{feff}{BASICS}"),
+        BASICS.replace('\n', "\r"),
+        BASICS.replace('\n', " ; /* \r"),
+        bare.replace('\n', " /* ; } \" \ndefine @ # { */ "),
+        bare.replace('\n', "/**/\n"),
+        bare.replace(" = ", " /* = */ = /***/ ")
+            .replace("label %", "label /* a */ %")
+            .replace(" #", " /* #9 */ #"),
         BASICS.trim_end().to_owned(),
         BASICS.replace("  ", "\t"),
         BASICS.replace('\n', " ; größe } \"\n"),
     ] {
         assert_eq!(behaviour(&text), clean);
+        assert!(loops(&text).into_iter().zip(loops(BASICS)).all(|(may, does)| may || !does));
     }
 }
 
@@ -138,7 +152,11 @@ fn braces_in_a_header_are_not_the_body() {
 
 #[test]
 fn other_kinds_of_file_get_a_remedy() {
-    let remedy = |bytes: &[u8]| read(&String::from_utf8_lossy(bytes)).unwrap_err().to_string();
+    let remedy = |bytes: &[u8]| {
+        let error = read(&scev::llvm::decode(bytes.into())).unwrap_err().to_string();
+        assert_eq!(read(&String::from_utf8_lossy(bytes)).unwrap_err().to_string(), error);
+        error
+    };
     assert!(remedy(b"BC\xc0\xde\x35\x14\0\0").contains("llvm-dis"));
     assert!(remedy(b"\xff\xfed\0e\0f\0").contains("UTF-8"));
     assert!(remedy(include_bytes!("../../examples/basics.c")).contains("-emit-llvm"));

@@ -28,7 +28,7 @@ impl Evolution<'_> {
             Op::Parameter(index) => return self.parameter(scope, value, site.block, *index),
             Op::Call(call) => return self.operand(scope, call.returned?, site).map(Form::Settled),
             Op::VScale => return Some(Form::Settled(self.vscale(width))),
-            Op::Load(access, address) if !access.ordered => {
+            Op::Load(access, address) if access.is_plain() => {
                 return self.constant_load(scope, *address, site, width);
             }
             Op::Load(..) | Op::Opaque(_) | Op::FunnelShift { .. } => return None,

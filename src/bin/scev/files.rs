@@ -85,8 +85,9 @@ pub fn are_ir(arguments: &[String]) -> Result<bool, Failure> {
         return Ok(arguments.iter().any(|argument| is_file(argument.as_ref())));
     }
     let (_, text) = read("-".as_ref())?;
+    let mut starts = text.split(['\n', '\r']).flat_map(|line| line.split("*/"));
     let is_ir = text.contains('\0')
-        || text.lines().any(|line| line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with("define "));
+        || starts.any(|line| line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with("define "));
     *PEEKED.lock().unwrap_or_else(PoisonError::into_inner) = Some(text);
     Ok(is_ir)
 }
@@ -115,10 +116,7 @@ pub fn read(path: &Path) -> Result<(String, String), Failure> {
         _ => std::fs::File::open(path).and_then(|mut file| fill(&mut file, size(path))),
     };
     result.map_err(|error| Failure::new(format_args!("cannot read {name}: {error}")))?;
-    // The same text as `from_utf8_lossy` gives, without a copy of a valid file.
-    let text =
-        String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
-    Ok((name, text))
+    Ok((name, scev::llvm::decode(bytes)))
 }
 
 /// Whether `wanted` names the function: by its symbol, or demangled, with or without C++'s parameters.

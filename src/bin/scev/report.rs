@@ -50,7 +50,7 @@ impl Failure {
         let Some((before, after)) = source.split_at_checked(span.start) else {
             return Failure::new(format_args!("{origin}:{error}"));
         };
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let start = before.rfind(['\r', '\n']).map_or(0, |newline| newline + 1);
         let end = span.start + after.find(['\r', '\n']).unwrap_or(after.len());
         let mark = AnnotationKind::Primary.span(span.start - start..span.end.clamp(span.start, end) - start);
         let snippet = Snippet::source(&source[start..end]).line_start(place.line()).path(origin);

@@ -155,7 +155,7 @@ impl<'f> Machine<'f, '_> {
                 match data
                     .ty
                     .width()
-                    .filter(|_| !access.ordered)
+                    .filter(|_| access.is_plain())
                     .and_then(|width| self.memory.constant(&pointer, width))
                 {
                     Some(known) => Some(known.into()),

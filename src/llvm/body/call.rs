@@ -87,7 +87,7 @@ impl<'a> Reader<'_, 'a> {
         if !cursor.eat_word("asm") {
             let layout = &self.module.layout;
             return self
-                .operand(cursor, layout.pointer_type(space.unwrap_or(layout.space('P'))))
+                .operand(cursor, layout.pointer_type(space.unwrap_or(layout.code_space())))
                 .map(Callee::Pointer);
         }
         let side_effects = cursor.eat_word("sideeffect");

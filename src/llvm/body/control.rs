@@ -86,7 +86,7 @@ fn allow_second_returns(function: &mut Function, blocks: &[Block]) {
 }
 
 /// For each block that lies on a cycle, the number of its strongly connected component.
-fn cycles(function: &Function) -> Vec<Option<usize>> {
+pub(super) fn cycles(function: &Function) -> Vec<Option<usize>> {
     let edges = function.layout.iter().flat_map(|&block| function.successors(block));
     let node = |block: Block| NodeIndex::new(block.index());
     let graph = DiGraph::<(), ()>::from_edges(edges.map(|(edge, target)| (node(edge.from), node(target))));

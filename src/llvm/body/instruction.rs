@@ -132,6 +132,9 @@ impl<'a> Reader<'_, 'a> {
         let operands = self.pair(cursor, ty.model())?;
         Ok(match (predicate, ty.shape) {
             (_, Shape::Vector(..)) => Instruction::pure(opcode, &operands, Type::Other),
+            (_, Shape::Scalar(Type::Other)) if !self.module.layout.is_known => {
+                Instruction::pure(opcode, &operands, Type::BOOL)
+            }
             (Some(predicate), _) => {
                 Instruction { flags, ..Instruction::new(Op::Compare(predicate, operands), Type::BOOL) }
             }
@@ -160,7 +163,7 @@ impl<'a> Reader<'_, 'a> {
             ("bitcast", ..) if from == to => (Cast::Copy, Flags::NONE),
             ("ptrtoint" | "ptrtoaddr", Type::Pointer { width, space }, Type::Int(to)) => {
                 // The bits above the address are not modelled.
-                if !layout.is_integral(space) || (to > width && layout.pointer(space).width > width) {
+                if !layout.is_integral(space) || (to > width && layout.is_wide(space)) {
                     return opaque();
                 }
                 (Cast::resize(Unsigned, width, to), Flags::NONE)

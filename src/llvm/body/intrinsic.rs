@@ -56,8 +56,10 @@ impl Reader<'_, '_> {
             (["assume", ..], &[condition], None) => Op::Assume(condition),
             (["experimental", "guard", _], &[condition, ..], None) => Op::Guard(condition),
             (["vscale", ..], [], Some(Type::Int(_))) => Op::VScale,
-            (["ptrmask", ..], &[pointer, mask], Some(ty @ Type::Pointer { width, .. }))
-                if type_of(pointer) == ty && type_of(mask) == Type::Int(width) =>
+            (["ptrmask", ..], &[pointer, mask], Some(ty @ Type::Pointer { width, space }))
+                if type_of(pointer) == ty
+                    && type_of(mask) == Type::Int(width)
+                    && self.module.layout.is_integral(space) =>
             {
                 Op::Binary(BinaryOp::And, [pointer, mask])
             }

@@ -57,7 +57,9 @@ impl<'a> Reader<'_, 'a> {
         for (position, &index) in operands[1..].iter().enumerate() {
             match &ty.shape {
                 _ if position == 0 => {}
-                Shape::Vector(element) if element.bits() != element.stride()?.checked_mul(8) => {
+                Shape::Vector(element)
+                    if element.bits(&self.module.layout) != element.stride()?.checked_mul(8) =>
+                {
                     return None;
                 }
                 Shape::Array(element) | Shape::Vector(element) => ty = element,
@@ -93,6 +95,9 @@ impl<'a> Reader<'_, 'a> {
         if cursor.skipped().text() == "addrspace" && cursor.eat(Kind::Comma) {
             space = self.module.address_space(cursor)?.unwrap_or(0);
         }
+        if !self.module.layout.is_known {
+            return Ok(impure("alloca", &[], Effects::default(), Some(Type::Other)));
+        }
         let mut slot = Instruction::new(Op::Alloca { size }, self.module.layout.pointer_type(space));
         slot.stated.marks =
             if space == 0 && !self.function.null_is_valid { NOUNDEF | NONNULL } else { NOUNDEF };
@@ -102,17 +107,31 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// A load or a store.
-    pub(super) fn access(&mut self, cursor: &mut Cursor<'_, 'a>, opcode: &str) -> Parsed<Instruction> {
+    pub(super) fn access(
+        &mut self,
+        cursor: &mut Cursor<'_, 'a>,
+        opcode: &'static str,
+    ) -> Parsed<Instruction> {
         let (atomic, volatile) = (cursor.eat_word("atomic"), cursor.eat_word("volatile"));
         let ty = self.module.ty(cursor)?;
         let stored = (opcode == "store").then(|| self.operand(cursor, ty.model())).transpose()?;
         cursor.comma()?;
         let address = self.typed(cursor)?;
         alignment(cursor)?;
-        let access = Access { size: ty.fixed_size(), volatile, ordered: atomic || volatile };
-        Ok(match stored {
-            Some(stored) => Instruction::new(Op::Store(access, [address, stored]), None),
-            None => Instruction::new(Op::Load(access, address), ty.model()),
+        let layout = &self.module.layout;
+        let is_whole = match ty.model() {
+            Type::Pointer { space, .. } => layout.is_integral(space) && !layout.is_wide(space),
+            model => model != Type::Other,
+        };
+        let access = Access { size: ty.fixed_size(), volatile, ordered: atomic || volatile, is_whole };
+        let (op, ty) = match stored {
+            Some(stored) => (Op::Store(access, [address, stored]), None),
+            None => (Op::Load(access, address), Some(ty.model())),
+        };
+        Ok(if layout.is_known {
+            Instruction::new(op, ty)
+        } else {
+            impure(opcode, op.operands(), op.effects(), ty)
         })
     }
 

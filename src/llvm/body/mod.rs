@@ -10,6 +10,7 @@ mod intrinsic;
 mod memory;
 mod operand;
 mod phi;
+mod pointer;
 mod scope;
 mod terminator;
 
@@ -21,6 +22,7 @@ use super::token::{self, Cursor, Kind};
 use crate::ir::{BinaryOp, Block, Flags, Function, Op, Opaque, Terminator, Type, Value, ValueData, verify};
 use crate::num::{Int, Sign};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// An estimate, to size tables with.
 const TOKENS_PER_VALUE: usize = 10;
@@ -57,7 +59,7 @@ struct Reader<'m, 'a> {
     scope: scope::Scope<'a>,
     integers: FxHashMap<(Type, Int), Value>,
     /// Every other constant, by its text.
-    constants: FxHashMap<(Type, &'a str), Value>,
+    constants: FxHashMap<(Type, Cow<'a, str>), Value>,
     /// How many constant expressions enclose the cursor.
     nesting: u16,
     phis: phi::Phis,
@@ -80,7 +82,8 @@ pub(super) fn read<'a>(
     function.reserve(values);
     function.must_progress = signature.of_function.has(MUST_PROGRESS);
     function.will_return = signature.of_function.has(WILL_RETURN);
-    function.null_is_valid = signature.of_function.has(NULL_IS_VALID);
+    // The index bits of a wide pointer may be zero although it is not null.
+    function.null_is_valid = signature.of_function.has(NULL_IS_VALID) || module.layout.is_wide(0);
     function.big_endian = module.layout.big_endian;
     function.vscale_range = signature.of_function.vscale_range;
     function.returns_noundef = signature.of_result.has(NOUNDEF);
@@ -190,6 +193,7 @@ impl<'a> Reader<'_, 'a> {
         if !self.checked.is_empty() {
             self.resolve_overflow_checks();
         }
+        self.resolve_wide_comparisons();
         self.resolve_hidden_control();
         Ok(self.function)
     }

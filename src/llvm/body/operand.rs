@@ -47,8 +47,13 @@ impl<'a> Reader<'_, 'a> {
             }
             _ => {
                 let start = *cursor;
-                skip_constant(cursor, ty)?;
-                let key = (ty, cursor.since(start.offset()));
+                skip_constant(cursor, ty, self.module.layout.may_be_pointer(ty))?;
+                let text = start.text_until(cursor);
+                // A global has one address, however its name is spelled.
+                let key = match (start.peek() == Kind::Global).then(|| canonical(&text[1..])) {
+                    Some(name) if name != text[1..] => (ty, ["@", &name].concat().into()),
+                    _ => (ty, text.into()),
+                };
                 if let Some(&known) = self.constants.get(&key) {
                     return Ok(known);
                 }
@@ -63,7 +68,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn constant(&mut self, cursor: Cursor<'_, 'a>, ty: Type) -> Parsed<Value> {
         let instruction = match (cursor.peek(), cursor.text()) {
-            (Kind::Global, _) => return self.global(cursor, ty),
+            (Kind::Global, _) if ty.is_pointer() => return self.global(cursor, ty),
             (Kind::Opcode, _) if ty != Type::Other => self.expression(cursor, ty)?,
             (_, "undef") => Instruction::new(Op::Undef, ty),
             (_, "poison") => Instruction::new(Op::Poison, ty),
@@ -123,11 +128,11 @@ impl<'a> Reader<'_, 'a> {
 }
 
 /// Passes a constant that is no plain integer, if it can be of this type.
-fn skip_constant(cursor: &mut Cursor<'_, '_>, ty: Type) -> Parsed<()> {
+fn skip_constant(cursor: &mut Cursor<'_, '_>, ty: Type, may_be_pointer: bool) -> Parsed<()> {
     let fits = match (cursor.peek(), cursor.text()) {
         (Kind::Opcode, _) | (_, "undef" | "poison") => true,
         (Kind::Global, _) | (_, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth") => {
-            ty.is_pointer()
+            may_be_pointer
         }
         (Kind::Float | Kind::Bracket | Kind::Brace | Kind::Angle | Kind::ConstantWord, _) => {
             ty == Type::Other
