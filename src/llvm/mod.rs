@@ -37,7 +37,7 @@ mod triple;
 mod types;
 
 pub use claims::Printout;
-pub(crate) use claims::{Printed, PrintedCount};
+pub(crate) use claims::{Measure, Printed, PrintedCount, PrintedForm};
 pub use debug::{DebugInfo, Location};
 pub use module::{Definition, Module};
 pub use text::decode;

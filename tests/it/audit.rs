@@ -1,5 +1,9 @@
 //! The audit, on saved output of LLVM and on claims that are known to be true or false.
 
+mod checks;
+mod kinds;
+mod seeded;
+
 use crate::generator::Generator;
 use scev::audit::{Claim, ClaimKind, Counterexample, Verdict, verdicts};
 use scev::ir::Function;
@@ -103,7 +107,8 @@ fn every_format_is_read_and_true_claims_are_proved() {
                 *kinds.entry(claim.kind()).or_insert(0) += 1;
             }
         }
-        assert_eq!(Vec::from_iter(kinds.keys().copied()), ClaimKind::ALL, "LLVM {version}");
+        let printed = ClaimKind::ALL.iter().filter(|&&kind| kind != ClaimKind::NeverTaken);
+        assert!(kinds.keys().eq(printed), "LLVM {version}: {kinds:?}");
         assert_eq!(kinds[&ClaimKind::Exact], 4, "LLVM {version}");
     }
 }

@@ -1,12 +1,9 @@
-//! Claims, and the names that they use.
-//!
-//! A claim is about defined runs only. It names values and loops as the function does, and may use only those that
-//! are available where it is made.
+//! Claims, as an analysis states them. Each is about defined runs only.
 
-use crate::expr::{Expr, Kind, Loop, Variable, WrapFlags};
-use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
+use super::statement::{Assertion, Count, Course, Premise, Property, Site, Statement};
+use crate::expr::{Expr, Kind, Op, WrapFlags};
 use crate::num::Int;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use std::fmt;
 
 /// What a [`Claim`] is about. It prints in lower case.
@@ -15,29 +12,44 @@ use std::fmt;
 pub enum ClaimKind {
     /// A loop's backedge-taken count.
     Exact,
-    /// A count or a maximum that holds under assumptions.
+    /// A count, a maximum or a value's expression that holds under assumptions.
     Predicated,
     /// A bound on the count, which may be exact at one of several exits.
     Max,
     /// A value's expression.
     Value,
-    /// One wrap flag at the top of that expression.
+    /// One wrap flag in the expression of another claim.
     Flag,
     /// An interval that holds a value.
     Range,
+    /// An exit that no run takes, perhaps under conditions.
+    NeverTaken,
+    /// What a value is when its loop is left.
+    ExitValue,
+    /// A divisor of the count plus one.
+    TripMultiple,
 }
 
 impl ClaimKind {
     /// Every kind, in order.
-    pub const ALL: &[ClaimKind] =
-        &[Self::Exact, Self::Predicated, Self::Max, Self::Value, Self::Flag, Self::Range];
+    pub const ALL: &[ClaimKind] = &[
+        Self::Exact,
+        Self::Predicated,
+        Self::Max,
+        Self::Value,
+        Self::Flag,
+        Self::Range,
+        Self::NeverTaken,
+        Self::ExitValue,
+        Self::TripMultiple,
+    ];
 
-    /// Whether it is about a loop's count, and not a value.
+    /// Whether it is `exact`, `predicated` or `max`.
     pub fn is_count(self) -> bool {
         matches!(self, Self::Exact | Self::Predicated | Self::Max)
     }
 
-    /// `exact`, `predicated`, `max`, `value`, `flag` or `range`.
+    /// `exact`, `predicated`, `max`, `value`, `flag`, `range`, `never-taken`, `exit-value` or `trip-multiple`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
@@ -46,6 +58,9 @@ impl ClaimKind {
             Self::Value => "value",
             Self::Flag => "flag",
             Self::Range => "range",
+            Self::NeverTaken => "never-taken",
+            Self::ExitValue => "exit-value",
+            Self::TripMultiple => "trip-multiple",
         }
     }
 }
@@ -58,106 +73,162 @@ impl fmt::Display for ClaimKind {
 
 /// Something that an analysis says of one loop or value. It prints as the analysis put it.
 ///
-/// Variables and loops in its expressions are matched to the function by name.
+/// Variables and loops in its expressions are matched to the function by name. An expression is evaluated on frozen
+/// operands, and must not divide by zero. Its wrap flags are claims of their own: see [`Claim::with_flags`].
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub(super) subject: String,
     pub(super) kind: ClaimKind,
     pub(super) text: String,
     /// Or why it could not be read.
-    pub(super) content: Result<Content, String>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Content {
-    Count { expr: Expr, is_exact: bool, exit: Option<String>, premises: Vec<Premise> },
-    About(Property),
-}
-
-/// A condition of a count.
-#[derive(Clone, Debug)]
-pub(super) enum Premise {
-    /// An `i1` that is true on entry.
-    Holds(Expr),
-    /// A recurrence keeps this flag throughout the loop.
-    NoWrap(Expr, WrapFlags),
-}
-
-/// What holds of a value whenever it is not poison.
-#[derive(Clone, Debug)]
-pub(super) enum Property {
-    Equals(Expr),
-    Keeps(Expr, WrapFlags),
-    /// A wrapping, half-open interval. Equal ends make it empty.
-    Within(Int, Int),
-}
-
-/// A claim whose names were found.
-pub(super) enum Statement {
-    Count(Count),
-    About(Value, Property),
-}
-
-/// No run takes more backedges than `expr`. If it is exact, none takes fewer and leaves: by `exit`, if one is named.
-pub(super) struct Count {
-    pub header: Block,
-    pub expr: Expr,
-    pub is_exact: bool,
-    pub exit: Option<Block>,
-    pub premises: Vec<Premise>,
+    pub(super) content: Result<Statement<String, String>, String>,
 }
 
 impl Claim {
-    fn count(header: &str, count: &Expr, kind: ClaimKind, text: String, premises: Vec<Premise>) -> Claim {
-        let content =
-            Content::Count { expr: count.clone(), is_exact: kind != ClaimKind::Max, exit: None, premises };
-        Claim { subject: header.into(), kind, text, content: Ok(content) }
+    pub(super) fn new(
+        subject: &str,
+        kind: ClaimKind,
+        text: String,
+        assertion: Assertion<String, String>,
+    ) -> Claim {
+        Claim {
+            subject: subject.into(),
+            kind,
+            text,
+            content: Ok(Statement { premises: Vec::new(), assertion }),
+        }
+    }
+
+    /// A claim about the count of a loop, or of the exit from one block.
+    pub(super) fn count(header: &str, expr: &Expr, is_exact: bool, exit: Option<&str>) -> Claim {
+        let kind = if is_exact && exit.is_none() { ClaimKind::Exact } else { ClaimKind::Max };
+        let text = format!(
+            "{}{}backedge-taken count is {}",
+            exit.map(|from| format!("leaving from {from}, ")).unwrap_or_default(),
+            if is_exact { "" } else { "max " },
+            expr.as_constant().map_or_else(|| expr.to_string(), Int::to_string),
+        );
+        let count = Count { expr: expr.clone(), is_exact, exit: exit.map(String::from) };
+        Claim::new(header, kind, text, Assertion::Loop(header.into(), Course::Count(count)))
+    }
+
+    /// The claim, for the runs in which all of `checks` are true on entry to a loop.
+    pub(super) fn provided(mut self, kind: ClaimKind, header: &str, checks: &[Expr]) -> Claim {
+        let text = with_conditions(&self.text, &Vec::from_iter(checks.iter().map(Expr::to_string)));
+        if let Ok(statement) = &mut self.content {
+            let premise = |check: &Expr| Premise { header: header.into(), expr: check.clone(), flag: None };
+            statement.premises.extend(checks.iter().map(premise));
+        }
+        Claim { kind, text, ..self }
     }
 
     /// The loop with this header, such as `%loop`, takes its backedge `count` times.
     pub fn exact(header: &str, count: &Expr) -> Claim {
-        Claim::count(header, count, ClaimKind::Exact, format!("backedge-taken count is {count}"), Vec::new())
+        Claim::count(header, count, true, None)
     }
 
     /// It does so whenever all the `i1` expressions in `checks` are true on entry.
     pub fn predicated(header: &str, count: &Expr, checks: &[Expr]) -> Claim {
-        let conditions: Vec<String> = checks.iter().map(Expr::to_string).collect();
-        let text = with_conditions(&format!("backedge-taken count is {count}"), &conditions);
-        Claim::count(
-            header,
-            count,
-            ClaimKind::Predicated,
-            text,
-            checks.iter().cloned().map(Premise::Holds).collect(),
-        )
+        Claim::exact(header, count).provided(ClaimKind::Predicated, header, checks)
     }
 
     /// It never takes its backedge more than `most` times.
     pub fn max(header: &str, most: &Expr) -> Claim {
-        Claim::count(header, most, ClaimKind::Max, format!("max backedge-taken count is {most}"), Vec::new())
+        Claim::count(header, most, false, None)
     }
 
-    /// The value with this name equals `expr` unless it is poison, and one claim more for each flag at the top of `expr`.
+    /// No run leaves the loop by an edge between these blocks, if all of `checks` were true on entry.
+    pub fn never_taken(header: &str, from: &str, to: &str, checks: &[Expr]) -> Claim {
+        let (kind, text) = (ClaimKind::NeverTaken, format!("the exit from {from} to {to} is never taken"));
+        let assertion = Assertion::Loop(header.into(), Course::Avoids(from.into(), to.into()));
+        Claim::new(header, kind, text, assertion).provided(kind, header, checks)
+    }
+
+    /// A run that leaves the loop has entered its header a multiple of `factor` times, if all of `checks` were true
+    /// on entry.
+    pub fn trip_multiple(header: &str, factor: &Int, checks: &[Expr]) -> Claim {
+        let (kind, text) = (ClaimKind::TripMultiple, format!("trip multiple is {factor}"));
+        let assertion = Assertion::Loop(header.into(), Course::Multiple(factor.clone()));
+        Claim::new(header, kind, text, assertion).provided(kind, header, checks)
+    }
+
+    /// The value with this name equals `expr` unless it is poison, and one claim more for each flag in `expr`.
     pub fn value(name: &str, expr: &Expr) -> Vec<Claim> {
-        Claim::printed_value(name, expr, &expr.to_string())
+        Claim::equals(name, expr, expr.to_string()).with_flags()
     }
 
-    pub(super) fn printed_value(name: &str, expr: &Expr, text: &str) -> Vec<Claim> {
-        let flags = [WrapFlags::NUW, WrapFlags::NSW, WrapFlags::NW, WrapFlags::NUSW, WrapFlags::NSSW];
-        let flags = flags.into_iter().filter(|&flag| expr.flags().contains(flag)).map(|flag| {
-            Claim::about(
-                name,
-                ClaimKind::Flag,
-                format!("{flag} on {text}"),
-                Property::Keeps(expr.clone(), flag),
-            )
+    /// The value with this name equals `expr` unless it is poison, if all of `checks` were true on entry to the loop.
+    pub fn predicated_value(header: &str, name: &str, expr: &Expr, checks: &[Expr]) -> Claim {
+        Claim::equals(name, expr, expr.to_string()).provided(ClaimKind::Predicated, header, checks)
+    }
+
+    /// If the value with this name is computed in the iteration that leaves its innermost loop, it is poison or
+    /// equals `expr`, which is in values that are known on entry.
+    pub fn exit_value(name: &str, expr: &Expr) -> Claim {
+        let assertion = Assertion::At(Site::Exit(name.into()), Property::Equals(expr.clone()));
+        Claim::new(name, ClaimKind::ExitValue, format!("on exit {expr}"), assertion)
+    }
+
+    pub(super) fn equals(name: &str, expr: &Expr, text: String) -> Claim {
+        let assertion = Assertion::At(Site::Value(name.into()), Property::Equals(expr.clone()));
+        Claim::new(name, ClaimKind::Value, text, assertion)
+    }
+
+    pub(super) fn within(name: &str, start: Int, end: Int, text: String) -> Claim {
+        let assertion = Assertion::At(Site::Value(name.into()), Property::Within(start, end));
+        Claim::new(name, ClaimKind::Range, text, assertion)
+    }
+
+    /// This claim, and then one for each wrap flag anywhere in its expression and its conditions.
+    pub fn with_flags(self) -> Vec<Claim> {
+        let Ok(statement) = &self.content else { return vec![self] };
+        let mut flags = Vec::new();
+        if let Some((site, expr)) = statement.assertion.evaluated() {
+            // LLVM's flags do not rest on its predicates that a recurrence does not wrap.
+            let checks: Vec<_> = statement.premises.iter().filter(|it| it.flag.is_none()).cloned().collect();
+            let place = match (self.kind, &statement.assertion) {
+                (ClaimKind::Value, _) => "",
+                (ClaimKind::ExitValue, _) => ", in the exit value",
+                (_, Assertion::At(..)) => ", in the predicated expression",
+                _ => ", in a count",
+            };
+            flags.extend(self.flags_in(expr, site, &checks, place));
+        }
+        for Premise { header, expr, .. } in &statement.premises {
+            flags.extend(self.flags_in(expr, Site::Header(header.clone()), &[], ", in a condition"));
+        }
+        flags.insert(0, self);
+        flags
+    }
+
+    fn flags_in(
+        &self,
+        expr: &Expr,
+        site: Site<String, String>,
+        premises: &[Premise<String>],
+        place: &str,
+    ) -> Vec<Claim> {
+        let (mut nodes, mut seen, mut may_skip) = (Vec::new(), FxHashSet::default(), false);
+        expr.visit(&mut |node| {
+            may_skip |= matches!(node.kind(), Kind::Apply(Op::UMinSeq, _));
+            nodes.extend((!node.flags().is_empty() && seen.insert(node)).then_some(node));
         });
-        let equals = Claim::about(name, ClaimKind::Value, text.into(), Property::Equals(expr.clone()));
-        std::iter::once(equals).chain(flags).collect()
-    }
-
-    pub(super) fn about(name: &str, kind: ClaimKind, text: String, property: Property) -> Claim {
-        Claim { subject: name.into(), kind, text, content: Ok(Content::About(property)) }
+        let mut claims = Vec::new();
+        for node in nodes.into_iter().rev() {
+            let flags = [WrapFlags::NUW, WrapFlags::NSW, WrapFlags::NW, WrapFlags::NUSW, WrapFlags::NSSW];
+            for flag in flags.into_iter().filter(|&flag| node.flags().contains(flag)) {
+                let whole = if may_skip { expr } else { node }.clone();
+                let assertion =
+                    Assertion::At(site.clone(), Property::Keeps { whole, node: node.clone(), flag });
+                claims.push(Claim {
+                    subject: self.subject.clone(),
+                    kind: ClaimKind::Flag,
+                    text: format!("{flag} on {node}{place}"),
+                    content: Ok(Statement { premises: premises.into(), assertion }),
+                });
+            }
+        }
+        claims
     }
 
     /// The name of the value, or of the loop's header.
@@ -179,141 +250,4 @@ impl fmt::Display for Claim {
 
 pub(super) fn with_conditions(text: &str, conditions: &[impl std::borrow::Borrow<str>]) -> String {
     if conditions.is_empty() { text.into() } else { format!("{text}, if {}", conditions.join(" and ")) }
-}
-
-/// What a variable stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Operand {
-    Value(Value),
-    VScale,
-}
-
-/// A function's values and blocks, by name. A name that several have finds nothing.
-pub(super) struct Names<'f> {
-    pub function: &'f Function,
-    pub cfg: &'f Cfg,
-    /// The globals that never change, with their sizes.
-    pub constants: Vec<(Value, usize)>,
-    values: FxHashMap<&'f str, Option<Value>>,
-    blocks: FxHashMap<&'f str, Option<Block>>,
-}
-
-fn table<'f, T>(entries: impl Iterator<Item = (&'f str, T)>) -> FxHashMap<&'f str, Option<T>> {
-    let mut table = FxHashMap::default();
-    for (name, item) in entries {
-        table.entry(name).and_modify(|known| *known = None).or_insert(Some(item));
-    }
-    table
-}
-
-impl<'f> Names<'f> {
-    pub(super) fn new(function: &'f Function, cfg: &'f Cfg) -> Names<'f> {
-        let values = table(function.values().map(|value| (function.value_name(value), value)));
-        let blocks = table(function.layout.iter().map(|&block| (function.block_name(block), block)));
-        let constants = function.values().filter_map(|value| match &function[value].op {
-            Op::Global(global) => Some((value, global.data.as_ref()?.bytes.len())),
-            _ => None,
-        });
-        Names { function, cfg, constants: constants.collect(), values, blocks }
-    }
-
-    pub(super) fn find_value(&self, name: &str) -> Result<Value, String> {
-        let value =
-            self.values.get(name).copied().flatten().filter(|&value| self.function.width(value).is_some());
-        value.ok_or_else(|| format!("the function has no integer or pointer named {name}"))
-    }
-
-    pub(super) fn find_block(&self, name: &str) -> Result<Block, String> {
-        self.blocks
-            .get(name)
-            .copied()
-            .flatten()
-            .ok_or_else(|| format!("the function has no block named {name}"))
-    }
-
-    pub(super) fn find_header(&self, name: &str) -> Result<LoopId, String> {
-        self.cfg.loop_headed_by(self.find_block(name)?).ok_or_else(|| format!("{name} heads no loop"))
-    }
-
-    pub(super) fn find_loop(&self, of: &Loop) -> Result<LoopId, String> {
-        self.find_header(of.name())
-    }
-
-    pub(super) fn find_operand(&self, variable: &Variable) -> Result<Operand, String> {
-        if variable.name() == "vscale" {
-            return Ok(Operand::VScale);
-        }
-        if !variable.name().starts_with(['%', '@']) {
-            return Err(format!("`{variable}` has no one value"));
-        }
-        let value = self.find_value(variable.name())?;
-        match self.function.width(value) == Some(variable.width()) {
-            true => Ok(Operand::Value(value)),
-            false => Err(format!("{variable} is not of type {}", variable.width())),
-        }
-    }
-
-    /// Whether `expr` has a meaning just after `position` in `block`, or on entry to the block if there is none.
-    fn check(&self, expr: &Expr, block: Block, position: Option<u32>) -> Result<(), String> {
-        expr.validate().map_err(|error| error.to_string())?;
-        let (mut result, after) = (Ok(()), position.map_or(0, |position| position + 1));
-        expr.visit(&mut |node| {
-            let is_there = match node.kind() {
-                Kind::Variable(variable) => self.find_operand(variable).map(|operand| match operand {
-                    Operand::Value(value) => self.cfg.is_available(self.function, value, block, after),
-                    Operand::VScale => true,
-                }),
-                Kind::AddRec(of, _) => self.find_loop(of).map(|id| {
-                    let header = self.cfg[id].header;
-                    self.cfg.dominates(header, block) && (header != block || position.is_some())
-                }),
-                _ => return,
-            };
-            match is_there {
-                Ok(true) => {}
-                Ok(false) => result = Err(format!("{node} is not available where the claim is made")),
-                Err(reason) => result = Err(reason),
-            }
-        });
-        result
-    }
-
-    /// The claim in terms of the function. `None` if it is about code that no run reaches.
-    pub(super) fn resolve(&self, claim: &Claim) -> Result<Option<Statement>, String> {
-        match claim.content.clone()? {
-            Content::Count { expr, is_exact, exit, premises } => {
-                let header = self.cfg[self.find_header(&claim.subject)?].header;
-                self.check(&expr, header, None)?;
-                for premise in &premises {
-                    match premise {
-                        Premise::Holds(check) => self.check(check, header, None)?,
-                        Premise::NoWrap(recurrence, _) => {
-                            self.check(recurrence, header, Some(0))?;
-                            recurrence
-                                .operands()
-                                .iter()
-                                .try_for_each(|operand| self.check(operand, header, None))?;
-                        }
-                    }
-                }
-                let exit = exit.filter(|_| is_exact).map(|name| self.find_block(&name)).transpose()?;
-                Ok(Some(Statement::Count(Count { header, expr, is_exact, exit, premises })))
-            }
-            Content::About(property) => {
-                let value = self.find_value(&claim.subject)?;
-                let data = &self.function[value];
-                let block = data.block.unwrap_or(self.function.entry());
-                if !self.cfg.is_reachable(block) {
-                    return Ok(None);
-                }
-                if let Property::Equals(expr) | Property::Keeps(expr, _) = &property {
-                    self.check(expr, block, Some(data.position))?;
-                    if Some(expr.width()) != data.ty.width() {
-                        return Err(format!("{} is not of type {}", claim.subject, expr.width()));
-                    }
-                }
-                Ok(Some(Statement::About(value, property)))
-            }
-        }
-    }
 }

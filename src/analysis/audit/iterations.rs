@@ -14,6 +14,9 @@ use crate::num::Int;
 const CARRIED: usize = 160;
 const EDGES: usize = 16;
 
+/// A loop whose count is at most this may be unrolled in full.
+pub(super) const UNROLLED: u64 = 128;
+
 /// How a loop ends.
 pub(super) struct Ending {
     pub facts: Vec<Fact>,
@@ -188,29 +191,43 @@ impl Model<'_> {
     /// For each of the first iterations, whether it takes a backedge and whether it takes one of `exits`, given
     /// that it is reached. Both are necessary conditions.
     pub(super) fn unroll(&mut self, id: LoopId, exits: &[EdgeId], iterations: u64) -> Option<Vec<[Term; 2]>> {
-        let [latch] = self.cfg[id].backedges[..] else { return None };
-        let ways = [&[latch], exits].map(|edges| {
+        let ways = [&self.cfg[id].backedges[..], exits].map(|edges| {
             let facts = self.ending_by(id, edges).0;
             self.terms.all(facts.iter().filter(|fact| fact.role != Role::Safety).map(|fact| fact.term))
         });
-        let (mut state, mut unrolled) = (self.loops[&id].free.clone(), Vec::new());
-        for at in 0..iterations {
-            let at = self.terms.constant(at);
-            let mut substitution = self.moving_to(id, at);
-            for &(parameter, word) in &state {
-                let (own, ty) = (self.words[parameter.index()]?, self.function[parameter].ty);
-                substitution.set(
-                    own.bits,
-                    self.terms.wrap(word.bits, word.width, super::semantics::natural_sign(ty)),
-                );
-                substitution.set(own.defined, word.defined);
-            }
-            unrolled.push(ways.map(|way| substitution.apply(&mut self.terms, way)));
-            for (parameter, word) in &mut state {
-                *word =
-                    self.next(id, *parameter, latch)?.map(|term| substitution.apply(&mut self.terms, term));
-            }
+        let mut state = self.loops[&id].free.clone();
+        let iteration = |at| {
+            let mut substitution = self.step(id, at, &mut state)?;
+            Some(ways.map(|way| substitution.apply(&mut self.terms, way)))
+        };
+        (0..iterations).map(iteration).collect()
+    }
+
+    /// What the parameters that have no closed form are if the present iteration is this one.
+    pub(super) fn parameters_in(&mut self, id: LoopId, iteration: u64) -> Option<Vec<Fact>> {
+        let mut state = self.loops[&id].free.clone();
+        (0..iteration).try_for_each(|at| self.step(id, at, &mut state).map(drop))?;
+        let fact = |(parameter, word): (Value, Word)| {
+            let own = self.words[parameter.index()]?;
+            Some(Fact { term: self.terms.receives(own, word), role: Role::Defines(own.bits) })
+        };
+        state.into_iter().map(fact).collect()
+    }
+
+    /// Takes `state`, those parameters in iteration `at`, to the next one. The result moves a term to iteration `at`.
+    fn step(&mut self, id: LoopId, at: u64, state: &mut [(Value, Word)]) -> Option<Substitution> {
+        let [latch] = self.cfg[id].backedges[..] else { return None };
+        let at = self.terms.constant(at);
+        let mut substitution = self.moving_to(id, at);
+        for &(parameter, word) in &*state {
+            let (own, ty) = (self.words[parameter.index()]?, self.function[parameter].ty);
+            substitution
+                .set(own.bits, self.terms.wrap(word.bits, word.width, super::semantics::natural_sign(ty)));
+            substitution.set(own.defined, word.defined);
         }
-        Some(unrolled)
+        for (parameter, word) in state {
+            *word = self.next(id, *parameter, latch)?.map(|term| substitution.apply(&mut self.terms, term));
+        }
+        Some(substitution)
     }
 }

@@ -5,8 +5,8 @@
 //! It is shown true on whole intervals of `j` by its bounds. Only instructions that are modelled exactly may be on the
 //! path, so the state after a leap is the very one that stepping would reach.
 
-use super::claim::Names;
 use super::formula::{Bounds, Substitution, Term, Terms};
+use super::names::Names;
 use super::semantics::Instruction;
 use super::word::Word;
 use crate::ir::interpret::{Event, Leap, State};

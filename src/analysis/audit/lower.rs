@@ -1,12 +1,13 @@
 //! A claim's expression as a formula at one spot.
 //!
-//! A variable that is poison may have any value, and so may a `umin` of it: only `umin_seq` stops poison. A claim must
-//! hold for all those values. Flags in the expression are never believed.
+//! It has the meaning that [`frozen`](super::frozen) gives it. Each choice of bits for poison is a variable that no fact
+//! constrains, so a goal that is proved holds for all of them. Flags in the expression are never believed.
 
-use super::claim::{Names, Operand};
 use super::facts::Context;
 use super::formula::{BitOp, Bounds, Term};
 use super::model::Model;
+use super::names::{Names, Operand};
+use super::statement::Premise;
 use super::word::{BITWISE_WIDTH, Word};
 use crate::expr::{Expr, Kind, Loop, Op, WrapFlags};
 use crate::num::Sign::{Signed, Unsigned};
@@ -27,19 +28,11 @@ pub(super) struct Lowering<'a, 'f> {
     first: Option<Term>,
     /// A word's `defined` says only whether it is made of poison; its value is the arbitrary one even then.
     done: FxHashMap<(usize, Option<Term>), Word>,
-    variables: FxHashMap<crate::ir::Value, Word>,
 }
 
 impl<'a, 'f> Lowering<'a, 'f> {
     pub(super) fn new(model: &'a mut Model<'f>, names: &'a Names<'f>, context: &'a Context) -> Self {
-        Lowering {
-            model,
-            names,
-            context,
-            first: None,
-            done: FxHashMap::default(),
-            variables: FxHashMap::default(),
-        }
+        Lowering { model, names, context, first: None, done: FxHashMap::default() }
     }
 
     fn knows(&self, term: Term) -> bool {
@@ -72,7 +65,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
             Kind::Variable(variable) => match self.names.find_operand(variable)? {
                 Operand::VScale => Word::new(width, self.model.vscale, Term::TRUE),
                 Operand::Value(value) => {
-                    self.variable(value).ok_or_else(|| format!("{variable} is never computed"))?
+                    self.variable(expr, value).ok_or_else(|| format!("{variable} is never computed"))?
                 }
             },
             Kind::Apply(op, operands) => {
@@ -92,7 +85,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
         Ok(word)
     }
 
-    fn variable(&mut self, value: crate::ir::Value) -> Option<Word> {
+    fn variable(&mut self, expr: &Expr, value: crate::ir::Value) -> Option<Word> {
         let word = self.model.words[value.index()]?;
         let is_sure = self.model.terms.conjuncts(word.defined).into_iter().all(|part| {
             let unless_first = self.first.map(|first| self.model.terms.any([first, part]));
@@ -101,22 +94,21 @@ impl<'a, 'f> Lowering<'a, 'f> {
         if is_sure {
             return Some(word.assumed_defined());
         }
-        if !self.variables.contains_key(&value) {
-            // An input that is poison has arbitrary bits already.
-            let is_arbitrary = self.model.terms.node(word.bits).is_variable()
-                && self.model.inputs.contains(&(value, word))
-                && self.model.terms.node(word.defined).is_variable();
-            let word = if is_arbitrary { word } else { self.arbitrary_if_poison(word) };
-            self.variables.insert(value, word);
-        }
-        Some(self.variables[&value])
+        // An input that is poison has arbitrary bits already, unless its attributes have narrowed their bounds.
+        let terms = &self.model.terms;
+        let is_arbitrary = [word.bits, word.defined].iter().all(|&term| terms.node(term).is_variable())
+            && Sign::BOTH.iter().any(|&sign| *terms.bounds(word.bits) == Bounds::of_type(word.width, sign))
+            && self.model.inputs.contains(&(value, word));
+        Some(if is_arbitrary { word } else { self.arbitrary_if_poison(expr, word) })
     }
 
-    fn arbitrary_if_poison(&mut self, word: Word) -> Word {
+    /// All claims share the choice for `expr`: what is proved holds for every choice, so also for that of a later goal.
+    fn arbitrary_if_poison(&mut self, expr: &Expr, word: Word) -> Word {
         if self.knows(word.defined) {
             return word;
         }
-        let any = self.model.terms.unknown(word.width, Signed, 0);
+        let Model { frozen, terms, .. } = &mut *self.model;
+        let any = *frozen.entry(expr.clone()).or_insert_with(|| terms.unknown(word.width, Signed, 0));
         let mut chosen = self.model.terms.choice(word.defined, word, any);
         chosen.defined = word.defined;
         chosen
@@ -141,7 +133,10 @@ impl<'a, 'f> Lowering<'a, 'f> {
             (terms.multiply(operand.bits, times), Int::ONE)
         });
         let parts: Vec<_> = parts.collect();
-        Word::new(operands[0].width, terms.sum(Int::ZERO, &parts), operands[0].defined)
+        let (first, steps) = (terms.is_zero(iteration), terms.all(operands[1..].iter().map(|it| it.defined)));
+        let stepped = terms.any([first, steps]);
+        let defined = terms.all([operands[0].defined, stepped]);
+        Word::new(operands[0].width, terms.sum(Int::ZERO, &parts), defined)
     }
 
     fn apply(&mut self, op: Op, expr: &Expr, words: &[Word]) -> Lowered<Word> {
@@ -168,16 +163,19 @@ impl<'a, 'f> Lowering<'a, 'f> {
             Op::UDiv => fold(&|terms, a, b| terms.divide_unsigned(a, b)),
             Op::Min(Unsigned) => {
                 let least = fold(&|terms, a, b| terms.extreme(true, Unsigned, a, b));
-                self.arbitrary_if_poison(least)
+                self.arbitrary_if_poison(expr, least)
             }
             Op::Min(sign) => fold(&|terms, a, b| terms.extreme(true, sign, a, b)),
             Op::Max(sign) => fold(&|terms, a, b| terms.extreme(false, sign, a, b)),
-            Op::UMinSeq => fold(&|terms, a, b| {
-                let (mut least, goes_on) = (terms.extreme(true, Unsigned, a, b), terms.is_set(a));
-                let rest = terms.implies(goes_on, b.defined);
-                least.defined = terms.all([a.defined, rest]);
-                least
-            }),
+            Op::UMinSeq => {
+                let least = fold(&|terms, a, b| {
+                    let (mut least, goes_on) = (terms.extreme(true, Unsigned, a, b), terms.is_set(a));
+                    let rest = terms.implies(goes_on, b.defined);
+                    least.defined = terms.all([a.defined, rest]);
+                    least
+                });
+                self.arbitrary_if_poison(expr, least)
+            }
             Op::And => fold(&|terms, a, b| terms.combine_bits(BitOp::And, a, b)),
             Op::Or => fold(&|terms, a, b| terms.combine_bits(BitOp::Or, a, b)),
             Op::Compare(predicate) => fold(&|terms, a, b| {
@@ -195,8 +193,57 @@ impl<'a, 'f> Lowering<'a, 'f> {
         })
     }
 
+    /// Whether all the premises hold; one about a recurrence, up to the current iteration.
+    pub(super) fn premises(&mut self, premises: &[Premise]) -> Lowered<Term> {
+        let holds = premises.iter().map(|premise| match premise.flag {
+            Some(flag) => self.keeps(&premise.expr, flag),
+            None => self.word(&premise.expr).map(|check| self.model.terms.is_set(check)),
+        });
+        let holds = holds.collect::<Lowered<Vec<Term>>>()?;
+        Ok(self.model.terms.all(holds))
+    }
+
+    /// Each node of `whole`, with the condition under which no `umin_seq` skips it.
+    fn evaluated<'e>(&mut self, whole: &'e Expr) -> Lowered<Vec<(&'e Expr, Term)>> {
+        let (mut nodes, mut reached) = (Vec::new(), FxHashMap::from_iter([(whole.address(), Term::TRUE)]));
+        whole.visit(&mut |node| nodes.push(node));
+        for node in nodes.iter().rev() {
+            let mut goes_on = reached[&node.address()];
+            for operand in node.operands() {
+                let known = reached.entry(operand.address()).or_insert(Term::FALSE);
+                *known = self.model.terms.any([*known, goes_on]);
+                if matches!(node.kind(), Kind::Apply(Op::UMinSeq, _)) {
+                    let word = self.word(operand)?;
+                    let is_set = self.model.terms.is_set(word);
+                    goes_on = self.model.terms.all([goes_on, is_set]);
+                }
+            }
+        }
+        Ok(nodes.into_iter().map(|node| (node, reached[&node.address()])).collect())
+    }
+
+    /// Whether evaluating `expr` divides by nothing that is zero.
+    pub(super) fn divides_safely(&mut self, expr: &Expr) -> Lowered<Term> {
+        let mut needs = Vec::new();
+        for (node, reached) in self.evaluated(expr)? {
+            if let Kind::Apply(Op::UDiv, [_, divisor]) = node.kind() {
+                let divisor = self.word(divisor)?;
+                let is_set = self.model.terms.is_set(divisor);
+                needs.push(self.model.terms.implies(reached, is_set));
+            }
+        }
+        Ok(self.model.terms.all(needs))
+    }
+
+    /// Whether `node` keeps one flag, if evaluating `whole` gets to it.
+    pub(super) fn keeps_within(&mut self, whole: &Expr, node: &Expr, flag: WrapFlags) -> Lowered<Term> {
+        let uses = self.evaluated(whole)?.into_iter().filter(|other| other.0 == node);
+        let (reached, kept) = (self.model.terms.any(uses.map(|it| it.1)), self.keeps(node, flag)?);
+        Ok(self.model.terms.implies(reached, kept))
+    }
+
     /// Whether the top node keeps one flag; for a recurrence, up to the current iteration.
-    pub(super) fn keeps(&mut self, expr: &Expr, flag: WrapFlags) -> Lowered<Term> {
+    fn keeps(&mut self, expr: &Expr, flag: WrapFlags) -> Lowered<Term> {
         let sign = if matches!(flag, WrapFlags::NSW | WrapFlags::NSSW) { Signed } else { Unsigned };
         let width = expr.width();
         let Kind::AddRec(of, operands) = expr.kind() else {

@@ -35,13 +35,17 @@
 //! ```
 
 mod claim;
+mod count;
 mod facts;
 mod formula;
+mod frozen;
+mod inventory;
 mod iterations;
 mod judge;
 mod leap;
 mod lower;
 mod model;
+mod names;
 mod own;
 mod printed;
 mod prove;
@@ -50,30 +54,43 @@ mod replay;
 mod search;
 mod semantics;
 mod solver;
+mod statement;
 mod verdict;
 mod word;
 
 use crate::ir::{Cfg, Function};
 use crate::limits::{Limit, Limits, Meter, Statistics};
 pub use claim::{Claim, ClaimKind};
-use claim::{Names, Statement};
+pub use inventory::Inventory;
 use model::Model;
+use names::Names;
 use prove::{Failure, Prover};
 use search::Search;
 use solver::{Effort, Solver};
+use statement::{Assertion, Course, Site, Statement};
 use std::rc::Rc;
 pub use verdict::{Counterexample, Verdict};
 
 /// How many runs on edge values are tried for each claim that may get a search.
 const RUNS: usize = 4;
-/// A function with no more claims than this is taken for a reproducer, and gets more work.
+/// A function with no more claims than this, besides flags, is taken for a reproducer, and gets more work.
 const SMALL: usize = 48;
 
 /// A verdict for each claim, in their order.
 ///
 /// A claim that is proved helps to prove the others, so give all of a function's claims together.
 pub fn verdicts(function: &Function, claims: &[Claim], limits: &Limits) -> Vec<Verdict> {
-    judged(function, claims, limits, &Meter::new(limits, false).into())
+    verdicts_with_lemmas(function, claims, &[], limits)
+}
+
+/// The same as [`verdicts`], with more claims that get no verdict. Those that can help are used once they are proved.
+pub fn verdicts_with_lemmas(
+    function: &Function,
+    claims: &[Claim],
+    lemmas: &[Claim],
+    limits: &Limits,
+) -> Vec<Verdict> {
+    judged(function, claims, lemmas, limits, &Meter::new(limits, false).into())
 }
 
 /// The same as [`verdicts`], and adds what was asked of each limit to `statistics`.
@@ -84,18 +101,48 @@ pub fn verdicts_recording(
     statistics: &mut Statistics,
 ) -> Vec<Verdict> {
     let meter = Rc::new(Meter::new(limits, true));
-    let verdicts = judged(function, claims, limits, &meter);
+    let verdicts = judged(function, claims, &[], limits, &meter);
     meter.statistics().iter().for_each(|own| statistics.merge(own));
     verdicts
 }
 
-fn judged(function: &Function, claims: &[Claim], limits: &Limits, meter: &Rc<Meter>) -> Vec<Verdict> {
+/// Counts come first, and then each claim after those that it may need.
+fn order(names: &Names<'_>, statement: &Statement) -> (u8, Option<usize>, u32) {
+    let rank = |block| names.cfg.rank(block);
+    match statement.assertion {
+        Assertion::Loop(header, Course::Count(ref count)) => {
+            (0, rank(header), u32::from(count.expr.as_constant().is_some() && !count.is_exact))
+        }
+        Assertion::At(Site::Value(value), _) => {
+            (1, rank(names.block_of(value)), names.function[value].position)
+        }
+        Assertion::At(Site::Exit(value), _) => (2, rank(names.block_of(value)), 0),
+        Assertion::Loop(block, _) | Assertion::At(Site::Header(block) | Site::Test(block), _) => {
+            (2, rank(block), 0)
+        }
+    }
+}
+
+/// Whether claims of this kind are made of nearly every value, so that each gets little work.
+fn is_plentiful(kind: ClaimKind) -> bool {
+    matches!(kind, ClaimKind::Value | ClaimKind::Flag | ClaimKind::Range)
+}
+
+fn judged(
+    function: &Function,
+    claims: &[Claim],
+    lemmas: &[Claim],
+    limits: &Limits,
+    meter: &Rc<Meter>,
+) -> Vec<Verdict> {
     let cfg = Cfg::new(function);
     let names = Names::new(function, &cfg);
     let mut verdicts = vec![Verdict::Proved; claims.len()];
     let mut statements = Vec::new();
+    let resolve = |claim: &Claim| names.resolve(claim.content.as_ref().map_err(String::clone)?);
+    let kind = |index: usize| claims.get(index).unwrap_or_else(|| &lemmas[index - claims.len()]).kind();
     for (index, claim) in claims.iter().enumerate() {
-        match names.resolve(claim) {
+        match resolve(claim) {
             Ok(statement) => statements.extend(statement.map(|statement| (index, statement))),
             Err(reason) => verdicts[index] = Verdict::Unknown(reason),
         }
@@ -103,48 +150,44 @@ fn judged(function: &Function, claims: &[Claim], limits: &Limits, meter: &Rc<Met
     if statements.is_empty() {
         return verdicts;
     }
-    // Counts come first, and then each claim after those that it may need.
-    statements.sort_by_key(|(_, statement)| match statement {
-        Statement::Count(count) => {
-            (0, cfg.rank(count.header), u32::from(count.expr.as_constant().is_some() && !count.is_exact))
-        }
-        Statement::About(value, _) => {
-            (1, function[*value].block.and_then(|it| cfg.rank(it)), function[*value].position)
-        }
-    });
+    let helpful = (claims.len()..).zip(lemmas).filter_map(|(index, it)| Some((index, resolve(it).ok()??)));
+    statements.extend(helpful.filter(|it| prove::is_remembered(function, &it.1)));
+    statements.sort_by_key(|(_, statement)| order(&names, statement));
     let mut prover =
         Prover { model: Model::new(function, &cfg), solver: Solver::new(meter.clone()), names: &names };
 
     let mut open: Vec<(usize, &Statement, Failure)> = Vec::new();
     for (index, statement) in &statements {
-        let effort = if matches!(statement, Statement::Count(_)) { Effort::Firm } else { Effort::Light };
+        let effort = if is_plentiful(kind(*index)) { Effort::Light } else { Effort::Firm };
         open.extend(prover.prove(statement, effort).err().map(|failure| (*index, statement, failure)));
     }
     meter.note(Limit::AuditRetries, open.len());
     // What is left gets a harder try and then a search, counts before flags and values before ranges.
-    open.sort_by_key(|(index, _, failure)| (failure.open.is_empty(), claims[*index].kind()));
+    open.sort_by_key(|(index, _, failure)| {
+        (failure.open.is_empty(), is_plentiful(kind(*index)), kind(*index))
+    });
     // A large function has many claims to share its allowance.
-    let is_small = claims.len() <= SMALL;
+    let is_small = claims.iter().chain(lemmas).filter(|it| it.kind() != ClaimKind::Flag).count() <= SMALL;
     let allowance = limits.audit_retries * if is_small { 4 } else { 1 };
-    let effort = |statement: &Statement| match statement {
-        Statement::About(..) if !is_small => Effort::Firm,
-        _ => Effort::Full,
-    };
+    let effort =
+        |index: usize| if is_plentiful(kind(index)) && !is_small { Effort::Firm } else { Effort::Full };
     let (mut retries, enough) = (0..limits.audit_retries, prover.solver.spent + allowance);
-    open.retain(|(_, statement, _)| {
+    open.retain(|(index, statement, _)| {
         let is_retried = prover.solver.spent < enough && retries.next().is_some();
-        !is_retried || prover.prove(statement, effort(statement)).is_err()
+        !is_retried || prover.prove(statement, effort(*index)).is_err()
     });
     let enough = prover.solver.spent + allowance;
+    open.retain(|it| it.0 < claims.len());
 
     // With debug assertions the runs also check the proofs.
-    let is_watched = |index: usize| cfg!(debug_assertions) || open.iter().any(|it| it.0 == index);
+    let is_watched =
+        |index: usize| cfg!(debug_assertions) && index < claims.len() || open.iter().any(|it| it.0 == index);
     let mut search =
         Search::new(&mut prover, statements.iter().filter(|it| is_watched(it.0)).map(|it| (it.0, &it.1)));
     let suspects = open.len().max(cfg!(debug_assertions).into());
     search.try_edges(RUNS * limits.audit_retries.min(4 * suspects));
-    for (index, statement, failure) in open.iter().take(limits.audit_retries) {
-        search.follow(*index, failure, effort(statement), enough);
+    for (index, _, failure) in open.iter().take(limits.audit_retries) {
+        search.follow(*index, failure, effort(*index), enough);
     }
     for (index, _, failure) in open {
         verdicts[index] = Verdict::Unknown(failure.reason);

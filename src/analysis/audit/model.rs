@@ -8,6 +8,7 @@ use super::facts::{Context, Fact, Facts, Role, Spot};
 use super::formula::{Bounds, Substitution, Term, Terms};
 use super::semantics::{Instruction, Meaning, natural_sign};
 use super::word::Word;
+use crate::expr::Expr;
 use crate::ir::{Block, Cfg, EdgeId, Function, LoopId, Op, Terminator, Value};
 use crate::num::{Int, Sign};
 use rustc_hash::FxHashMap;
@@ -28,7 +29,10 @@ pub(super) struct Model<'f> {
     pub inputs: Vec<(Value, Word)>,
     pub loops: FxHashMap<LoopId, LoopModel>,
     pub vscale: Term,
-    conditions: FxHashMap<EdgeId, Term>,
+    /// The bits that a part of a claim has where it is poison.
+    pub frozen: FxHashMap<Expr, Word>,
+    /// Whether an edge is taken, once the end of its block is reached.
+    pub conditions: FxHashMap<EdgeId, Term>,
 }
 
 pub(super) struct LoopModel {
@@ -39,6 +43,14 @@ pub(super) struct LoopModel {
     pub previous: Substitution,
     /// Terms that the iteration is proved never to pass.
     pub limits: Vec<Term>,
+    pub counts: Vec<ProvedCount>,
+}
+
+/// Where `premise` holds, the iteration never passes `limit`, and has reached it when one of `exits` is taken.
+pub(super) struct ProvedCount {
+    pub premise: Term,
+    pub limit: Term,
+    pub exits: Vec<EdgeId>,
 }
 
 impl<'f> Model<'f> {
@@ -49,8 +61,9 @@ impl<'f> Model<'f> {
         let vscale =
             terms.integer(Bounds::new(Int::from(least.max(1)).min(most.clone()), most.max(Int::ONE)), 0);
         let (facts, words) = (Facts::new(cfg), vec![None; function.value_count()]);
-        let (inputs, loops, conditions) = Default::default();
-        let mut model = Model { function, cfg, terms, facts, words, inputs, loops, vscale, conditions };
+        let (inputs, loops, frozen, conditions) = Default::default();
+        let mut model =
+            Model { function, cfg, terms, facts, words, inputs, loops, vscale, frozen, conditions };
         for value in function.values().filter(|&value| function[value].block.is_none()) {
             model.define(value, Spot::entry(function.entry()), 0);
         }
@@ -149,7 +162,7 @@ impl<'f> Model<'f> {
                 words.push(None);
                 continue;
             };
-            if let Some(word) = self.terms.common(&incoming) {
+            if let Some(word) = self.terms.common(&incoming, age) {
                 words.push(Some(word));
                 continue;
             }

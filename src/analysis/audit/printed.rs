@@ -3,10 +3,13 @@
 //! What says nothing, such as a value that equals itself or a full range, is no claim. What cannot be read for
 //! certain is kept, with the reason, and is never guessed at.
 
-use super::claim::{Claim, ClaimKind, Content, Names, Premise, Property, with_conditions};
+use super::claim::{Claim, ClaimKind, with_conditions};
+use super::inventory::Inventory;
+use super::names::Names;
+use super::statement::{Assertion, Count, Course, Premise, Statement};
 use crate::expr::{Declarations, Expr, Kind, Text, WrapFlags};
 use crate::ir::{Cfg, Function, LoopId, Op};
-use crate::llvm::{Printed, PrintedCount, Printout};
+use crate::llvm::{Measure, Printed, PrintedCount, PrintedForm, Printout};
 use crate::num::{Int, Width};
 use rustc_hash::FxHashSet;
 
@@ -16,8 +19,15 @@ struct Reader<'f> {
 }
 
 impl Claim {
-    /// All that LLVM's printout says of `function`.
+    /// The claims that LLVM's printout makes of `function`.
     pub fn from_llvm(printout: &Printout, function: &Function) -> Vec<Claim> {
+        Inventory::from_llvm(printout, function).claims
+    }
+}
+
+impl Inventory {
+    /// All that LLVM's printout says of `function`.
+    pub fn from_llvm(printout: &Printout, function: &Function) -> Inventory {
         let cfg = Cfg::new(function);
         let mut reader = Reader { names: Names::new(function, &cfg), declarations: Declarations::new() };
         for value in function.values().filter(|&value| !function.value_name(value).is_empty()) {
@@ -26,22 +36,38 @@ impl Claim {
                 .width(value)
                 .map(|width| reader.declarations.declare_variable(function.value_name(value), width));
         }
-        let (mut counts, mut values) = (Vec::new(), Vec::new());
+        let (mut inventory, mut counts, mut values) = (Inventory::default(), Vec::new(), Vec::new());
         for printed in printout.claims(function.name()) {
             match printed {
-                Printed::Value { name, expr, ranges } => values.extend(reader.value(&name, expr, &ranges)),
+                Printed::Value { name, own, at_use, on_exit } => {
+                    values.extend(reader.form(&name, ClaimKind::Value, &own));
+                    values.extend(
+                        at_use.iter().flat_map(|form| reader.form(&name, ClaimKind::ExitValue, form)),
+                    );
+                    match on_exit {
+                        Some(_) if reader.misses_last_iteration(&name) => inventory.skip("uncomputed"),
+                        Some(text) => values.push(reader.exit_value(&name, text)),
+                        None => {}
+                    }
+                }
                 Printed::Count(count) => counts.push(count),
+                Printed::Skipped(cause) => inventory.skip(cause),
             }
         }
-        // Up to version 16 an exact count is printed again, under no predicates.
-        counts.retain(|count| !count.text.starts_with("Predicated") || !count.predicates.is_empty());
-        let mut claims = Vec::new();
         for of_loop in counts.chunk_by(|a, b| a.header == b.header) {
-            claims.extend(of_loop.iter().map(|count| reader.count(count, of_loop)));
+            let says_something = |it: &&PrintedCount<'_>| it.measure != Measure::Multiple || it.expr != "1";
+            of_loop
+                .iter()
+                .filter(says_something)
+                .for_each(|count| inventory.add(reader.count(count, of_loop)));
         }
-        claims.extend(values);
-        claims
+        values.into_iter().for_each(|claim| inventory.add(claim));
+        inventory
     }
+}
+
+fn unread(subject: &str, kind: ClaimKind, text: &str, reason: String) -> Claim {
+    Claim { subject: subject.into(), kind, text: text.into(), content: Err(reason) }
 }
 
 impl Reader<'_> {
@@ -58,20 +84,19 @@ impl Reader<'_> {
         self.parse(Text::TypedExpr(text, width))?.ok_or_else(|| untyped(text))
     }
 
-    fn value(&mut self, name: &str, text: &str, ranges: &[&str]) -> Vec<Claim> {
-        let unread = |kind, text: &str, reason| Claim {
-            subject: name.into(),
-            kind,
-            text: text.into(),
-            content: Err(reason),
-        };
-        let width =
-            self.names.find_value(name).map(|value| self.names.function.width(value).unwrap_or(Width::I1));
-        let mut claims = match width.and_then(|width| self.typed(text, width)) {
-            _ if text == name => Vec::new(),
+    /// An expression of the same type as a value.
+    fn like(&mut self, name: &str, text: &str) -> Result<Expr, String> {
+        let value = self.names.find_value(name)?;
+        self.typed(text, self.names.function.width(value).unwrap_or(Width::I1))
+    }
+
+    fn form(&mut self, name: &str, kind: ClaimKind, form: &PrintedForm<'_>) -> Vec<Claim> {
+        let PrintedForm { expr: text, ranges } = form;
+        let mut claims = match self.like(name, text) {
+            _ if *text == name => Vec::new(),
             Ok(expr) if matches!(expr.kind(), Kind::Variable(own) if own.name() == name) => Vec::new(),
-            Ok(expr) => Claim::printed_value(name, &expr, text),
-            Err(reason) => vec![unread(ClaimKind::Value, text, reason)],
+            Ok(expr) => vec![Claim { kind, ..Claim::equals(name, &expr, text.to_string()) }],
+            Err(reason) => vec![unread(name, kind, text, reason)],
         };
         for (index, (&range, sign)) in ranges.iter().zip(["unsigned", "signed"]).enumerate() {
             if range == "full-set" || ranges[..index].contains(&range) {
@@ -79,33 +104,68 @@ impl Reader<'_> {
             }
             let text = format!("{sign} range {range}");
             claims.push(match interval(range) {
-                Some((start, end)) => {
-                    Claim::about(name, ClaimKind::Range, text, Property::Within(start, end))
-                }
-                None => unread(ClaimKind::Range, &text, "it cannot be read as a range".into()),
+                Some((start, end)) => Claim::within(name, start, end, text),
+                None => unread(name, ClaimKind::Range, &text, "it cannot be read as a range".into()),
             });
         }
         claims
     }
 
+    /// Whether a value comes after every exit of its loop. LLVM still prints its expression in the last iteration.
+    fn misses_last_iteration(&self, name: &str) -> bool {
+        let (cfg, Ok(value)) = (self.names.cfg, self.names.find_value(name)) else { return false };
+        let block = self.names.block_of(value);
+        let is_earlier = |from| from != block && cfg.dominates(from, block);
+        cfg.loop_of(block).is_some_and(|id| cfg.exits(id).iter().all(|edge| is_earlier(edge.from)))
+    }
+
+    fn exit_value(&mut self, name: &str, text: &str) -> Claim {
+        let shown = format!("on exit {text}");
+        match self.like(name, text) {
+            Ok(expr) => Claim { text: shown, ..Claim::exit_value(name, &expr) },
+            Err(reason) => unread(name, ClaimKind::ExitValue, &shown, reason),
+        }
+    }
+
     fn count(&mut self, count: &PrintedCount<'_>, of_loop: &[PrintedCount<'_>]) -> Claim {
         let kind = match count {
+            PrintedCount { measure: Measure::Multiple, .. } => ClaimKind::TripMultiple,
             _ if !count.predicates.is_empty() => ClaimKind::Predicated,
-            PrintedCount { is_exact: true, exit: None, .. } => ClaimKind::Exact,
+            PrintedCount { measure: Measure::Exact, exit: None, .. } => ClaimKind::Exact,
             _ => ClaimKind::Max,
         };
+        let mut text = count.text.to_string();
         let content = self.names.find_header(&count.header).and_then(|id| {
             let expr = self.count_expr(id, count, of_loop)?;
+            if let Some((number, (before, _))) = expr.as_constant().zip(count.expr.split_once('-')) {
+                text = format!("{}{before}{number}", text.strip_suffix(count.expr).unwrap_or(&text));
+            }
             let premises = count.predicates.iter().map(|text| self.premises(id, text));
             let premises = premises.collect::<Result<Vec<_>, _>>()?.concat();
-            Ok(Content::Count { expr, is_exact: count.is_exact, exit: count.exit.clone(), premises })
+            Ok(Statement {
+                premises,
+                assertion: Assertion::Loop(count.header.clone(), self.course(id, count, expr)?),
+            })
         });
         Claim {
             subject: count.header.clone(),
             kind,
-            text: with_conditions(count.text, &count.predicates),
+            text: with_conditions(&text, &count.predicates),
             content,
         }
+    }
+
+    fn course(&self, id: LoopId, count: &PrintedCount<'_>, expr: Expr) -> Result<Course<String>, String> {
+        if count.measure == Measure::Multiple {
+            return expr.as_constant().cloned().map(Course::Multiple).ok_or_else(|| "it is no number".into());
+        }
+        let (mut is_exact, mut exit) = (count.measure == Measure::Exact, count.exit.clone());
+        // An unnamed block is not printed. Then only the maximum can be checked, and the latch comes after the test.
+        if exit.as_deref() == Some("") {
+            let latch = self.names.cfg[id].backedges.first().map(|edge| edge.from);
+            (is_exact, exit) = (false, latch.map(|it| self.names.function.block_name(it).into()));
+        }
+        Ok(Course::Count(Count { expr, is_exact, exit }))
     }
 
     /// A count is printed without its type, unless it is a constant from version 18 on.
@@ -162,7 +222,9 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn premises(&mut self, id: LoopId, text: &str) -> Result<Vec<Premise>, String> {
+    fn premises(&mut self, id: LoopId, text: &str) -> Result<Vec<Premise<String>>, String> {
+        let header = self.names.function.block_name(self.names.cfg[id].header);
+        let premise = |expr, flag| Premise { header: header.into(), expr, flag };
         if let Some((recurrence, flags)) = text.split_once(" Added Flags: ") {
             let recurrence = match self.parse(Text::Expr(recurrence))? {
                 Some(expr) => expr,
@@ -171,7 +233,7 @@ impl Reader<'_> {
             let flags = [WrapFlags::NUSW, WrapFlags::NSSW]
                 .into_iter()
                 .filter(|flag| flags.contains(&flag.to_string()));
-            return Ok(flags.map(|flag| Premise::NoWrap(recurrence.clone(), flag)).collect());
+            return Ok(flags.map(|flag| premise(recurrence.clone(), Some(flag))).collect());
         }
         let test = match text.split_once(" predicate: ") {
             Some(("Equal", test)) => test.replacen(" == ", " eq ", 1),
@@ -183,7 +245,7 @@ impl Reader<'_> {
             }
             _ => return Err(format!("the predicate `{text}` is of no known form")),
         };
-        Ok(vec![Premise::Holds(self.typed(&test, Width::I1)?)])
+        Ok(vec![premise(self.typed(&test, Width::I1)?, None)])
     }
 
     /// A recurrence of constants that needs a predicate is one that the loop extends, so it has that operand's width.

@@ -1,20 +1,22 @@
-//! The induction for each kind of claim.
+//! The goals of each kind of claim. Those of a count are in [`count`](super::count).
 //!
-//! A count `C` is a maximum if no backedge is taken in iteration `C`, and exact if besides no exit is taken earlier.
-//! A claim about a value may assume itself in the previous iteration. What is proved becomes a fact for later proofs,
-//! and nothing else that was claimed is ever assumed.
+//! A claim about a value may assume itself in the previous iteration. A claim about how a loop ends is proved on each
+//! exit. What is proved becomes a fact for later proofs, and nothing else that was claimed is ever assumed.
 
-use super::claim::{Count, Names, Premise, Property, Statement};
 use super::facts::{Context, Fact, Role, Spot};
-use super::formula::Term;
+use super::formula::{Substitution, Term};
+use super::iterations::UNROLLED;
 use super::lower::{Lowered, Lowering};
 use super::model::Model;
+use super::names::Names;
 use super::solver::{Effort, Solver};
-use crate::ir::{EdgeId, LoopId, Op, Value};
-use crate::num::{Int, Sign};
+use super::statement::{Assertion, Course, Premise, Property, Site, Statement};
+use crate::expr::{Expr, Kind};
+use crate::ir::{Block, EdgeId, Function, LoopId, Op, Value};
+use crate::num::Int;
 
-/// A loop whose count is at most this is unrolled in full if induction fails.
-const UNROLLED: u64 = 128;
+/// How many of the tests on the way to an exit lead the solver to the facts that may rule it out.
+const WAY: usize = 6;
 
 /// Why a claim was not proved.
 pub(super) struct Failure {
@@ -37,178 +39,278 @@ pub(super) struct Prover<'a, 'f> {
     pub names: &'a Names<'f>,
 }
 
+/// One place at which a goal has to hold.
+struct Case {
+    context: Context,
+    within: Option<LoopId>,
+    /// At an exit whose count is proved, this puts the count for the iteration.
+    last: Option<Substitution>,
+}
+
+/// Whether the proof of a statement leaves a fact for later ones.
+pub(super) fn is_remembered(function: &Function, statement: &Statement) -> bool {
+    match statement.assertion {
+        Assertion::Loop(_, Course::Count(_)) => true,
+        Assertion::At(Site::Value(value), _) => {
+            matches!(function[value].op, Op::Parameter(_)) && statement.premises.is_empty()
+        }
+        _ => false,
+    }
+}
+
+fn may_divide_by_zero(expr: &Expr) -> bool {
+    let mut may = false;
+    expr.visit(&mut |node| {
+        if let Kind::Apply(crate::expr::Op::UDiv, [_, divisor]) = node.kind() {
+            may |= divisor.as_constant().is_none_or(Int::is_zero);
+        }
+    });
+    may
+}
+
 impl Prover<'_, '_> {
     pub(super) fn prove(&mut self, statement: &Statement, effort: Effort) -> Result<(), Failure> {
-        match statement {
-            Statement::Count(count) => self.count(count, effort),
-            &Statement::About(value, ref property) => self.property(value, property, effort),
+        let premises = &statement.premises[..];
+        let asserted = match statement.assertion {
+            Assertion::Loop(header, ref course) => {
+                let id = self.model.cfg.loop_headed_by(header);
+                let id = id.ok_or_else(|| String::from("the block heads no loop"))?;
+                match *course {
+                    Course::Count(ref count) => self.count(id, count, premises, effort),
+                    Course::Avoids(from, to) => self.avoids(id, from, to, premises, effort),
+                    Course::Multiple(ref factor) => self.multiple(id, factor, premises, effort),
+                }
+            }
+            Assertion::At(site, ref property) => self.property(statement, site, property, effort),
+        };
+        let checks =
+            premises.iter().flat_map(|it| it.evaluated().iter().map(|expr| (Site::Header(it.header), expr)));
+        let safe = (checks.chain(statement.assertion.evaluated()).filter(|it| may_divide_by_zero(it.1)))
+            .try_for_each(|(site, expr)| self.divides_safely(site, expr, effort));
+        match (asserted, safe) {
+            (Err(mut failure), Err(other)) => {
+                failure.open.extend(other.open);
+                Err(failure)
+            }
+            (asserted, safe) => asserted.and(safe),
         }
     }
 
-    /// The count and its premises, in terms of what is known on entry.
-    fn lower_count(&mut self, count: &Count) -> Lowered<(Term, Vec<Term>)> {
-        let entry = Context { spots: [Spot::entry(count.header)][..].into(), extra: Vec::new() };
-        let mut lowering = Lowering::new(&mut self.model, self.names, &entry);
-        let limit = lowering.read(&count.expr, Sign::Unsigned)?;
-        let premises = count.premises.iter().map(|premise| match premise {
-            Premise::Holds(check) => lowering.read(check, Sign::Unsigned).map(|bit| (bit, false)),
-            Premise::NoWrap(recurrence, flag) => lowering.keeps(recurrence, *flag).map(|kept| (kept, true)),
-        });
-        let premises = premises.collect::<Lowered<Vec<_>>>()?;
-        let truth = |(term, is_truth)| if is_truth { term } else { self.model.terms.less(Term::ZERO, term) };
-        Ok((limit, premises.into_iter().map(truth).collect()))
+    fn divides_safely(&mut self, site: Site, expr: &Expr, effort: Effort) -> Result<(), Failure> {
+        for case in self.cases(site)? {
+            let goal = Lowering::new(&mut self.model, self.names, &case.context).divides_safely(expr)?;
+            self.settle(case, goal, effort).map_err(|failure| Failure {
+                reason: format!("it may divide by zero: {}", failure.reason),
+                ..failure
+            })?;
+        }
+        Ok(())
     }
 
-    fn count(&mut self, count: &Count, effort: Effort) -> Result<(), Failure> {
+    /// The places that make up a site. Where it has a value, that is not poison.
+    fn cases(&mut self, site: Site) -> Lowered<Vec<Case>> {
         let cfg = self.model.cfg;
-        let id = cfg.loop_headed_by(count.header).ok_or_else(|| String::from("the block heads no loop"))?;
-        let (limit, premises) = self.lower_count(count)?;
-        let mut exits = if count.is_exact { self.model.exits(id) } else { Vec::new() };
-        exits.retain(|edge| count.exit.is_none_or(|block| block == edge.from));
-        let (iteration, known) = (self.model.loops[&id].iteration, self.model.loops[&id].limits.clone());
-        let terms = &mut self.model.terms;
-        let premise = terms.all(premises);
-        let (within, reached) = (terms.at_most(iteration, limit), terms.at_most(limit, iteration));
-        let mut assumed: Vec<Fact> = Fact::split(terms, premise, Role::Condition).collect();
-        assumed.push(Fact::condition(within));
-        let (short, below) =
-            (terms.not(reached), known.iter().map(|&it| terms.less(iteration, it)).collect::<Vec<_>>());
-        let most = terms
-            .bounds(limit)
-            .high
-            .clone()
-            .unwrap_or_default()
-            .min(count.expr.width().greatest(Sign::Unsigned));
-
-        let mut failure = Failure { reason: String::new(), open: Vec::new(), within: Some(id) };
-        let mut ending = None;
-        for (edges, goal) in [(&cfg[id].backedges[..], short), (&exits[..], reached)] {
-            let goes_back = goal == short;
-            for &edge in edges.iter().filter(|_| !(goes_back && known.contains(&limit))) {
-                let mut context = self.model.on(edge);
-                context.extra.extend(&assumed);
-                context.extra.extend(below.iter().filter(|_| goes_back).map(|&term| Fact::condition(term)));
-                let attempt = |prover: &mut Self, context: &Context, effort| {
-                    prover.solver.prove(
-                        &mut prover.model,
-                        context,
-                        goal,
-                        effort,
-                        Some((iteration, most.clone())),
-                    )
-                };
-                let Err(mut reason) = attempt(self, &context, Effort::Light) else { continue };
-                if goes_back && let Some(ending) = ending.get_or_insert_with(|| self.model.ending(id)) {
-                    let mut foreseen = context.clone();
-                    foreseen.extra.extend(&ending.facts);
-                    let Err(_) = attempt(self, &foreseen, effort) else { continue };
+        let spot = match site {
+            Site::Value(value) | Site::Exit(value) => self.spot(value),
+            Site::Header(block) => Spot::entry(block),
+            Site::Test(block) => Spot::end(block),
+        };
+        let within = cfg.loop_of(spot.block);
+        let mut cases = Vec::new();
+        if let (Site::Exit(value), Some(id)) = (site, within) {
+            for edge in self.model.exits(id) {
+                let is_sure = cfg.dominates(spot.block, edge.from);
+                if !is_sure && cfg[id].has_irreducible {
+                    return Err("its loop has a cycle with several entries".into());
                 }
-                if effort > Effort::Light {
-                    let Err(last) = attempt(self, &context, effort) else { continue };
-                    reason = last;
+                // Within one iteration the value's block leads only to blocks of a later rank.
+                if cfg.rank(spot.block) <= cfg.rank(edge.from) {
+                    let mut case = self.leaving(id, edge);
+                    case.context.spots.extend((!is_sure).then_some(Spot::end(spot.block)));
+                    case.context
+                        .extra
+                        .extend(self.last_parameters(id, value, &mut case.last).unwrap_or_default());
+                    cases.push(case);
                 }
-                failure.reason = reason;
-                failure.open.push((context, goal));
-                break;
             }
-            if goes_back && failure.open.is_empty() && premise == Term::TRUE {
-                self.limit(id, limit);
+        } else {
+            cases.push(Case { context: self.model.at(spot), within, last: None });
+        }
+        if let Some(word) = site.value().and_then(|value| self.model.words[value.index()]) {
+            for case in &mut cases {
+                case.context.extra.extend(Fact::split(&self.model.terms, word.defined, Role::Condition));
             }
         }
-        if failure.open.is_empty() {
-            return Ok(());
-        }
-        if effort == Effort::Full && self.by_unrolling(id, &exits, limit, premise, &most) {
-            if premise == Term::TRUE {
-                self.limit(id, limit);
-            }
-            return Ok(());
-        }
-        Err(failure)
+        Ok(cases)
     }
 
-    /// Records that the loop never passes iteration `limit`.
-    fn limit(&mut self, id: LoopId, limit: Term) {
-        let Some(own) = self.model.loops.get_mut(&id).filter(|own| !own.limits.contains(&limit)) else {
-            return;
-        };
-        own.limits.push(limit);
-        let within = self.model.terms.at_most(own.iteration, limit);
-        self.model.facts.add(
-            &self.model.terms,
-            Spot::entry(self.model.cfg[id].header),
-            within,
-            Role::Condition,
-        );
-        if let Some(outer) = self.model.cfg[id].parent {
-            self.model.recall(outer, self.model.cfg[id].header, Fact::condition(within));
-        }
+    /// If a value has no closed form and the count is a small constant, what the parameters are in the last iteration.
+    fn last_parameters(
+        &mut self,
+        id: LoopId,
+        value: Value,
+        last: &mut Option<Substitution>,
+    ) -> Option<Vec<Fact>> {
+        let Model { loops, terms, words, .. } = &mut self.model;
+        let count = last.as_mut()?.apply(terms, loops[&id].iteration);
+        let count = terms.as_constant(count)?.to_u64().filter(|&count| count <= UNROLLED)?;
+        let used = terms.variables(words[value.index()]?.bits);
+        loops[&id].free.iter().filter_map(|it| words[it.0.index()]).find(|free| used.contains(&free.bits))?;
+        self.model.parameters_in(id, count)
     }
 
-    /// Checks every iteration up to `most`, which the count cannot exceed.
-    fn by_unrolling(&mut self, id: LoopId, exits: &[EdgeId], limit: Term, premise: Term, most: &Int) -> bool {
-        let (header, is_free) = (self.model.cfg[id].header, !self.model.loops[&id].free.is_empty());
-        let is_invariant = self.model.terms.age(premise) < self.model.age(header);
-        let most = most.to_u64().filter(|&most| most <= UNROLLED && is_free && is_invariant);
-        let Some(unrolled) = most.and_then(|most| self.model.unroll(id, exits, most + 1)) else {
-            return false;
-        };
-        let mut context = Context { spots: [Spot::entry(header)][..].into(), extra: Vec::new() };
-        let mut reached = premise;
-        unrolled.into_iter().enumerate().all(|(at, [back, exit])| {
-            let terms = &mut self.model.terms;
-            let at = terms.constant(at);
-            let (short, due) = (terms.less(at, limit), terms.at_most(limit, at));
-            let sound = [terms.implies(back, short), terms.implies(exit, due)];
-            let (sound, within) = (terms.all(sound), terms.at_most(at, limit));
-            let given = terms.all([reached, within]);
-            context.extra = Fact::split(terms, given, Role::Condition).collect();
-            reached = terms.all([reached, back]);
-            self.solver.prove(&mut self.model, &context, sound, Effort::Firm, None).is_ok()
-        })
+    fn spot(&self, value: Value) -> Spot {
+        Spot { block: self.names.block_of(value), position: self.model.function[value].position }
     }
 
-    fn property(&mut self, value: Value, property: &Property, effort: Effort) -> Result<(), Failure> {
-        let (data, cfg) = (&self.model.function[value], self.model.cfg);
-        let spot = Spot { block: data.block.unwrap_or(self.model.function.entry()), position: data.position };
-        // No run computes a value in an unreachable block.
-        let Some(word) = self.model.words[value.index()] else { return Ok(()) };
-        let mut context = self.model.at(spot);
-        context.extra.extend(Fact::split(&self.model.terms, word.defined, Role::Condition));
-        let mut lowering = Lowering::new(&mut self.model, self.names, &context);
-        let goal = match property {
-            Property::Equals(expr) => {
-                let claimed = lowering.word(expr)?;
-                self.model.terms.same(word, claimed)
+    /// An exit, with what the counts that are proved say of the iteration that takes it.
+    fn leaving(&mut self, id: LoopId, edge: EdgeId) -> Case {
+        let mut case = Case { context: self.model.on(edge), within: Some(id), last: None };
+        let Model { loops, terms, .. } = &mut self.model;
+        let own = &loops[&id];
+        for count in own.counts.iter().filter(|count| count.exits.contains(&edge)) {
+            let reached = terms.equal(own.iteration, count.limit);
+            case.context.extra.push(Fact::condition(terms.implies(count.premise, reached)));
+            if count.premise == Term::TRUE && case.last.is_none() {
+                case.last.insert(Substitution::partial()).set(own.iteration, count.limit);
             }
-            Property::Keeps(expr, flag) => lowering.keeps(expr, *flag)?,
-            Property::Within(start, end) => self.model.terms.within(word, start, end),
-        };
-        if self.model.facts.knows(&self.model.terms, &context, goal) {
+        }
+        case
+    }
+
+    /// Adds premises to a case, and with them the bounds that were proved under premises of the loops around it.
+    fn assume(&mut self, case: &mut Case, premises: &[Premise]) -> Lowered<()> {
+        if premises.is_empty() {
             return Ok(());
         }
-        let (within, claim) = (cfg.loop_of(spot.block), self.model.terms.implies(word.defined, goal));
-        let is_free = matches!(data.op, Op::Parameter(_)) && self.model.terms.node(word.bits).is_variable();
-        let fact =
-            Fact { term: claim, role: if is_free { Role::Defines(word.bits) } else { Role::Condition } };
-        if let Some(id) = within.filter(|&id| self.model.is_in_every_iteration(id, spot.block))
-            && self.model.terms.variables(goal).iter().any(|it| self.model.is_carried(id, *it))
-        {
-            context.extra.push(self.model.in_previous(id, fact));
+        let holds = Lowering::new(&mut self.model, self.names, &case.context).premises(premises)?;
+        let Model { loops, terms, cfg, .. } = &mut self.model;
+        case.context.extra.extend(Fact::split(terms, holds, Role::Condition));
+        for id in std::iter::successors(cfg.loop_of(premises[0].header), |&id| cfg[id].parent) {
+            for count in loops[&id].counts.iter().filter(|count| count.premise != Term::TRUE) {
+                let within = terms.at_most(loops[&id].iteration, count.limit);
+                case.context.extra.push(Fact::condition(terms.implies(count.premise, within)));
+            }
         }
-        let mut result = self.solver.prove(&mut self.model, &context, goal, effort, None);
-        if result.is_err()
-            && effort > Effort::Light
+        Ok(())
+    }
+
+    /// Proves a goal, if need be from how the loop around it ends.
+    fn settle(&mut self, case: Case, goal: Term, effort: Effort) -> Result<(), Failure> {
+        let Case { context, within, .. } = case;
+        let Err(reason) = self.solver.prove(&mut self.model, &context, goal, effort, None) else {
+            return Ok(());
+        };
+        if effort > Effort::Light
             && let Some(ending) = within.and_then(|id| self.model.ending(id))
         {
             let mut foreseen = context.clone();
             foreseen.extra.extend(ending.facts);
-            result =
-                result.or_else(|_| self.solver.prove(&mut self.model, &foreseen, goal, Effort::Firm, None));
+            if self.solver.prove(&mut self.model, &foreseen, goal, Effort::Firm, None).is_ok() {
+                return Ok(());
+            }
         }
-        result.map_err(|reason| Failure { reason, open: vec![(context, goal)], within })?;
-        if matches!(data.op, Op::Parameter(_)) {
-            self.model.learn(spot, fact);
+        Err(Failure { reason, open: vec![(context, goal)], within })
+    }
+
+    fn avoids(
+        &mut self,
+        id: LoopId,
+        from: Block,
+        to: Block,
+        premises: &[Premise],
+        effort: Effort,
+    ) -> Result<(), Failure> {
+        for edge in self.model.exits(id) {
+            if (edge.from, self.model.function.edge(edge).target) != (from, to) {
+                continue;
+            }
+            // The case has the edge taken, so to deny any of its facts is to show that there is no such run.
+            let mut case = self.leaving(id, edge);
+            self.assume(&mut case, premises)?;
+            let near = self.model.terms.not(self.model.conditions[&edge]);
+            if self.solver.prove(&mut self.model, &case.context, near, Effort::Light, None).is_ok() {
+                continue;
+            }
+            let way = self.model.along(edge, self.model.function.entry(), true, WAY).into_iter();
+            let way =
+                way.filter(|fact| fact.role == Role::Condition).chain(case.context.extra.iter().copied());
+            let taken = self.model.terms.all(way.map(|fact| fact.term));
+            let goal = self.model.terms.not(taken);
+            self.settle(case, goal, effort)?;
+        }
+        Ok(())
+    }
+
+    fn multiple(
+        &mut self,
+        id: LoopId,
+        factor: &Int,
+        premises: &[Premise],
+        effort: Effort,
+    ) -> Result<(), Failure> {
+        for edge in self.model.exits(id) {
+            let mut case = self.leaving(id, edge);
+            self.assume(&mut case, premises)?;
+            let (iteration, terms) = (self.model.loops[&id].iteration, &mut self.model.terms);
+            let last = case.last.as_mut().map_or(iteration, |last| last.apply(terms, iteration));
+            let (trips, divisor) = (terms.offset(last, 1), terms.constant(factor.clone()));
+            let times = terms.quotient(trips, divisor);
+            let whole = terms.multiply(times, divisor);
+            let goal = terms.equal(whole, trips);
+            self.settle(case, goal, effort)?;
+        }
+        Ok(())
+    }
+
+    fn property(
+        &mut self,
+        statement: &Statement,
+        site: Site,
+        property: &Property,
+        effort: Effort,
+    ) -> Result<(), Failure> {
+        for mut case in self.cases(site)? {
+            self.assume(&mut case, &statement.premises)?;
+            let mut word = site.value().and_then(|value| self.model.words[value.index()]);
+            if let Some(last) = &mut case.last {
+                word = word.map(|word| word.map(|term| last.apply(&mut self.model.terms, term)));
+            }
+            let mut lowering = Lowering::new(&mut self.model, self.names, &case.context);
+            let goal = match (property, word) {
+                (Property::Keeps { whole, node, flag }, _) => lowering.keeps_within(whole, node, *flag)?,
+                (Property::Equals(expr), Some(word)) => {
+                    let claimed = lowering.word(expr)?;
+                    self.model.terms.same(word, claimed)
+                }
+                (Property::Within(start, end), Some(word)) => self.model.terms.within(word, start, end),
+                (_, None) => return Err(String::from("the value is not modelled").into()),
+            };
+            if self.model.facts.knows(&self.model.terms, &case.context, goal) {
+                continue;
+            }
+            let (Site::Value(value), Some(word)) = (site, word) else {
+                self.settle(case, goal, effort)?;
+                continue;
+            };
+            let (spot, is_remembered) = (self.spot(value), is_remembered(self.model.function, statement));
+            let is_free = is_remembered && self.model.terms.node(word.bits).is_variable();
+            let role = if is_free { Role::Defines(word.bits) } else { Role::Condition };
+            let fact = Fact { term: self.model.terms.implies(word.defined, goal), role };
+            // Premises that hold on entry to this loop, or to one around it, held in its previous iteration too.
+            let cfg = self.model.cfg;
+            let is_steady =
+                |id: LoopId| statement.premises.iter().all(|it| cfg.dominates(it.header, cfg[id].header));
+            if let Some(id) =
+                case.within.filter(|&id| self.model.is_in_every_iteration(id, spot.block) && is_steady(id))
+                && self.model.terms.variables(goal).iter().any(|it| self.model.is_carried(id, *it))
+            {
+                case.context.extra.push(self.model.in_previous(id, fact));
+            }
+            self.settle(case, goal, effort)?;
+            if is_remembered {
+                self.model.learn(spot, fact);
+            }
         }
         Ok(())
     }

@@ -48,7 +48,8 @@ impl Model<'_> {
         }
         let mut previous = Substitution::new(age);
         previous.set(iteration, self.terms.offset(iteration, -1));
-        self.loops.insert(id, LoopModel { iteration, free, previous, limits: Vec::new() });
+        self.loops
+            .insert(id, LoopModel { iteration, free, previous, limits: Vec::new(), counts: Vec::new() });
     }
 
     /// A value of the loop in terms of the `trial` parameters, with no regard for the path that is taken.
@@ -75,7 +76,7 @@ impl Model<'_> {
             Op::Parameter(index) => {
                 let ways = cfg.predecessors(block).iter();
                 let incoming = ways.map(|&way| follow(self, function.edge(way).arguments[index]));
-                incoming.collect::<Option<Vec<Word>>>().and_then(|words| self.terms.common(&words))
+                incoming.collect::<Option<Vec<Word>>>().and_then(|words| self.terms.common(&words, age))
             }
             Op::Load(..) | Op::Opaque(_) => None,
             ref op => {

@@ -4,9 +4,9 @@
 //! across a call: a callee may always leave it alone, but may not be able to change it. A run that needs a result which
 //! is neither modelled nor up to the caller is dropped.
 
-use super::claim::Names;
 use super::judge::{Docket, Judge};
 use super::leap::Leaper;
+use super::names::Names;
 use super::verdict::Counterexample;
 use crate::ir::interpret::{Event, Host, Interpreter, Leap, Outcome, Reply, Request, State};
 use crate::ir::{Block, Function, Op, Value};

@@ -2,7 +2,6 @@
 //!
 //! The solver's models and the edge values are only suggestions. A claim is refuted by a replay, or not at all.
 
-use super::claim::Statement;
 use super::facts::{Context, Reach, Role};
 use super::formula::{Node, Substitution, Term, Terms};
 use super::judge::Docket;
@@ -10,9 +9,10 @@ use super::leap::Leaper;
 use super::prove::{Failure, Prover};
 use super::replay::{Inputs, replay};
 use super::solver::{Effort, Theory, Values, bounded};
+use super::statement::Statement;
 use super::verdict::Counterexample;
-use crate::ir::Value;
 use crate::ir::interpret::Interpreter;
+use crate::ir::{Op, Value};
 use crate::num::{Int, Sign};
 use crate::smt::Answer;
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,15 +65,20 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         self.found.extend(breaches);
     }
 
-    /// Tries inputs that are small, near the ends of their types, or arbitrary.
+    /// Tries inputs that are small, near the ends of their types, arbitrary, or poison.
     pub(super) fn try_edges(&mut self, runs: usize) {
         let function = self.prover.model.function;
         let values: Vec<Value> = self.prover.model.inputs.iter().map(|input| input.0).collect();
         for run in 0..runs {
             let pick = |value: Value| {
-                let width = function.width(value).filter(|_| !function[value].ty.is_pointer())?;
                 let dice = rustc_hash::FxBuildHasher.hash_one((run, value.index(), run * run));
                 let dice = rustc_hash::FxBuildHasher.hash_one(dice ^ (dice >> 29));
+                let may_be_poison =
+                    !function.attributes(value).noundef && !matches!(function[value].op, Op::Freeze(_));
+                if run % 4 == 3 && (dice >> 4) % 3 == 0 && may_be_poison {
+                    return Some((value, None));
+                }
+                let width = function.width(value).filter(|_| !function[value].ty.is_pointer())?;
                 let near = Int::from((dice >> 8) % if dice & 8 == 0 { 4 } else { 48 });
                 let chosen = match dice % 8 {
                     0..=2 => near,
@@ -97,8 +102,9 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
             let roots = self.slice(&foreseen, *goal);
             let wishes = self.wishes(&roots);
             let leaves = ending.map_or(Term::TRUE, |ending| ending.leaves);
-            let attempts = [&[wishes[0], wishes[1], leaves][..], &[wishes[0], leaves], &[]];
-            for wishes in attempts.into_iter().take(if effort == Effort::Full { 3 } else { 2 }) {
+            let [defined, short] = wishes;
+            let attempts = [&[defined, short, leaves][..], &[defined, leaves], &[short, leaves], &[]];
+            for wishes in attempts.into_iter().take(if effort == Effort::Full { 4 } else { 3 }) {
                 if self.found.contains_key(&index) || self.prover.solver.spent >= enough {
                     return;
                 }

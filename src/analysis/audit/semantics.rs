@@ -1,7 +1,7 @@
 //! What one instruction computes, when it gives poison, and when it is undefined behaviour, after the LangRef.
 //!
-//! Whatever is not modelled is a new variable, and poison or undefined behaviour is stated only where it is
-//! certain. So each defined run of the real instruction is a model of the formulas.
+//! Whatever is not modelled is a new variable, a cause of poison included, and undefined behaviour is stated only where
+//! it is certain. So each defined run of the real instruction is a model of the formulas.
 
 use super::formula::{BitOp, Bounds, Term, Terms};
 use super::word::{BITWISE_WIDTH, Word};
@@ -356,7 +356,7 @@ impl Instruction<'_> {
         }
     }
 
-    /// Of `inbounds`, only what it implies for wrapping is used.
+    /// The bounds of objects are not modelled, so an `inbounds` address that moves may be poison for no visible cause.
     fn address(&mut self, address: &Address, base: Word, indices: &[Word], defined: Term) -> Word {
         let width = base.width;
         let scales = address.scales.iter().map(|scale| {
@@ -371,6 +371,10 @@ impl Instruction<'_> {
             self.terms.add(sum, offset)
         });
         let mut word = Word::new(width, bits, defined);
+        if self.has(Flags::INBOUNDS) && indices.iter().any(|index| index.bits != Term::ZERO) {
+            let is_inside = self.terms.boolean(self.age);
+            word = self.terms.provided(word, is_inside);
+        }
         for (flag, sign) in [(Flags::NUW, Unsigned), (Flags::NUSW, Signed)] {
             if !self.has(flag) {
                 continue;

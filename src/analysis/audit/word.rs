@@ -76,9 +76,19 @@ impl Terms {
         self.provided(word, fits).with_reading(sign, exact)
     }
 
-    /// The word that all of these are, if they are plainly the same.
-    pub(super) fn common(&self, words: &[Word]) -> Option<Word> {
-        words.first().copied().filter(|first| words.iter().all(|word| word == first))
+    /// The word that any one of these is, if they are plainly the same but for unknown causes of poison.
+    pub(super) fn common(&mut self, words: &[Word], age: usize) -> Option<Word> {
+        let first = *words.first()?;
+        if words.iter().all(|word| *word == first) {
+            return Some(first);
+        }
+        words.iter().all(|word| word.assumed_defined() == first.assumed_defined()).then_some(())?;
+        let needs: Vec<Vec<Term>> = words.iter().map(|word| self.conjuncts(word.defined)).collect();
+        let (mut shared, own): (Vec<Term>, Vec<Term>) =
+            needs.iter().flatten().partition(|part| needs.iter().all(|need| need.contains(part)));
+        own.iter().all(|&part| self.node(part).is_variable()).then_some(())?;
+        shared.push(self.boolean(age));
+        Some(Word { defined: self.all(shared), ..first })
     }
 
     /// What holds of a parameter that was passed `argument`.

@@ -5,13 +5,13 @@ mod opt;
 use crate::files::{self, Answer, Files, Job};
 use crate::output::{self, BAD, DOUBTFUL, GOOD, paint, put};
 use crate::report::{Failure, Status, tell};
-use scev::audit::{self, Claim, ClaimKind, Verdict};
+use clap::builder::PossibleValuesParser;
+use scev::audit::{self, Claim, ClaimKind, Inventory, Verdict};
 use scev::llvm::Printout;
 use scev::{Analyzer, Error, Limits};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-
 use std::time::Duration;
 
 const EXAMPLES: &str = "\
@@ -19,13 +19,14 @@ Examples:
   scev audit loop.ll --opt opt-22
   opt -disable-output -passes='print<scalar-evolution>' loop.ll 2> loop.txt
   scev audit loop.ll --claims loop.txt
+  scev audit test.ll --claims test.ll
   scev audit --counts-only --json build/
 
 Exit status: 0 nothing was refuted, 1 a claim was refuted, 2 bad usage or input.";
 
 const VERDICTS: [&str; 3] = ["proved", "refuted", "unknown"];
 
-/// Prove or refute the counts, expressions, flags and ranges that LLVM claims, or else those of `scev analyze`
+/// Prove or refute what LLVM claims of loops and values, or else what `scev analyze` does
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Audit {
@@ -34,7 +35,7 @@ pub struct Audit {
     /// Audit what this `opt`, of LLVM 14 to 22, prints with `print<scalar-evolution>`
     #[arg(long, value_name = "PROGRAM")]
     opt: Option<PathBuf>,
-    /// Audit the saved output of that pass for the one FILE
+    /// Audit the saved output of that pass for the one FILE, or the `; CHECK:` lines of a test
     #[arg(long, value_name = "FILE", conflicts_with = "opt")]
     claims: Option<PathBuf>,
     /// How long `opt` may take on one file
@@ -43,6 +44,10 @@ pub struct Audit {
     /// Audit only counts and maxima
     #[arg(long)]
     counts_only: bool,
+    /// Audit only claims of these kinds (repeatable)
+    #[arg(long = "kind", value_name = "KIND", value_delimiter = ',', conflicts_with = "counts_only",
+          value_parser = PossibleValuesParser::new(ClaimKind::ALL.iter().map(|kind| kind.name())))]
+    kinds: Vec<String>,
     /// Multiply the work that may go into each claim
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     effort: u16,
@@ -54,6 +59,7 @@ pub struct Audit {
 #[derive(Serialize)]
 struct Findings<'a> {
     claims: Vec<Finding<'a>>,
+    skipped: &'a BTreeMap<&'static str, usize>,
 }
 
 #[derive(Serialize)]
@@ -96,31 +102,36 @@ impl<'a> Finding<'a> {
 #[derive(Default)]
 struct Summary {
     verdicts: BTreeMap<(ClaimKind, &'static str), usize>,
+    /// The statements that got no verdict, by cause.
+    skipped: BTreeMap<&'static str, usize>,
     audited: usize,
     /// The functions of which LLVM said nothing.
-    skipped: usize,
+    silent: usize,
 }
 
 impl Summary {
     fn add(&mut self, part: Summary) {
         part.verdicts.into_iter().for_each(|(key, count)| *self.verdicts.entry(key).or_default() += count);
         self.audited += part.audited;
-        self.skipped += part.skipped;
+        self.silent += part.silent;
+        part.skipped.into_iter().for_each(|(cause, count)| *self.skipped.entry(cause).or_default() += count);
     }
 
     fn table(&self) -> String {
         let mut text = String::new();
-        let row = |label: &str, cells: [String; 3]| {
-            format!("{label:<11}{:>9}{:>9}{:>9}", cells[0], cells[1], cells[2])
+        let mut row = |label: &str, cells: [String; 3], skipped: String| {
+            let line = format!("{label:<14}{:>9}{:>9}{:>9}{skipped:>9}", cells[0], cells[1], cells[2]);
+            put!(text, "{}", line.trim_end());
         };
         let count = |kind, verdict| self.verdicts.get(&(kind, verdict)).copied().unwrap_or(0);
-        put!(text, "{}", row("claims", VERDICTS.map(String::from)));
+        row("claims", VERDICTS.map(String::from), "skipped".into());
         for &kind in ClaimKind::ALL.iter().filter(|&&kind| VERDICTS.iter().any(|it| count(kind, it) > 0)) {
-            put!(text, "{}", row(kind.name(), VERDICTS.map(|verdict| count(kind, verdict).to_string())));
+            row(kind.name(), VERDICTS.map(|verdict| count(kind, verdict).to_string()), String::new());
         }
+        self.skipped.iter().for_each(|(cause, count)| row(cause, Default::default(), count.to_string()));
         let total =
             |verdict| ClaimKind::ALL.iter().map(|&kind| count(kind, verdict)).sum::<usize>().to_string();
-        put!(text, "{}", row("all", VERDICTS.map(total)));
+        row("all", VERDICTS.map(total), self.skipped.values().sum::<usize>().to_string());
         text
     }
 }
@@ -137,13 +148,13 @@ impl Audit {
             },
         )?;
 
-        if let (Some(path), 0, 1..) = (&self.claims, summary.audited, summary.skipped) {
+        if let (Some(path), 0, 1..) = (&self.claims, summary.audited, summary.silent) {
             return Err(Failure::new(format_args!("{} has no claims about these functions", path.display())));
         }
-        if summary.skipped > 0 {
-            let (skipped, all) = (summary.skipped, summary.skipped + summary.audited);
+        if summary.silent > 0 {
+            let (silent, all) = (summary.silent, summary.silent + summary.audited);
             tell(format_args!(
-                "note: LLVM said nothing of {skipped} of {all} functions; it skips `optnone` ones"
+                "note: LLVM said nothing of {silent} of {all} functions; it skips `optnone` ones"
             ));
         }
         match self.files.json {
@@ -160,12 +171,17 @@ impl Audit {
     fn saved(&self) -> Result<Option<Printout>, Failure> {
         let Some(path) = &self.claims else { return Ok(None) };
         match &self.files.paths[..] {
-            [only] if only == path => {
-                Err(Failure::new("the IR and its claims cannot come from the same place"))
+            [only] if only == path && path.as_os_str() == "-" => {
+                Err(Failure::new("the IR and its claims cannot both come from standard input"))
             }
             [only] if !only.is_dir() => {
                 let (name, text) = files::read(path)?;
-                Printout::parse(&text).map(Some).map_err(|error| Failure::in_text(&name, &text, &error))
+                Printout::parse(&text).map(Some).map_err(|error| match only == path {
+                    true => Failure::new(format_args!(
+                        "{name} has no `; CHECK:` lines about scalar evolution, so the IR and its claims cannot come from the same place"
+                    )),
+                    false => Failure::in_text(&name, &text, &error),
+                })
             }
             _ => Err(Failure::new("--claims holds the claims about one file; for several, use --opt")),
         }
@@ -182,25 +198,35 @@ impl Audit {
             .map_err(|cause| Failure::new(format_args!("{file}: `{}` {cause}", program.display())))
     }
 
+    fn wants(&self, kind: ClaimKind) -> bool {
+        match self.counts_only {
+            true => kind.is_count(),
+            false => self.kinds.is_empty() || self.kinds.iter().any(|wanted| wanted == kind.name()),
+        }
+    }
+
     fn answer(&self, job: &Job<'_>, printout: Option<&Printout>) -> Result<(Answer, Summary), Error> {
         let function = job.definition.read()?;
-        let mut claims = match printout {
-            Some(printout) => Claim::from_llvm(printout, &function),
-            None => Claim::from_analysis(
+        let inventory = match printout {
+            Some(printout) => Inventory::from_llvm(printout, &function),
+            None => Inventory::from_analysis(
                 &Analyzer::new().counts_only(self.counts_only).analyze(&function),
                 &function,
             )?,
         };
-        claims.retain(|claim| !self.counts_only || claim.kind().is_count());
+        let (claims, others): (Vec<Claim>, Vec<Claim>) =
+            inventory.claims().iter().cloned().partition(|claim| self.wants(claim.kind()));
+        let lemmas = if self.counts_only { &[] } else { &others[..] };
         let mut limits = Limits::default();
         limits.audit_work *= usize::from(self.effort);
         limits.audit_retries *= usize::from(self.effort);
-        let verdicts = audit::verdicts(&function, &claims, &limits);
+        let verdicts = audit::verdicts_with_lemmas(&function, &claims, lemmas, &limits);
 
-        let mut summary = Summary::default();
+        let mut summary = Summary { skipped: inventory.skipped().collect(), ..Summary::default() };
+        summary.skipped.extend((!others.is_empty()).then_some(("filtered", others.len())));
         match printout.is_none_or(|printout| printout.covers(function.name())) {
             true => summary.audited += 1,
-            false => summary.skipped += 1,
+            false => summary.silent += 1,
         }
         let findings = claims.iter().zip(&verdicts);
         findings
@@ -208,9 +234,10 @@ impl Audit {
             .for_each(|(claim, it)| *summary.verdicts.entry((claim.kind(), it.name())).or_default() += 1);
 
         let answer = match job.wants_json {
-            true => {
-                job.json(Findings { claims: findings.map(|(claim, it)| Finding::new(claim, it)).collect() })
-            }
+            true => job.json(Findings {
+                claims: findings.map(|(claim, it)| Finding::new(claim, it)).collect(),
+                skipped: &summary.skipped,
+            }),
             false => {
                 job.text(&findings.map(|(claim, verdict)| self.lines(claim, verdict)).collect::<String>())
             }
