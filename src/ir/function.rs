@@ -4,7 +4,7 @@
 //! of its target, and no edge leads to the entry. In reachable blocks each use is dominated by
 //! its definition; in the others, values may define each other.
 
-use super::{Attributes, Flags, Op, Type};
+use super::{Attributes, Caveats, Flags, Op, Type};
 use crate::num::{Int, Width};
 use smallvec::SmallVec;
 use std::{fmt, hash, ops, slice};
@@ -65,6 +65,7 @@ pub struct ValueData {
     /// 0 for a parameter; for an instruction, 1 + its index in the block.
     pub(crate) position: u32,
     pub(crate) attributes: Option<Box<Attributes>>,
+    pub(crate) caveats: Option<Box<Caveats>>,
     /// The byte offset of its definition, in a function that was read from text.
     pub(crate) origin: u32,
     pub(crate) name: Name,
@@ -73,7 +74,17 @@ pub struct ValueData {
 impl ValueData {
     pub(crate) fn new(op: Op, ty: Type) -> ValueData {
         let (flags, name) = (Flags::NONE, Name::default());
-        ValueData { op, ty, flags, block: None, position: 0, attributes: None, origin: 0, name }
+        ValueData {
+            op,
+            ty,
+            flags,
+            block: None,
+            position: 0,
+            attributes: None,
+            caveats: None,
+            origin: 0,
+            name,
+        }
     }
 }
 
@@ -183,6 +194,11 @@ pub struct Function {
     pub(crate) big_endian: bool,
     /// Returning poison is undefined behaviour.
     pub(crate) returns_noundef: bool,
+    /// A result that breaks these is poison.
+    pub(crate) result: Attributes,
+    /// Returning is undefined behaviour.
+    pub(crate) no_return: bool,
+    pub(crate) caveats: Caveats,
     /// The least value of `vscale`, and the greatest if there is one. With the attribute it is a power of two.
     pub(crate) vscale_range: Option<(u64, Option<u64>)>,
 }
@@ -270,6 +286,11 @@ impl Function {
         self[value].attributes.as_deref().unwrap_or(&NONE)
     }
 
+    pub(crate) fn caveats(&self, value: Value) -> &Caveats {
+        static NONE: Caveats = Caveats::NONE;
+        self[value].caveats.as_deref().unwrap_or(&NONE)
+    }
+
     pub(crate) fn edge(&self, edge: EdgeId) -> &Edge {
         &self[edge.from].terminator.edges()[edge.index]
     }
@@ -328,6 +349,9 @@ impl Function {
             null_is_valid: false,
             big_endian: false,
             returns_noundef: false,
+            result: Attributes::NONE,
+            no_return: false,
+            caveats: Caveats::NONE,
             vscale_range: None,
         }
     }

@@ -341,6 +341,10 @@ pub(crate) struct Access {
     pub ordered: bool,
     /// The bits in memory are those of the value. That is not so for a pointer with more bits than its index.
     pub is_whole: bool,
+    /// This many low bits of the address are zero. Like the class, it is a [caveat](super::Caveats).
+    pub align_log2: u8,
+    /// Accesses of two classes differ in their aliasing metadata, and so may be promised not to overlap.
+    pub alias_class: u32,
 }
 
 impl Access {
@@ -426,8 +430,14 @@ impl Attributes {
 pub(crate) struct Global {
     /// In bytes, if no other definition can replace this one.
     pub size: Option<u64>,
+    /// The size of its declared type, or 0.
+    pub extent: u64,
     pub align_log2: u32,
     pub nonnull: bool,
+    /// It may not be stored to.
+    pub is_constant: bool,
+    /// Its address is fixed by something that is not modelled, as that of an alias is.
+    pub is_pinned: bool,
     /// The contents, if they never change.
     pub data: Option<ConstantData>,
 }

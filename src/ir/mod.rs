@@ -4,6 +4,7 @@
 //! are opt-in: each is there only where a flag, an attribute or an instruction says so.
 
 mod builder;
+mod caveat;
 mod cfg;
 mod dominators;
 mod function;
@@ -15,6 +16,7 @@ mod slots;
 mod verify;
 
 pub use builder::{FunctionBuilder, Operand};
+pub(crate) use caveat::{Caveats, Forbidden};
 pub(crate) use cfg::Cfg;
 pub use function::{Block, Function, Value};
 pub(crate) use function::{Edge, EdgeId, Name, Terminator, ValueData};

@@ -1,15 +1,16 @@
-//! Attributes of functions, calls, parameters and results. Those that are not modelled are passed over.
+//! Attributes of functions, calls, parameters and results. One that is neither modelled nor harmless is a caveat.
 
 use super::Module;
 use super::constant::integer;
 use super::fault::Parsed;
+use super::harmless::is_harmless_attribute;
 use super::token::{Cursor, Kind};
 use super::types::integer_width;
-use crate::ir::{Attributes, Type};
+use crate::ir::{Attributes, Caveats, Forbidden, Type};
 use crate::num::{Int, Width};
 
 /// A set of attributes that take no operand.
-pub(super) type Marks = u16;
+pub(super) type Marks = u32;
 pub(super) const WILL_RETURN: Marks = 1;
 pub(super) const NO_UNWIND: Marks = 1 << 1;
 pub(super) const NO_RETURN: Marks = 1 << 2;
@@ -24,6 +25,10 @@ pub(super) const NOUNDEF: Marks = 1 << 9;
 pub(super) const NONNULL: Marks = 1 << 10;
 pub(super) const EXTERN_WEAK: Marks = 1 << 11;
 pub(super) const RETURNS_TWICE: Marks = 1 << 12;
+pub(super) const NO_ALIAS: Marks = 1 << 13;
+pub(super) const NO_NEW_POISON: Marks = 1 << 14;
+/// A calling convention other than C's.
+pub(super) const CONVENTION: Marks = 1 << 15;
 
 /// What a run of attributes or of metadata attachments says.
 #[derive(Clone, Debug, Default)]
@@ -35,11 +40,26 @@ pub(super) struct Stated {
     pub ranges: Vec<(Width, Vec<(Int, Int)>)>,
     pub address_space: Option<u32>,
     pub vscale_range: Option<(u64, Option<u64>)>,
+    /// The alignment where none is stated.
+    implied_align: u64,
+    /// What it forbids of memory is about that of arguments.
+    pub caveats: Caveats,
+    /// What a function may not do with any other memory.
+    pub elsewhere: Forbidden,
+    /// The nodes of `!tbaa`, `!alias.scope` and `!noalias`.
+    pub aliasing: [Option<u32>; 3],
 }
 
 impl Stated {
     pub(super) fn has(&self, marks: Marks) -> bool {
         self.marks & marks == marks
+    }
+
+    /// Whether it may rule out some bits of a value.
+    pub(super) fn restricts(&self) -> bool {
+        self.has(NONNULL)
+            || !self.ranges.is_empty()
+            || self.align | self.dereferenceable | self.dereferenceable_or_null > 0
     }
 
     pub(super) fn add(&mut self, other: &Stated) {
@@ -49,6 +69,49 @@ impl Stated {
         self.dereferenceable_or_null = self.dereferenceable_or_null.max(other.dereferenceable_or_null);
         self.ranges.extend_from_slice(&other.ranges);
         self.vscale_range = self.vscale_range.or(other.vscale_range);
+        self.implied_align = self.implied_align.max(other.implied_align);
+        self.caveats.note(other.caveats.unknown.as_deref());
+        self.caveats.forbidden.add(other.caveats.forbidden);
+        self.elsewhere.add(other.elsewhere);
+    }
+
+    /// Notes something that is not known to be harmless, such as the `attribute` of this name.
+    pub(super) fn note(&mut self, kind: &str, name: &str) {
+        self.caveats.unknown.get_or_insert_with(|| format!("the {kind} `{name}`").into());
+    }
+
+    /// Adds what may be done with the memory of arguments and with other memory, in the words of `memory(…)`.
+    fn permit(&mut self, [arguments, elsewhere]: [&str; 2]) {
+        let forbidden = |may: &str| Forbidden {
+            load: !may.starts_with("read"),
+            store: !may.ends_with("write"),
+            capture: false,
+        };
+        self.caveats.forbidden.add(forbidden(arguments));
+        self.elsewhere.add(forbidden(elsewhere));
+    }
+
+    fn add_memory(&mut self, inside: Cursor<'_, '_>) {
+        let (mut arguments, mut default) = (None, "none");
+        for item in inside.items() {
+            match item.peek() {
+                Kind::Label if item.text() == "argmem:" => arguments = Some(item.skipped().text()),
+                Kind::Label => {}
+                _ => default = item.text(),
+            }
+        }
+        self.permit([arguments.unwrap_or(default), default]);
+        if !inside.places().any(|at| at.text().ends_with("write")) {
+            self.marks |= NO_WRITE;
+        }
+    }
+
+    /// Takes the caveats of a value of this type.
+    pub(super) fn take_caveats(&mut self, ty: Type) -> Caveats {
+        if ty == Type::Other && (!self.ranges.is_empty() || self.align > 0 || self.has(NONNULL)) {
+            self.caveats.note(Some("a promise about the bits of a vector or an opaque pointer"));
+        }
+        std::mem::take(&mut self.caveats)
     }
 
     pub(super) fn add_dereferenceable(&mut self, bytes: u64) {
@@ -96,12 +159,25 @@ impl<'a> Module<'a> {
                 ("nounwind", _) => stated.marks |= NO_UNWIND,
                 ("returns_twice", _) => stated.marks |= RETURNS_TWICE,
                 ("noreturn", _) => stated.marks |= NO_RETURN,
-                ("readnone" | "readonly", _) => stated.marks |= NO_WRITE,
+                ("readnone" | "readonly", _) => {
+                    stated.marks |= NO_WRITE;
+                    stated.permit([if word == "readonly" { "read" } else { "none" }; 2]);
+                }
+                // What is to be initialised may not be read before.
+                ("writeonly" | "initializes", _) => stated.permit(["write"; 2]),
+                ("argmemonly" | "inaccessiblemem_or_argmemonly", _) => stated.permit(["readwrite", "none"]),
+                ("inaccessiblememonly", _) => stated.permit(["none"; 2]),
+                ("nocapture" | "captures", _) => stated.caveats.forbidden.capture = true,
+                ("noalias", _) => stated.marks |= NO_ALIAS,
+                ("nocreateundeforpoison", _) => stated.marks |= NO_NEW_POISON,
                 ("speculatable", _) => stated.marks |= SPECULATABLE,
                 ("mustprogress", _) => stated.marks |= MUST_PROGRESS,
                 ("null_pointer_is_valid", _) => stated.marks |= NULL_IS_VALID,
                 ("extern_weak", _) => stated.marks |= EXTERN_WEAK,
-                ("cc", None) => cursor.skip(),
+                ("cc", None) => {
+                    stated.marks |= CONVENTION;
+                    cursor.skip();
+                }
                 ("align", None) => stated.align = cursor.number()?,
                 ("align", Some(mut inside)) => stated.align = inside.number()?,
                 ("dereferenceable", Some(mut inside)) => stated.add_dereferenceable(inside.number()?),
@@ -109,13 +185,19 @@ impl<'a> Module<'a> {
                     stated.dereferenceable_or_null = inside.number()?
                 }
                 ("sret" | "byval" | "byref" | "inalloca" | "preallocated", Some(mut inside)) => {
-                    // Only the size is taken from it, so a type that is not understood is passed over.
-                    let size = self.ty(&mut inside).ok().and_then(|ty| ty.fixed_size());
-                    stated.dereferenceable_or_null = stated.dereferenceable_or_null.max(size.unwrap_or(0));
+                    // A type that is not understood is passed over.
+                    let ty = self.ty(&mut inside).ok();
+                    let size = ty.as_ref().and_then(|ty| ty.fixed_size()).unwrap_or(0);
+                    stated.dereferenceable = stated.dereferenceable.max(size);
+                    stated.dereferenceable_or_null = stated.dereferenceable_or_null.max(size);
+                    match (word, ty.filter(|_| size > 0)) {
+                        ("sret", Some(ty)) => stated.implied_align = ty.align,
+                        ("byval", Some(_)) => stated.caveats.is_copy = true,
+                        ("byref", Some(_)) => {}
+                        _ => stated.note("attribute", word),
+                    }
                 }
-                ("memory", Some(inside)) if !inside.places().any(|at| at.text().ends_with("write")) => {
-                    stated.marks |= NO_WRITE;
-                }
+                ("memory", Some(inside)) => stated.add_memory(inside),
                 ("range", Some(mut inside)) => {
                     let width = integer_width(&mut inside)?;
                     let low = integer(&mut inside, width)?;
@@ -127,7 +209,9 @@ impl<'a> Module<'a> {
                     let greatest = if inside.eat(Kind::Comma) { inside.number()? } else { least };
                     stated.vscale_range = Some((least, Some(greatest).filter(|&greatest| greatest != 0)));
                 }
-                _ => {}
+                _ if is_harmless_attribute(word) => {}
+                _ if word.ends_with("cc") => stated.marks |= CONVENTION,
+                _ => stated.note("attribute", word),
             }
         }
         Ok(())
@@ -145,7 +229,8 @@ impl<'a> Module<'a> {
                 let readable = stated.dereferenceable > 0 && space == 0 && !null_is_valid;
                 // A pointer with more bits than its address may be non-null at address 0.
                 attributes.nonnull = (stated.has(NONNULL) || readable) && !self.layout.is_wide(space);
-                attributes.align_log2 = stated.align.max(1).trailing_zeros().min(width.bits() - 1);
+                let align = if stated.align == 0 { stated.implied_align } else { stated.align };
+                attributes.align_log2 = align.max(1).trailing_zeros().min(width.bits() - 1);
                 attributes.dereferenceable = stated.dereferenceable;
                 // No object reaches the last address.
                 let end = width.modulus() - Int::from(stated.dereferenceable_or_null);

@@ -4,6 +4,7 @@ use super::Module;
 use super::attributes::{MUST_PROGRESS, NONNULL, NOUNDEF, Stated};
 use super::constant::integer;
 use super::fault::{Fault, Parsed};
+use super::harmless::is_harmless_attachment;
 use super::scan::Span;
 use super::token::{Cursor, Kind, Tokens};
 use super::types::integer_width;
@@ -80,7 +81,11 @@ impl<'a> Module<'a> {
                 "!llvm.loop" if self.with_node(*cursor, |node| self.demands_progress(node))? => {
                     stated.marks |= MUST_PROGRESS;
                 }
-                _ => {}
+                "!tbaa" if node_number(*cursor).is_some() => stated.aliasing[0] = node_number(*cursor),
+                "!alias.scope" if node_number(*cursor).is_some() => stated.aliasing[1] = node_number(*cursor),
+                "!noalias" if node_number(*cursor).is_some() => stated.aliasing[2] = node_number(*cursor),
+                name if is_harmless_attachment(name) => {}
+                name => stated.note("metadata", name),
             }
             self.skip_node(cursor)?;
         }

@@ -25,6 +25,7 @@ mod debug;
 mod fault;
 mod foreign;
 mod forward;
+mod harmless;
 mod layout;
 mod metadata;
 mod module;

@@ -130,6 +130,7 @@ impl<'a> Module<'a> {
                     enter(&mut self.symbols, at, '@', name, Symbol::Variable(Lazy::new(span)))?;
                 }
                 Entity::Function { name, header, body } => {
+                    let has_body = body.is_some();
                     if let Some(body) = body {
                         self.defined.push(Defined {
                             name: ["@", &name].concat().into(),
@@ -137,7 +138,13 @@ impl<'a> Module<'a> {
                             body,
                         });
                     }
-                    enter(&mut self.symbols, at, '@', name, Symbol::Function(Lazy::new(header)))?;
+                    enter(
+                        &mut self.symbols,
+                        at,
+                        '@',
+                        name,
+                        Symbol::Function { header: Lazy::new(header), has_body },
+                    )?;
                 }
                 Entity::AttributeGroup(number, span) => _ = self.groups.insert(number, Lazy::new(span)),
                 Entity::Metadata(number, span) => {

@@ -37,7 +37,7 @@ pub(super) struct Variable {
 
 pub(super) enum Symbol {
     Variable(Lazy<Variable>),
-    Function(Lazy<Box<Signature>>),
+    Function { header: Lazy<Box<Signature>>, has_body: bool },
 }
 
 pub(super) struct Parameter {
@@ -84,7 +84,7 @@ impl<'a> Module<'a> {
     pub(super) fn global(&self, symbol: &Symbol) -> Parsed<Arc<Global>> {
         match symbol {
             Symbol::Variable(text) => Ok(self.variable(text)?.global.clone()),
-            Symbol::Function(header) => {
+            Symbol::Function { header, .. } => {
                 let Signature { of_result, of_function, .. } = self.signature(header)?;
                 let space = of_function.address_space.unwrap_or(self.layout.code_space());
                 Ok(Arc::new(Global {
@@ -101,7 +101,7 @@ impl<'a> Module<'a> {
         for _ in 0..MAX_ALIASES {
             match self.symbol(name, 0) {
                 _ if RETURNING_TWICE.contains(&name) => return true,
-                Ok(Symbol::Function(header)) => {
+                Ok(Symbol::Function { header, .. }) => {
                     return self.signature(header).is_ok_and(|it| it.of_function.has(RETURNS_TWICE));
                 }
                 Ok(Symbol::Variable(text)) => match self.variable(text).map(|it| it.aliasee.as_deref()) {
@@ -125,7 +125,10 @@ impl<'a> Module<'a> {
         if says(&["alias", "ifunc"]) {
             let end = cursor.places().last().unwrap_or(cursor).skipped();
             let aliasee = cursor.globals_until(&end).next().map(|name| canonical(name).into());
-            return Ok(Variable { global: Arc::default(), aliasee });
+            return Ok(Variable {
+                global: Arc::new(Global { is_pinned: true, ..Global::default() }),
+                aliasee,
+            });
         }
         let stated = self.attributes(&mut cursor)?;
         let ty = self.ty(&mut cursor)?;
@@ -138,16 +141,23 @@ impl<'a> Module<'a> {
             self.fill(cursor, &ty, &mut bytes)?;
             Some(ConstantData { bytes, big_endian: self.layout.big_endian })
         });
-        let (mut align, mut nonnull) =
-            (ty.align, stated.address_space.unwrap_or(0) == 0 && !stated.has(EXTERN_WEAK));
+        let (mut align, mut is_pinned) = (ty.align, false);
         for mut item in cursor.items().skip(1) {
             match item.take() {
                 "align" => align = item.number()?,
-                "!absolute_symbol" => nonnull = false,
+                "!absolute_symbol" => is_pinned = true,
                 _ => {}
             }
         }
-        let global = Global { size, align_log2: align.max(1).trailing_zeros(), nonnull, data };
+        let global = Global {
+            size,
+            extent: ty.fixed_stride().unwrap_or(0),
+            align_log2: align.max(1).trailing_zeros(),
+            nonnull: stated.address_space.unwrap_or(0) == 0 && !stated.has(EXTERN_WEAK) && !is_pinned,
+            is_constant: says(&["constant"]),
+            is_pinned,
+            data,
+        };
         Ok(Variable { global: Arc::new(global), aliasee: None })
     }
 }

@@ -21,6 +21,8 @@ mod loops;
 mod manual;
 mod prove;
 mod queries;
+#[cfg(feature = "z3")]
+mod refutations;
 mod semantics;
 mod simplify;
 mod speculate;

@@ -208,7 +208,9 @@ impl Walk<'_, '_> {
         let is_exact = match &data.op {
             // A call gives the same each time, so nothing but its arguments has to be defined.
             Op::Call(call) => {
+                // One that writes nothing has to agree with others on the same arguments.
                 call.returned.is_none()
+                    && (call.effects.writes || meaning.word.is_none())
                     && !data.attributes.as_ref().is_some_and(|it| it.noundef && it.restrict())
             }
             Op::Address(address) => {
@@ -218,6 +220,19 @@ impl Walk<'_, '_> {
             Op::Load(..) | Op::Store(..) | Op::Alloca { .. } | Op::Guard(_) | Op::VScale => false,
             _ => !meaning.is_input,
         };
+        // A replay follows poison into what has no word, and checks the caveats, only where it steps.
+        let promised = &function.caveats(value).operands;
+        let mut strict: Vec<Value> = promised.iter().map(|promise| promise.0).collect();
+        strict.extend(
+            data.op.operands().iter().filter(|&&it| meaning.word.is_none() || function.width(it).is_none()),
+        );
+        for operand in strict {
+            let defined = self.word(operand).map(|word| word.defined);
+            self.needs.push(defined.unwrap_or(Terms::truth(self.state.value(operand).is_some())));
+        }
+        let is_exact = is_exact
+            && promised.iter().all(|(_, it)| !it.restrict() && it.dereferenceable == 0)
+            && !matches!(&data.op, Op::Opaque(opaque) if opaque.opcode == "uitofp");
         let word =
             if meaning.is_input { self.concrete(value, self.state.value(value)) } else { meaning.word };
         self.words.insert(value, word);

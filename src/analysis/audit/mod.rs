@@ -55,7 +55,9 @@ mod search;
 mod semantics;
 mod solver;
 mod statement;
+mod storage;
 mod verdict;
+mod vetting;
 mod word;
 
 use crate::ir::{Cfg, Function};
@@ -190,7 +192,10 @@ fn judged(
         search.follow(*index, failure, effort(*index), enough);
     }
     for (index, _, failure) in open {
-        verdicts[index] = Verdict::Unknown(failure.reason);
+        verdicts[index] = Verdict::Unknown(match search.doubts.get(&index) {
+            Some(doubt) => format!("it is not proved, and the run that breaks it may not be real: {doubt}"),
+            None => failure.reason,
+        });
     }
     for (index, run) in search.found {
         debug_assert!(

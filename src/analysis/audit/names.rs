@@ -18,8 +18,6 @@ pub(super) enum Operand {
 pub(super) struct Names<'f> {
     pub function: &'f Function,
     pub cfg: &'f Cfg,
-    /// The globals that never change, with their sizes.
-    pub constants: Vec<(Value, usize)>,
     /// Whether some integer or pointer is `undef`.
     pub has_undef: bool,
     values: FxHashMap<&'f str, Option<Value>>,
@@ -38,13 +36,9 @@ impl<'f> Names<'f> {
     pub(super) fn new(function: &'f Function, cfg: &'f Cfg) -> Names<'f> {
         let values = table(function.values().map(|value| (function.value_name(value), value)));
         let blocks = table(function.layout.iter().map(|&block| (function.block_name(block), block)));
-        let constants = function.values().filter_map(|value| match &function[value].op {
-            Op::Global(global) => Some((value, global.data.as_ref()?.bytes.len())),
-            _ => None,
-        });
         let has_undef =
             function.values().any(|it| matches!(function[it].op, Op::Undef) && function.width(it).is_some());
-        Names { function, cfg, constants: constants.collect(), has_undef, values, blocks }
+        Names { function, cfg, has_undef, values, blocks }
     }
 
     pub(super) fn find_value(&self, name: &str) -> Result<Value, String> {

@@ -33,6 +33,8 @@ pub(super) struct Search<'a, 'p, 'f> {
     docket: Docket<'a>,
     tried: BTreeSet<Inputs>,
     pub found: BTreeMap<usize, Counterexample>,
+    /// Why a run that broke a claim did not count.
+    pub doubts: BTreeMap<usize, String>,
 }
 
 impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
@@ -43,7 +45,14 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         let mut docket = Docket::default();
         watched.for_each(|(index, statement)| docket.add(prover.names, index, statement));
         let interpreter = Interpreter::new(prover.model.function);
-        Search { prover, interpreter, docket, tried: BTreeSet::new(), found: BTreeMap::new() }
+        Search {
+            prover,
+            interpreter,
+            docket,
+            tried: BTreeSet::new(),
+            found: BTreeMap::new(),
+            doubts: BTreeMap::new(),
+        }
     }
 
     fn run(&mut self, inputs: &Inputs, stops: &[u64]) {
@@ -51,8 +60,9 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
             return;
         }
         let names = self.prover.names;
-        let run = |steps, leaps| {
-            replay(&self.interpreter, names, &self.docket, inputs, steps, Leaper::new(names, leaps, stops))
+        let mut run = |steps, leaps| {
+            let leaper = Leaper::new(names, leaps, stops);
+            replay(&self.interpreter, names, &self.docket, inputs, steps, leaper, &mut self.doubts)
         };
         let mut breaches = run(STEPS, LEAPS);
         let is_better = |index: &usize, new: &Counterexample| {
@@ -185,6 +195,9 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         // The solver likes null, through which the rest of the function may not load.
         let function = self.prover.model.function;
         inputs.retain(|&value, bits| !function[value].ty.is_pointer() || *bits != Some(Int::ZERO));
+        self.run(&inputs, &[]);
+        // Nor does it know that accesses must be aligned and apart.
+        inputs.retain(|&value, _| !function[value].ty.is_pointer());
         self.run(&inputs, &[]);
     }
 }

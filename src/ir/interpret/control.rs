@@ -64,8 +64,12 @@ impl Machine<'_, '_> {
                 let value = tested(*value)?;
                 Ok(cases.iter().position(|case| case == value).map_or(0, |case| case + 1))
             }
+            Terminator::Return(_) if function.no_return => {
+                Err(Outcome::Undefined("a `noreturn` function returns"))
+            }
             Terminator::Return(Some(value))
-                if function.returns_noundef && self.state.bits(*value).is_none() =>
+                if function.returns_noundef
+                    && !self.state.bits(*value).is_some_and(|it| function.result.admit(it)) =>
             {
                 Err(Outcome::Undefined("a `noundef` result is poison"))
             }

@@ -15,6 +15,7 @@ impl<'f> Machine<'f, '_> {
     /// Gives a value its result. False if it is an `invoke` that unwinds instead.
     pub(super) fn execute(&mut self, value: Value) -> Step<bool> {
         let data = &self.state.function[value];
+        let is_trusted = self.host.trusts(value, &self.state);
         let mut cell = match &data.op {
             Op::Call(call) => match self.call(value, call)? {
                 Some(result) => result,
@@ -22,6 +23,10 @@ impl<'f> Machine<'f, '_> {
             },
             _ => self.evaluate(value)?,
         };
+        cell = cell.filter(|_| is_trusted);
+        if let Some(pointer) = cell.as_mut().filter(|_| data.ty.is_pointer()) {
+            pointer.origin.get_or_insert(value);
+        }
         if let Some(attributes) = &data.attributes {
             cell = cell.filter(|cell| attributes.admit(&cell.bits));
             if attributes.noundef && cell.is_none() {
@@ -179,8 +184,8 @@ impl<'f> Machine<'f, '_> {
                 }
                 // A pointer that is masked or copied stays in its object; an integer is in none.
                 let source = op.operands().first().filter(|_| data.ty.is_pointer());
-                let object = source.and_then(|&source| self.state.cell(source)?.object);
-                self.integer(op, data.flags, width).map(|bits| Cell { bits, object })
+                let source = source.and_then(|&source| self.state.cell(source)).unwrap_or(Int::ZERO.into());
+                self.integer(op, data.flags, width).map(|bits| Cell { bits, ..source })
             }
         })
     }

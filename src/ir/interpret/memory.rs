@@ -41,7 +41,7 @@ impl<'f> Memory<'f> {
             self.objects.push(Object { start: start.clone(), size, data });
             self.objects.len() as u32 - 1
         });
-        Cell { bits: start, object }
+        Cell { object, ..start.into() }
     }
 
     fn object(&self, pointer: &Cell) -> Option<&Object<'f>> {
@@ -107,6 +107,6 @@ impl<'f> Memory<'f> {
             }
             current = width.wrap(&next);
         }
-        Some(Cell { bits: current, object: base.object })
+        Some(Cell { bits: current, ..base })
     }
 }

@@ -128,6 +128,13 @@ pub trait Host {
         let _ = (header, state);
         Leap::None
     }
+
+    /// Sees a value just before it is computed, and may have it run as poison by answering false. It is for the auditor.
+    #[doc(hidden)]
+    fn trusts(&mut self, value: Value, state: &State<'_>) -> bool {
+        let _ = (value, state);
+        true
+    }
 }
 
 pub(crate) use sealed::Leap;
@@ -218,11 +225,13 @@ struct Cell {
     bits: Int,
     /// The stack slot or global that a pointer is based on, if that is known.
     object: Option<u32>,
+    /// The pointer that a pointer is derived from by offsets, masks and copies.
+    origin: Option<Value>,
 }
 
 impl From<Int> for Cell {
     fn from(bits: Int) -> Cell {
-        Cell { bits, object: None }
+        Cell { bits, object: None, origin: None }
     }
 }
 
@@ -250,6 +259,11 @@ impl State<'_> {
     /// The header and the iteration of each loop that is running, outermost first.
     pub fn iterations(&self) -> impl Iterator<Item = (Block, u64)> + '_ {
         self.loops.iter().map(|active| (self.cfg[active.id].header, active.backedges))
+    }
+
+    /// The pointer that this one is derived from, which may be itself. `None` for poison and for what is no pointer.
+    pub(crate) fn origin(&self, pointer: Value) -> Option<Value> {
+        self.cells[pointer.index()].as_ref()?.origin
     }
 
     #[inline]

@@ -1,10 +1,10 @@
 //! Calls. What is known of one is the union of what its site and its callee state.
 
 use super::{Instruction, Reader, intrinsic};
-use crate::ir::{Call, Effects, Op, Value};
+use crate::ir::{Attributes, Call, Caveats, Effects, Op, Value};
 use crate::llvm::attributes::{
-    Marks, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF, RETURNED, RETURNS_TWICE, SPECULATABLE,
-    WILL_RETURN,
+    CONVENTION, Marks, NO_ALIAS, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF,
+    RETURNED, RETURNS_TWICE, SPECULATABLE, WILL_RETURN,
 };
 use crate::llvm::fault::Parsed;
 use crate::llvm::name::canonical;
@@ -12,6 +12,8 @@ use crate::llvm::symbol::{Signature, Symbol};
 use crate::llvm::token::{Cursor, Kind};
 use crate::llvm::types::Shape;
 use std::borrow::Cow;
+
+const MISMATCH: &str = "a call that matches no declaration";
 
 enum Callee<'a> {
     Named(Cow<'a, str>),
@@ -27,8 +29,10 @@ impl<'a> Reader<'_, 'a> {
         let at = cursor.offset();
         let callee = self.callee(cursor, stated.address_space)?;
         let list = cursor.group(Kind::Paren)?;
-        let mut marks = self.module.attributes(cursor)?.marks;
-        let has_bundles = cursor.eat(Kind::Bracket);
+        let site = self.module.attributes(cursor)?;
+        let (mut marks, has_bundles) = (site.marks, cursor.eat(Kind::Bracket));
+        stated.caveats.note(site.caveats.unknown.as_deref());
+        stated.caveats.note(has_bundles.then_some("an operand bundle"));
         let (name, intrinsic) = match &callee {
             Callee::Named(name) => (Some(&**name), name.strip_prefix("llvm.")),
             _ => (None, None),
@@ -37,7 +41,10 @@ impl<'a> Reader<'_, 'a> {
             return Ok(None);
         }
         let signature = match name.map(|name| self.module.symbol(name, at)) {
-            Some(Ok(Symbol::Function(header))) => Some(self.module.signature(header)?),
+            Some(Ok(Symbol::Function { header, has_body })) => {
+                stated.caveats.note(has_body.then_some("a call of a function that the module defines"));
+                Some(self.module.signature(header)?)
+            }
             // An intrinsic needs no declaration.
             Some(Err(fault)) if intrinsic.is_none() => return Err(fault),
             _ => None,
@@ -46,13 +53,25 @@ impl<'a> Reader<'_, 'a> {
             self.control.twice.insert(self.origin);
         }
         let signature = signature.filter(|signature| signature.result == ty);
-        let mut call = self.arguments(list, signature)?;
+        let is_declared = signature.is_some() || name.is_none() || intrinsic.is_some();
+        stated.caveats.note((!is_declared).then_some(MISMATCH));
+        let mut call = self.arguments(list, signature, &mut stated.caveats)?;
         call.returned = call.returned.filter(|&argument| Some(self.function[argument].ty) == ty);
         let mut declared =
             intrinsic.map_or(0, |name| intrinsic::implied(name, &self.function, &call.operands));
         if let Some(signature) = signature {
             stated.add(&signature.of_result);
+            stated.caveats.note(signature.of_function.caveats.unknown.as_deref());
             declared |= signature.of_function.marks;
+        }
+        if intrinsic.is_some() {
+            // An operation of the SSA form has no `noundef` operands.
+            let defined = Attributes { noundef: true, ..Attributes::NONE };
+            stated.caveats.operands.extend(call.noundef.iter().map(|&operand| (operand, defined.clone())));
+        } else if stated.has(NO_ALIAS) || (marks | declared) & NO_NEW_POISON != 0 {
+            stated.caveats.note(Some("a call whose result is not arbitrary"));
+        } else if stated.has(CONVENTION) {
+            stated.caveats.note(Some("a call with a calling convention"));
         }
         if let Some(modelled) = intrinsic.and_then(|name| self.intrinsic(name, &call.operands, ty)) {
             return Ok(Some(Instruction { stated, ..modelled }));
@@ -63,9 +82,15 @@ impl<'a> Reader<'_, 'a> {
             Callee::Pointer(pointer) => {
                 call.operands.push(*pointer);
                 call.noundef.push(*pointer);
+                stated.caveats.operands.push((*pointer, Attributes { nonnull: true, ..Attributes::NONE }));
             }
-            Callee::Assembly { side_effects: true } => marks &= !NO_WRITE,
-            _ => {}
+            Callee::Assembly { side_effects } => {
+                stated.caveats.note(Some("inline assembly"));
+                if *side_effects {
+                    marks &= !NO_WRITE;
+                }
+            }
+            Callee::Named(_) => {}
         }
         let lacks = |any: Marks| marks & any == 0;
         call.callee = name.map(|name| ["@", name].concat().into());
@@ -99,7 +124,12 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// A call of an unknown function with these arguments.
-    fn arguments(&mut self, list: Cursor<'_, 'a>, signature: Option<&Signature>) -> Parsed<Call> {
+    fn arguments(
+        &mut self,
+        list: Cursor<'_, 'a>,
+        signature: Option<&Signature>,
+        caveats: &mut Caveats,
+    ) -> Parsed<Call> {
         let mut call = Call::unknown(None, &[]);
         for (index, mut item) in list.items().filter(|item| item.text() != "...").enumerate() {
             let ty = self.module.ty(&mut item)?;
@@ -108,10 +138,16 @@ impl<'a> Reader<'_, 'a> {
             }
             let parameter = signature.and_then(|signature| signature.parameters.get(index));
             let declared = parameter.filter(|parameter| parameter.ty == ty.model());
-            let marks = self.module.attributes(&mut item)?.marks
-                | declared.map_or(0, |declared| declared.stated.marks);
-            let argument = self.operand(&mut item, ty.model())?;
+            caveats.note((parameter.is_some() && declared.is_none()).then_some(MISMATCH));
+            let mut stated = self.module.attributes(&mut item)?;
+            declared.inspect(|declared| stated.add(&declared.stated));
+            let (marks, argument) = (stated.marks, self.operand(&mut item, ty.model())?);
             item.finish()?;
+            caveats.note(stated.take_caveats(ty.model()).unknown.as_deref());
+            if stated.restricts() {
+                let promises = self.module.promises(stated, ty.model(), self.function.null_is_valid);
+                caveats.operands.extend(promises.map(|promises| (argument, *promises)));
+            }
             call.operands.push(argument);
             if marks & NOUNDEF != 0 {
                 call.noundef.push(argument);
@@ -120,6 +156,8 @@ impl<'a> Reader<'_, 'a> {
                 call.returned = Some(argument);
             }
         }
+        let is_short = signature.is_some_and(|it| it.parameters.len() > list.items().count());
+        caveats.note(is_short.then_some(MISMATCH));
         Ok(call)
     }
 }

@@ -4,34 +4,12 @@ use super::operand::more_operands;
 use super::{Instruction, Reader};
 use crate::ir::{BinaryOp, Cast, Effects, Flags, Op, Opaque, Type, Value};
 use crate::llvm::fault::{Fault, Parsed};
+use crate::llvm::harmless::is_harmless_flag;
 use crate::llvm::token::{Cursor, Kind};
 use crate::llvm::types::Shape;
 use crate::num::Predicate;
 use crate::num::Sign::{Signed, Unsigned};
 use smallvec::{SmallVec, smallvec};
-
-/// Passes the words after an opcode, and keeps the flags among them.
-pub(super) fn flags(cursor: &mut Cursor<'_, '_>) -> Flags {
-    let mut flags = Flags::NONE;
-    while cursor.peek() == Kind::Word {
-        flags = flags
-            | match cursor.take() {
-                "nuw" => Flags::NUW,
-                "nsw" => Flags::NSW,
-                "exact" => Flags::EXACT,
-                "disjoint" => Flags::DISJOINT,
-                "nneg" => Flags::NNEG,
-                "inbounds" => Flags::INBOUNDS | Flags::NUSW,
-                "nusw" => Flags::NUSW,
-                "inrange" => {
-                    cursor.eat_group(Kind::Paren);
-                    Flags::NONE
-                }
-                _ => Flags::NONE,
-            };
-    }
-    flags
-}
 
 /// One that is not modelled, and may not run where it would not have.
 pub(super) fn impure(
@@ -45,6 +23,35 @@ pub(super) fn impure(
 }
 
 impl<'a> Reader<'_, 'a> {
+    /// Passes the words after an opcode, and keeps the flags among them.
+    pub(super) fn flags(&mut self, cursor: &mut Cursor<'_, '_>) -> Flags {
+        let mut flags = Flags::NONE;
+        while cursor.peek() == Kind::Word {
+            flags = flags
+                | match cursor.take() {
+                    "nuw" => Flags::NUW,
+                    "nsw" => Flags::NSW,
+                    "exact" => Flags::EXACT,
+                    "disjoint" => Flags::DISJOINT,
+                    "nneg" => Flags::NNEG,
+                    "inbounds" => Flags::INBOUNDS | Flags::NUSW,
+                    "nusw" => Flags::NUSW,
+                    word if is_harmless_flag(word) => Flags::NONE,
+                    word => {
+                        if word == "inrange" {
+                            cursor.eat_group(Kind::Paren);
+                        }
+                        self.function
+                            .caveats
+                            .unknown
+                            .get_or_insert_with(|| format!("the flag `{word}`").into());
+                        Flags::NONE
+                    }
+                };
+        }
+        flags
+    }
+
     /// Any instruction but a phi, a call or a terminator, after its opcode.
     pub(super) fn instruction(
         &mut self,
@@ -59,7 +66,7 @@ impl<'a> Reader<'_, 'a> {
             "landingpad" | "catchpad" | "cleanuppad" | "catchswitch" => return self.pad(cursor, opcode),
             _ => {}
         }
-        let flags = flags(cursor);
+        let flags = self.flags(cursor);
         match opcode {
             "getelementptr" => self.address(cursor, flags),
             "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "shl" | "lshr" | "ashr" | "and"

@@ -117,13 +117,20 @@ impl<'a> Reader<'_, 'a> {
         let stored = (opcode == "store").then(|| self.operand(cursor, ty.model())).transpose()?;
         cursor.comma()?;
         let address = self.typed(cursor)?;
-        alignment(cursor)?;
+        let align_log2 = alignment(cursor)?.unwrap_or(ty.align).max(1).trailing_zeros() as u8;
         let layout = &self.module.layout;
         let is_whole = match ty.model() {
             Type::Pointer { space, .. } => layout.is_integral(space) && !layout.is_wide(space),
             model => model != Type::Other,
         };
-        let access = Access { size: ty.fixed_size(), volatile, ordered: atomic || volatile, is_whole };
+        let access = Access {
+            size: ty.fixed_size(),
+            volatile,
+            ordered: atomic || volatile,
+            is_whole,
+            align_log2,
+            alias_class: 0,
+        };
         let (op, ty) = match stored {
             Some(stored) => (Op::Store(access, [address, stored]), None),
             None => (Op::Load(access, address), Some(ty.model())),

@@ -15,11 +15,13 @@ mod scope;
 mod terminator;
 
 use super::Module;
-use super::attributes::{MUST_PROGRESS, NOUNDEF, NULL_IS_VALID, Stated, WILL_RETURN};
+use super::attributes::{MUST_PROGRESS, NO_RETURN, NOUNDEF, NULL_IS_VALID, RETURNED, Stated, WILL_RETURN};
 use super::fault::{Fault, Parsed};
 use super::symbol::Signature;
 use super::token::{self, Cursor, Kind};
-use crate::ir::{BinaryOp, Block, Flags, Function, Op, Opaque, Terminator, Type, Value, ValueData, verify};
+use crate::ir::{
+    BinaryOp, Block, Caveats, Flags, Function, Op, Opaque, Terminator, Type, Value, ValueData, verify,
+};
 use crate::num::{Int, Sign};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -70,6 +72,8 @@ struct Reader<'m, 'a> {
     origin: u32,
     /// Each `extractvalue`'s offset, and its first index.
     extracts: FxHashMap<u32, usize>,
+    /// The number of each combination of aliasing metadata.
+    alias_classes: FxHashMap<[Option<u32>; 3], u32>,
 }
 
 pub(super) fn read<'a>(
@@ -87,6 +91,12 @@ pub(super) fn read<'a>(
     function.big_endian = module.layout.big_endian;
     function.vscale_range = signature.of_function.vscale_range;
     function.returns_noundef = signature.of_result.has(NOUNDEF);
+    function.no_return = signature.of_function.has(NO_RETURN);
+    let (mut of_result, result) = (signature.of_result.clone(), signature.result.unwrap_or(Type::Other));
+    function.caveats.unknown = of_result.take_caveats(result).unknown;
+    function.caveats.note(signature.of_function.caveats.unknown.as_deref());
+    function.caveats.forbidden = signature.of_function.elsewhere;
+    function.result = *module.promises(of_result, result, function.null_is_valid).unwrap_or_default();
     let mut reader = Reader {
         module,
         function,
@@ -100,11 +110,18 @@ pub(super) fn read<'a>(
         checked: Default::default(),
         origin: 0,
         extracts: Default::default(),
+        alias_classes: Default::default(),
     };
     for (index, parameter) in signature.parameters.iter().enumerate() {
         reader.origin = parameter.name.start;
         let name = module.source[parameter.name.start as usize..parameter.name.end as usize].get(1..);
-        let stated = parameter.stated.clone();
+        let mut stated = parameter.stated.clone();
+        if parameter.ty.is_pointer() {
+            stated.caveats.forbidden.add(signature.of_function.caveats.forbidden);
+        }
+        if stated.has(RETURNED) {
+            stated.note("attribute", "returned");
+        }
         let argument = reader
             .define(name, Instruction { stated, ..Instruction::new(Op::Argument(index), parameter.ty) })?;
         reader.function.arguments.push(argument);
@@ -171,19 +188,26 @@ impl<'a> Reader<'_, 'a> {
         self.function[block].must_progress = terminator.is_some() && attached.has(MUST_PROGRESS);
         if let Some(mut instruction) = instruction {
             instruction.stated.add(&attached);
+            if let Op::Load(access, _) | Op::Store(access, _) = &mut instruction.op {
+                let next = self.alias_classes.len() as u32;
+                access.alias_class = *self.alias_classes.entry(attached.aliasing).or_insert(next);
+            }
             let value = self.define(name, instruction)?;
             self.function.append(block, value);
             if let Some(Terminator::Opaque { call, .. }) = &mut terminator {
                 *call = Some(value).filter(|_| opcode != "catchswitch");
             }
+        } else {
+            self.function.caveats.note(attached.caveats.unknown.as_deref());
         }
         Ok(terminator)
     }
 
-    fn data(&self, Instruction { op, ty, flags, stated }: Instruction) -> ValueData {
+    fn data(&self, Instruction { op, ty, flags, mut stated }: Instruction) -> ValueData {
         let ty = ty.unwrap_or(Type::Other);
+        let caveats = Some(stated.take_caveats(ty)).filter(|caveats| *caveats != Caveats::NONE).map(Box::new);
         let attributes = self.module.promises(stated, ty, self.function.null_is_valid);
-        ValueData { flags, attributes, origin: self.origin, ..ValueData::new(op, ty) }
+        ValueData { flags, attributes, caveats, origin: self.origin, ..ValueData::new(op, ty) }
     }
 
     fn finish(mut self) -> Parsed<Function> {

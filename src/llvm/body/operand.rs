@@ -88,6 +88,10 @@ impl<'a> Reader<'_, 'a> {
         let global = self.module.global(self.module.symbol(&name, cursor.offset())?)?;
         let mut instruction = Instruction::new(Op::Global(global.clone()), ty);
         instruction.stated.marks = if global.nonnull { NOUNDEF | NONNULL } else { NOUNDEF };
+        instruction
+            .stated
+            .caveats
+            .note(global.is_pinned.then_some("the address of an alias or an absolute symbol"));
         instruction.stated.align = 1 << global.align_log2;
         instruction.stated.dereferenceable = global.size.unwrap_or(0);
         let data = ValueData { name: self.function.add_name(&["@", &name]), ..self.data(instruction) };
@@ -100,7 +104,7 @@ impl<'a> Reader<'_, 'a> {
             return Err(Fault::too_deep(at));
         }
         let opcode = token::opcode(cursor.take()).unwrap_or_default();
-        let flags = super::instruction::flags(&mut cursor);
+        let flags = self.flags(&mut cursor);
         let mut inside = cursor.group(Kind::Paren)?;
         self.nesting += 1;
         let instruction = match opcode {
@@ -147,7 +151,11 @@ fn skip_constant(cursor: &mut Cursor<'_, '_>, ty: Type, may_be_pointer: bool) ->
         _ if !fits => return Err(missing()),
         "c" | "splat" | "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth" => cursor.skip(),
         _ if start.peek() == Kind::Opcode => {
-            super::instruction::flags(cursor);
+            while cursor.peek() == Kind::Word {
+                if cursor.take() == "inrange" {
+                    cursor.eat_group(Kind::Paren);
+                }
+            }
             cursor.eat_group(Kind::Paren).ok_or_else(missing)?;
         }
         _ => {}

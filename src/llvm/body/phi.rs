@@ -30,7 +30,7 @@ impl<'a> Reader<'_, 'a> {
                 "a phi must come before the other instructions of its block",
             ));
         }
-        super::instruction::flags(cursor);
+        self.flags(cursor);
         let (ty, first) = (self.module.ty(cursor)?.model(), self.phis.entries.len());
         let mut more = cursor.peek() == Kind::Bracket;
         while more {
@@ -42,7 +42,9 @@ impl<'a> Reader<'_, 'a> {
             self.phis.entries.push((from, value, at));
             more = more_operands(cursor);
         }
-        self.module.attachments(cursor, &mut Stated::default())?;
+        let mut attached = Stated::default();
+        self.module.attachments(cursor, &mut attached)?;
+        self.function.caveats.note(attached.caveats.unknown.as_deref());
         let phi = self.define(name, Instruction::new(Op::Poison, ty))?;
         self.function.append_parameter(block, phi);
         self.phis.phis.push((phi, block, first..self.phis.entries.len()));

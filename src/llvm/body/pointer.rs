@@ -18,8 +18,12 @@ impl Reader<'_, '_> {
         // An offset or a choice leaves the other bits alone. So all pointers of a family have those of its sources.
         let (mut families, mut sources) = (UnionFind::new(function.value_count()), Vec::new());
         let mut join = |a: Value, b: Value| _ = families.union(a.index(), b.index());
-        for value in function.values().filter(|&value| function[value].ty.is_pointer()) {
+        for value in function.values() {
+            if matches!(function[value].ty, Type::Pointer { space, .. } if layout.is_wide(space)) {
+                function.caveats.note(Some("a pointer with more bits than its index"));
+            }
             match function[value].op {
+                _ if !function[value].ty.is_pointer() => {}
                 Op::Address(ref address) => join(value, address.base()),
                 Op::Cast(Cast::Copy, source) if function[source].ty.is_pointer() => join(value, source),
                 Op::Select([_, yes, no]) => [yes, no].into_iter().for_each(|arm| join(value, arm)),
