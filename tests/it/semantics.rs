@@ -158,6 +158,12 @@ fn a_triple_gives_the_layout_that_llvm_infers_or_none() {
     assert_eq!(count(&format!("target datalayout = \"p:32:32\"\n{x32}")).unwrap(), "7");
     assert_eq!(count(&respelled(&x32, &[("ptr %next, %end", "i32 %n, 5")])).unwrap(), "5");
 
+    let nests = |text: &str| {
+        let function = last_function(&respelled(text, &[("%n1 = add", "store i8 0, ptr %p\n %n1 = add")]));
+        scev::cache_cost(&function, scev::DEFAULT_LINE_SIZE, &scev::Limits::default()).len()
+    };
+    assert_eq!([nests(&x32), nests(&x32.replace("gnux32", "gnu"))], [0, 1]);
+
     let mut body = String::from("@k = constant i16 1\ndeclare void @g()\ndefine void @f() {\n");
     let spaces = [1, 10, 270, 271, 272].map(|space| format!("ptr addrspace({space})"));
     let types =

@@ -85,7 +85,7 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
                 let dice = rustc_hash::FxBuildHasher.hash_one(dice ^ (dice >> 29));
                 let may_be_poison =
                     !function.attributes(value).noundef && !matches!(function[value].op, Op::Freeze(_));
-                if run % 4 == 3 && (dice >> 4) % 3 == 0 && may_be_poison {
+                if run % 4 == 3 && (dice >> 4).is_multiple_of(3) && may_be_poison {
                     return Some((value, None));
                 }
                 let width = function.width(value).filter(|_| !function[value].ty.is_pointer())?;

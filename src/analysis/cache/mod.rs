@@ -10,7 +10,7 @@ mod shape;
 use super::evolution::Scope;
 use super::report::Reporter;
 use crate::expr::{Assumption, Expr};
-use crate::ir::{Block, Cfg, Function, LoopId, Value};
+use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
 use crate::limits::{Limits, Meter};
 use crate::num::Int;
 use crate::term::LoopKey;
@@ -60,6 +60,8 @@ pub struct Movement {
 
 /// Costs each loop of each nest, for cache lines of `line_size` bytes. There is one nest for each innermost loop.
 ///
+/// A function that accesses memory under an unknown data layout has none.
+///
 /// ```
 /// let text = "
 ///     define void @clear(ptr %a) {
@@ -83,6 +85,11 @@ pub struct Movement {
 /// # Ok::<(), scev::Error>(())
 /// ```
 pub fn cache_cost(function: &Function, line_size: NonZeroU64, limits: &Limits) -> Vec<CacheNest> {
+    let is_hidden =
+        |value: Value| matches!(&function[value].op, Op::Opaque(it) if matches!(it.opcode, "load" | "store"));
+    if function.definitions().any(is_hidden) {
+        return Vec::new();
+    }
     let cfg = Cfg::new(function);
     let mut reporter = Reporter::new(function, &cfg, Meter::new(limits, false));
     let nests: Vec<_> =
