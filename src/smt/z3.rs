@@ -188,11 +188,14 @@ impl Session {
 
 /// A solver in a new context. The crate makes one only around a closure whose result is `Send`,
 /// which a solver is not, so it leaves through a slot of this thread.
+///
+/// With `ctrl_c` on, Z3 takes over SIGINT during each check, and answers the signal with "canceled". Signals belong to
+/// the program that embeds this library.
 fn fresh_solver(options: &[(&str, &str)]) -> Solver {
     thread_local!(static SLOT: Cell<Option<Solver>> = const { Cell::new(None) });
     z3::with_z3_config(&Config::new(), || {
         let solver = Solver::new();
-        for &(name, value) in options {
+        for &(name, value) in options.iter().chain(&[("ctrl_c", "false")]) {
             let mut parameter = Params::new();
             match value.parse() {
                 Ok(number) => parameter.set_u32(name, number),

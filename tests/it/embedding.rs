@@ -67,3 +67,32 @@ fn an_analysis_knows_its_function() -> Result<(), Error> {
     assert!(scev::audit::Claim::from_analysis(&analysis, &other).is_err());
     Ok(())
 }
+
+/// Z3 would catch SIGINT for as long as each check runs, so another thread watches the process's handlers meanwhile.
+#[test]
+#[cfg(all(feature = "z3", target_os = "linux"))]
+fn no_query_catches_ctrl_c() {
+    let is_caught = || {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
+    };
+    let cases: [(&[&str], &str); 4] = [
+        (&["b ne 0"], "(a /u b) * b ule a"),
+        (&["a:i32"], "ctpop a + ctlz a + cttz a ule 64"),
+        (&["a:i32", "(ctpop a) eq 17", "(cttz a) eq 9"], "a ugt 5"),
+        (&["a:i32"], "a * a * a ne 1860867"),
+    ];
+    for (given, claim) in cases {
+        let work = thread::spawn(move || {
+            let (mut engine, parsed) = crate::queries::read(given, &[scev::Text::Goal(claim)]);
+            engine.limits_mut().z3_goal_work = 500;
+            engine.prove(parsed.goals()[0].clone()).is_ok()
+        });
+        while !work.is_finished() {
+            assert!(!is_caught(), "{claim}");
+            thread::yield_now();
+        }
+        assert!(work.join().unwrap());
+    }
+}
