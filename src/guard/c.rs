@@ -1,29 +1,31 @@
 //! C's spelling. All arithmetic is unsigned, so none is undefined.
 
-use super::native::{Dialect, atom, holder};
+use super::native::{Dialect, Writer, atom, holder, storage};
+use super::program::Step;
+use super::words;
 use crate::expr::Op;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
 
 pub(super) struct C;
 
-fn type_name(sign: Sign, ty: Width) -> String {
+pub(super) fn type_name(sign: Sign, ty: Width) -> String {
     match (sign, ty.bits()) {
         (_, 1) => "bool".into(),
         (Unsigned, 128) => "__uint128_t".into(),
-        (Signed, 128) => "__int128_t".into(),
         (Unsigned, bits) => format!("uint{bits}_t"),
         (Signed, bits) => format!("int{bits}_t"),
     }
 }
 
 impl Dialect for C {
+    const WIDEST: Width = Width::I64;
+
     fn literal(sign: Sign, ty: Width, value: &Int) -> String {
         match sign {
             Signed if value.bit_len() < 64 => value.to_string(),
             Signed => C::cast(&atom(&C::literal(Unsigned, ty, &ty.wrap(value))), Signed, ty),
-            Unsigned if value.bit_len() <= 64 => format!("{value}u"),
-            Unsigned => format!("(__uint128_t){}u << 64 | {}u", value.clone() >> 64, Width::I64.wrap(value)),
+            Unsigned => format!("{value}u"),
         }
     }
 
@@ -49,20 +51,11 @@ impl Dialect for C {
     }
 
     fn count_bits(op: Op, width: Width, a: &str) -> String {
-        let (bits, low, high) = (width.bits(), format!("(uint64_t){a}"), format!("(uint64_t)({a} >> 64)"));
-        let count = match (op, width > Width::I64) {
-            (Op::Ctlz, false) => format!("{a} ? __builtin_clzll({a}) - {} : {bits}", 64 - bits),
-            (Op::Ctlz, true) => format!(
-                "{high} ? __builtin_clzll({high}) - {} : {a} ? __builtin_clzll({low}) + {} : {bits}",
-                128 - bits,
-                bits - 64
-            ),
-            (Op::Cttz, false) => format!("{a} ? __builtin_ctzll({a}) : {bits}"),
-            (Op::Cttz, true) => {
-                format!("{low} ? __builtin_ctzll({low}) : {a} ? 64 + __builtin_ctzll({high}) : {bits}")
-            }
-            (_, false) => format!("__builtin_popcountll({a})"),
-            (_, true) => format!("__builtin_popcountll({low}) + __builtin_popcountll({high})"),
+        let bits = width.bits();
+        let count = match op {
+            Op::Ctlz => format!("{a} ? __builtin_clzll({a}) - {} : {bits}", 64 - bits),
+            Op::Cttz => format!("{a} ? __builtin_ctzll({a}) : {bits}"),
+            _ => format!("__builtin_popcountll({a})"),
         };
         C::cast(&atom(&count), Unsigned, holder(width))
     }
@@ -71,12 +64,36 @@ impl Dialect for C {
         format!("    const {} {name} = {value};\n", type_name(Unsigned, ty))
     }
 
-    fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String {
-        let typed: Vec<String> =
-            parameters.iter().map(|(name, ty)| format!("{} {name}", type_name(Unsigned, *ty))).collect();
-        let typed = if typed.is_empty() { "void".into() } else { typed.join(", ") };
-        format!(
-            "#include <stdbool.h>\n#include <stdint.h>\n\nbool {name}({typed}) {{\n{statements}    return {result};\n}}\n"
-        )
+    fn wide_step(writer: &Writer<C>, name: &str, step: &Step) -> Option<String> {
+        let lines = (step.from.max(step.to) > C::WIDEST).then(|| words::statements(writer, name, step))?;
+        Some(lines.iter().map(|line| format!("    {line}\n")).collect())
     }
+
+    fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String {
+        let mut start = opening(name, parameters, false);
+        if parameters.iter().any(|parameter| parameter.1 > C::WIDEST) {
+            start = format!(
+                "#ifdef __SIZEOF_INT128__\n{start}#else\n{}#endif\n",
+                opening(name, parameters, true)
+            );
+        }
+        format!("#include <stdbool.h>\n#include <stdint.h>\n\n{start}{statements}    return {result};\n}}\n")
+    }
+}
+
+/// The signature, and the words of each parameter past 64 bits. That is a `__uint128_t`, or else an array.
+fn opening(name: &str, parameters: &[(&str, Width)], takes_arrays: bool) -> String {
+    let (mut typed, mut statements) = (Vec::new(), String::new());
+    for (index, &(name, width)) in parameters.iter().enumerate() {
+        typed.push(match takes_arrays && width > C::WIDEST {
+            true => format!("const uint32_t {name}[{}]", words::length(width)),
+            false => format!("{} {name}", type_name(Unsigned, storage(width))),
+        });
+        if width > C::WIDEST {
+            let words = words::split(name, width, takes_arrays);
+            statements += &format!("    {}\n", words::define(&format!("p{index}"), width, words));
+        }
+    }
+    let typed = if typed.is_empty() { "void".into() } else { typed.join(", ") };
+    format!("bool {name}({typed}) {{\n{statements}")
 }

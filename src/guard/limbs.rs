@@ -1,4 +1,4 @@
-//! Sums and products past 128 bits, for languages that have no such integers.
+//! Sums and products past 128 bits, for Rust, which has no such integers.
 //!
 //! A wide value is a list of 64-bit limbs, lowest first. Since (2^64 - 1)^2 + 2 * (2^64 - 1) < 2^128, a product of two
 //! limbs, a limb and a carry always fit 128 bits together.
@@ -11,8 +11,7 @@ use rustc_hash::FxHashMap;
 
 const LIMB: Width = Width::I64;
 const DOUBLE: Width = Width::I128;
-const MAX_BITS: u32 = 1024;
-const TOO_WIDE: Error = Error::TooLarge { what: "for C and Rust, the width of a value", limit: 128 };
+const TOO_WIDE: Error = Error::TooLarge { what: "for Rust, the width of a value", limit: 128 };
 
 /// `check` with no part wider than 128 bits.
 pub(super) fn narrow(check: &Expr) -> Result<Expr, Error> {
@@ -58,7 +57,7 @@ impl<'a> Narrower<'a> {
         let bits = expr.width().bits();
         let count = (bits / LIMB.bits()) as usize;
         let limbs = match expr.kind() {
-            _ if bits > MAX_BITS || !bits.is_multiple_of(LIMB.bits()) => return Err(TOO_WIDE),
+            _ if !bits.is_multiple_of(LIMB.bits()) => return Err(TOO_WIDE),
             Kind::Constant(value) => {
                 (0..bits).step_by(64).map(|shift| Expr::constant(LIMB, value.clone() >> shift)).collect()
             }

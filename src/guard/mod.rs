@@ -9,9 +9,11 @@ mod llvm;
 mod native;
 mod program;
 mod rust;
+mod words;
 
 use crate::error::Error;
 use crate::expr::{Condition, Expr, Kind};
+use crate::num::Width;
 use program::Program;
 use rustc_hash::FxHashSet;
 use std::fmt;
@@ -22,7 +24,8 @@ use std::fmt;
 pub enum Language {
     /// LLVM's textual IR, for version 14 or later.
     Llvm,
-    /// C99, with GCC's and Clang's extensions for 128-bit integers and for counting bits.
+    /// C99, with GCC's and Clang's built-in functions for counting bits. A parameter past 64 bits is a `__uint128_t`
+    /// where the target has one, and else an array of 32-bit words.
     C,
     /// Rust, with nothing from `std`.
     Rust,
@@ -84,12 +87,14 @@ impl Guard {
 
     /// The check as a function of [`parameters`](Guard::parameters), under a comment that states the assumptions.
     ///
-    /// The function is `guard`, or `guard_` and the letters and digits of `label`. In C and Rust, a value past 128 bits
-    /// is an error unless it is one of the sums and products that keep the check from overflowing.
+    /// The function is `guard`, or `guard_` and the letters and digits of `label`. In C and Rust, a parameter past 128
+    /// bits or any value past 1,024 is an error. In Rust, so is any operation past 128 bits but the sums and products
+    /// that keep the check from overflowing.
     pub fn source(&self, language: Language, label: &str) -> Result<String, Error> {
         let (marker, check) = match language {
             Language::Llvm => (";", self.check.clone()),
-            Language::C | Language::Rust => ("//", limbs::narrow(&self.check)?),
+            Language::C => ("//", self.native_check()?.clone()),
+            Language::Rust => ("//", limbs::narrow(self.native_check()?)?),
         };
         let program = Program::new(label, &self.parameters, &check);
         let (names, code) = match language {
@@ -104,6 +109,19 @@ impl Guard {
         let renamed = names.iter().zip(&self.parameters).filter(|(name, value)| **name != value.to_string());
         lines.extend(renamed.map(|(name, value)| format!("{name} is {} {value}", value.width())));
         Ok(lines.iter().map(|line| format!("{marker} {}\n", inert(line))).chain([code]).collect())
+    }
+
+    /// The check, if C and Rust can hold its values.
+    fn native_check(&self) -> Result<&Expr, Error> {
+        let mut widest = Width::I1;
+        self.check.visit(&mut |part| widest = widest.max(part.width()));
+        if self.parameters.iter().any(|parameter| parameter.width() > Width::I128) {
+            Err(Error::TooLarge { what: "for C and Rust, the width of a parameter", limit: 128 })
+        } else if widest.bits() > 1024 {
+            Err(Error::TooLarge { what: "for C and Rust, the width of a value", limit: 1024 })
+        } else {
+            Ok(&self.check)
+        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! What guards in C and in Rust share: integers of any width up to 128, in the few types that those languages have.
+//! What guards in C and in Rust share: integers of any width, in the few types that those languages have.
 //!
-//! An `i1` is a `bool`. Any other value is in the least unsigned type that holds it, with its spare bits clear.
+//! An `i1` is a `bool`. Any other value is in the least unsigned type that holds it, if there is one, with its spare bits clear.
 
 use super::program::{Operand, Program, Step};
 use crate::expr::{Op, Relation};
@@ -8,7 +8,10 @@ use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
 
 /// A language's spelling. Each `ty` is `i1`, `i8`, `i16`, `i32`, `i64` or `i128`, and each operand is an [`atom`].
-pub(super) trait Dialect {
+pub(super) trait Dialect: Sized {
+    /// The widest integer that every target has.
+    const WIDEST: Width;
+
     fn literal(sign: Sign, ty: Width, value: &Int) -> String;
     fn cast(value: &str, sign: Sign, ty: Width) -> String;
     /// The sum or the product, modulo the size of `ty`.
@@ -19,6 +22,11 @@ pub(super) trait Dialect {
     /// `ctlz`, `cttz` or `ctpop` of a value of `width`, in its type.
     fn count_bits(op: Op, width: Width, a: &str) -> String;
     fn define(name: &str, ty: Width, value: &str) -> String;
+    /// The statements for a step that is past [`WIDEST`](Dialect::WIDEST), in a language whose checks keep such steps.
+    fn wide_step(_writer: &Writer<Self>, _name: &str, _step: &Step) -> Option<String> {
+        None
+    }
+    /// Each parameter comes with its own width. If number `k` is past [`WIDEST`](Dialect::WIDEST), this defines `pk`.
     fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String;
 }
 
@@ -27,7 +35,7 @@ pub(super) fn holder(width: Width) -> Width {
     Width::of(width.bits().next_power_of_two().max(8))
 }
 
-fn storage(width: Width) -> Width {
+pub(super) fn storage(width: Width) -> Width {
     if width == Width::I1 { width } else { holder(width) }
 }
 
@@ -42,15 +50,23 @@ pub(super) fn function<D: Dialect>(program: &Program) -> (Vec<String>, String) {
     let (mut statements, mut parameters, mut values) = (String::new(), vec![], vec![]);
     for (index, (name, value)) in names.iter().zip(program.parameters).enumerate() {
         let width = value.width();
-        parameters.push((name.as_str(), storage(width)));
-        values.push(if storage(width) == width { name.clone() } else { format!("p{index}") });
-        if storage(width) != width {
+        parameters.push((name.as_str(), width));
+        values.push(if storage(width) == width && width <= D::WIDEST {
+            name.clone()
+        } else {
+            format!("p{index}")
+        });
+        if storage(width) != width && width <= D::WIDEST {
             statements += &D::define(&values[index], holder(width), &store::<D>(name, width));
         }
     }
     let writer = Writer::<D> { parameters: values, dialect: std::marker::PhantomData };
     let mut result = writer.stored(&program.result, Width::I1);
     for (index, step) in program.steps.iter().enumerate() {
+        if let Some(wide) = D::wide_step(&writer, &format!("t{index}"), step) {
+            statements += &wide;
+            continue;
+        }
         if program.result == Operand::Step(index) {
             result = writer.step(step);
             break;
@@ -62,7 +78,7 @@ pub(super) fn function<D: Dialect>(program: &Program) -> (Vec<String>, String) {
 }
 
 /// `code`, of the holder's type, as a value of `width`.
-fn store<D: Dialect>(code: &str, width: Width) -> String {
+pub(super) fn store<D: Dialect>(code: &str, width: Width) -> String {
     let masked =
         format!("{} & {}", atom(code), atom(&D::literal(Unsigned, holder(width), &width.greatest(Unsigned))));
     match width {
@@ -72,13 +88,13 @@ fn store<D: Dialect>(code: &str, width: Width) -> String {
     }
 }
 
-struct Writer<D> {
+pub(super) struct Writer<D> {
     parameters: Vec<String>,
     dialect: std::marker::PhantomData<D>,
 }
 
 impl<D: Dialect> Writer<D> {
-    fn stored(&self, operand: &Operand, width: Width) -> String {
+    pub(super) fn stored(&self, operand: &Operand, width: Width) -> String {
         match operand {
             Operand::Constant(value) if width == Width::I1 => value.is_one().to_string(),
             Operand::Constant(value) => atom(&D::literal(Unsigned, holder(width), value)),

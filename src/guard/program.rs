@@ -6,6 +6,10 @@ use crate::expr::{Expr, Kind, Op};
 use crate::num::{Int, Width};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// C99 promises to tell local names apart by their first 63 characters, and LLVM keeps only 1,024. This leaves room for
+/// the number that makes a name distinct.
+const LONGEST_PARAMETER: usize = 54;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Operand {
     Constant(Int),
@@ -45,6 +49,7 @@ impl<'a> Program<'a> {
                 Kind::AddRec(of, _) => identifier("rec", of.name()),
                 _ => identifier("v", &parameter.variables()[0].to_string()),
             };
+            let wish = wish[..wish.len().min(LONGEST_PARAMETER)].trim_end_matches('_').to_owned();
             let (mut name, suffix) = (wish.clone(), suffixes.entry(wish.clone()).or_insert(1_usize));
             while !taken.insert(name.clone()) {
                 *suffix += 1;

@@ -1,6 +1,6 @@
 //! Rust's spelling. Nothing in it can panic, with or without overflow checks.
 
-use super::native::{Dialect, atom, holder};
+use super::native::{Dialect, atom, holder, storage};
 use crate::expr::Op;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
@@ -21,6 +21,8 @@ fn bare(atom: &str) -> &str {
 }
 
 impl Dialect for Rust {
+    const WIDEST: Width = Width::I128;
+
     fn literal(sign: Sign, ty: Width, value: &Int) -> String {
         format!("{value}_{}", type_name(sign, ty))
     }
@@ -57,8 +59,10 @@ impl Dialect for Rust {
     }
 
     fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String {
-        let typed: Vec<String> =
-            parameters.iter().map(|(name, ty)| format!("{name}: {}", type_name(Unsigned, *ty))).collect();
+        let typed: Vec<String> = parameters
+            .iter()
+            .map(|(name, width)| format!("{name}: {}", type_name(Unsigned, storage(*width))))
+            .collect();
         format!("pub fn {name}({}) -> bool {{\n{statements}    {result}\n}}\n", typed.join(", "))
     }
 }

@@ -16,19 +16,27 @@ pub struct Trial {
     pub inputs: [(Variable, Vec<Int>); 3],
 }
 
+/// A language, and whether C is compiled as if the target had no 128-bit integers.
+#[derive(Clone, Copy, Debug)]
+pub struct Target(pub Language, pub bool);
+
 /// Per trial, the guard's answer on each combination of values. The last variable changes fastest.
-pub fn answers(language: Language, trials: &[Trial], deny_warnings: bool) -> Vec<Vec<bool>> {
-    let folder = tempfile::tempdir().unwrap();
+pub fn answers(target: Target, trials: &[Trial], deny_warnings: bool) -> Vec<Vec<bool>> {
+    let (Target(language, is_narrow), folder) = (target, tempfile::tempdir().unwrap());
     let folder = folder.path();
     let (mut source, mut declarations) = (String::new(), BTreeSet::new());
     for (index, trial) in trials.iter().enumerate() {
-        let code =
-            trial.guard.source(language, &index.to_string()).unwrap() + &wrapper(language, index, trial);
+        let code = trial.guard.source(language, &index.to_string()).unwrap() + &wrapper(target, index, trial);
         let mut is_repeat = |line: &str| line.starts_with("declare") && !declarations.insert(line.to_owned());
         source.extend(code.split_inclusive('\n').filter(|line| !is_repeat(line)));
     }
     let (file, compile, strict) = match language {
         Language::Llvm => ("guards.ll", "llc -O0 -filetype=obj -relocation-model=pic", ""),
+        Language::C if is_narrow => (
+            "guards.c",
+            "cc -c -std=c99 -U__SIZEOF_INT128__ -D__uint128_t=@",
+            "-Wall -Wextra -Wpedantic -Werror",
+        ),
         Language::C => (
             "guards.c",
             "cc -c -std=c99 -fsanitize=undefined -fsanitize-undefined-trap-on-error",
@@ -38,6 +46,9 @@ pub fn answers(language: Language, trials: &[Trial], deny_warnings: bool) -> Vec
     };
     fs::write(folder.join(file), source).unwrap();
     run(folder, &format!("{compile} {} {file} -o guards.a", if deny_warnings { strict } else { "" }));
+    if is_narrow && cfg!(target_arch = "x86_64") {
+        run(folder, "cc -m32 -ffreestanding -std=c99 -fsyntax-only guards.c");
+    }
 
     let calls: Vec<String> = (0..trials.len()).map(|index| format!("call_{index}")).collect();
     fs::write(folder.join("driver.c"), format!("#define CALLS {}\n{DRIVER}", calls.join(", "))).unwrap();
@@ -62,7 +73,7 @@ fn list(width: Width, values: &[Int]) -> String {
     format!("{}\n{}", values.len(), halves.collect::<String>())
 }
 
-fn wrapper(language: Language, index: usize, trial: &Trial) -> String {
+fn wrapper(Target(language, is_narrow): Target, index: usize, trial: &Trial) -> String {
     let (mut statements, mut arguments) = (String::new(), vec![]);
     for parameter in trial.guard.parameters() {
         let i = trial.inputs.iter().position(|input| Expr::from(&input.0) == *parameter).unwrap();
@@ -76,6 +87,8 @@ fn wrapper(language: Language, index: usize, trial: &Trial) -> String {
                 format!("{width} %e{i}")
             }
             _ if width == Width::I1 => format!("(l{i} & 1) == 1"),
+            Language::C if width <= Width::I64 => format!("l{i}"),
+            Language::C if is_narrow => format!("(const uint32_t[]){{l{i}, l{i} >> 32, h{i}, h{i} >> 32}}"),
             Language::C => format!("(__uint128_t)h{i} << 64 | l{i}"),
             _ => format!("((h{i} as u128) << 64 | l{i} as u128) as _"),
         });

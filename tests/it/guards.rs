@@ -1,7 +1,7 @@
 //! Guards: their shape, and that their compiled code agrees with their assumptions.
 
 use crate::arbitrary::{Arbitrary, width};
-use crate::compiled::{Trial, answers};
+use crate::compiled::{Target, Trial, answers};
 use fastrand::Rng;
 use scev::{Condition, Declarations, Error, Expr, Guard, Int, Language, Point, Text, Variable, Width};
 
@@ -78,12 +78,14 @@ fn hold(conditions: &[Condition], point: &Point) -> bool {
 
 /// Returns how many of the trials met both answers.
 fn assert_agreement(trials: &[Trial], deny_warnings: bool) -> usize {
-    let answers = LANGUAGES.map(|language| answers(language, trials, deny_warnings));
+    let targets =
+        LANGUAGES.map(|language| Target(language, false)).into_iter().chain([Target(Language::C, true)]);
+    let answers: Vec<_> = targets.clone().map(|target| answers(target, trials, deny_warnings)).collect();
     for (index, trial) in trials.iter().enumerate() {
         let mut position = 0;
         for_each_point(trial, |point| {
             let expected = hold(trial.guard.conditions(), point);
-            for (language, answers) in LANGUAGES.into_iter().zip(&answers) {
+            for (Target(language, _), answers) in targets.clone().zip(&answers) {
                 let source = || trial.guard.source(language, "").unwrap();
                 assert_eq!(answers[index][position], expected, "at {point}:\n{}", source());
             }
@@ -158,6 +160,42 @@ fn names_stay_text() {
     assert_eq!(assert_agreement(&trials, true), trials.len());
     let source = guard(8, &["a < 9"]).source(Language::Rust, "@f(){}\n%for.body").unwrap();
     assert!(source.contains("pub fn guard_f_for_body(v_a: u8) -> bool {"), "{source}");
+}
+
+#[test]
+fn long_names_stay_distinct() {
+    let trials = ["a".repeat(1100), "b.".repeat(600), "c".repeat(51) + ".", "d".repeat(52)].map(|stem| {
+        let mut names = Declarations::new();
+        let variables =
+            ["x", "y", "2"].map(|end| names.declare_variable(&(stem.clone() + end), Width::I8).unwrap());
+        let [a, b, c] = variables.each_ref().map(|variable| Expr::from(variable).unsigned());
+        let guard = Guard::new([(a + 2 * b).lt(c)]).unwrap();
+        Trial { guard, inputs: variables.map(|variable| (variable, (0..6).map(Int::from).collect())) }
+    });
+    assert_eq!(assert_agreement(&trials, true), trials.len());
+    let source = trials[0].guard.source(Language::C, "").unwrap();
+    let words = source.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    assert!(words.filter(|word| word.starts_with("v_")).all(|name| name.len() <= 63), "{source}");
+}
+
+#[test]
+fn c_needs_no_128_bit_type_for_parameters_of_64_bits() {
+    let mut trials = vec![];
+    for bits in [32, 64] {
+        let edges = &boundaries(bits)[..];
+        trials.extend(
+            [
+                "a * b * c < 2^31",
+                "signed(a) * signed(b) * c * c * a > -2^H",
+                "(trunc ((zext a to i65) * (zext b to i65) /u 2) to iW) ult c",
+                "((sext a to i100) * (sext b to i100) /u (zext c to i100)) slt (sext b to i100)",
+                "(ctlz ((zext a to i96) * (zext b to i96))) ugt (cttz (sext c to i96) smax (sext a to i96))",
+            ]
+            .map(|fact| trial(bits, fact, &[&edges[24..36], edges, edges])),
+        );
+    }
+    assert_eq!(assert_agreement(&trials, true), trials.len());
+    assert!(trials.iter().all(|trial| !trial.guard.source(Language::C, "").unwrap().contains("int128")));
 }
 
 #[test]
