@@ -65,6 +65,34 @@ fn poison_and_undefined_behaviour_are_opt_in() {
     assert!(matches!(run(&assumed, &[1, 1]), Outcome::Undefined(_)));
 }
 
+#[test]
+fn a_run_that_breaks_a_promised_flag_is_undefined_and_no_other() {
+    use {BinaryOp::*, Sign::*};
+    let exact = [Div(Unsigned), Div(Signed), Shr(Unsigned), Shr(Signed)].map(|op| (op, Flags::EXACT));
+    let wrapping = [Add, Sub, Mul, Shl].into_iter().flat_map(|op| [(op, Flags::NUW), (op, Flags::NSW)]);
+    for (op, flags) in wrapping.chain(exact).chain([(Or, Flags::DISJOINT)]) {
+        for (right, is_constant) in
+            [-1, 0, 2, 7, 9].into_iter().flat_map(|right| [(right, false), (right, true)])
+        {
+            let [loose, strict] = [false, true].map(|promises| {
+                of_two_bytes(|b, x, y| {
+                    let y = if is_constant { b.constant(Width::I8, right) } else { y };
+                    let value = b.binary_with(op, flags, x, y)?;
+                    if promises { b.assume_not_poison(value).map(|()| value) } else { Ok(value) }
+                })
+            });
+            for left in 0..256 {
+                match (run(&loose, &[left, right]), run(&strict, &[left, right])) {
+                    (Outcome::Returned(None), Outcome::Undefined(_)) => {}
+                    (loose, strict) => {
+                        assert!(loose == strict && loose != Outcome::Returned(None), "{op:?} {left} {right}")
+                    }
+                }
+            }
+        }
+    }
+}
+
 /// One block is the latch of both loops, and a promise about the inner one says nothing of the outer.
 #[test]
 fn termination_is_opt_in() -> Result<(), Error> {

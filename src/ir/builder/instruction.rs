@@ -177,7 +177,7 @@ impl FunctionBuilder {
         self.statement(Op::Assume(self.expect(condition, Width::I1)?))
     }
 
-    /// Promises that an instruction's result is never poison, which makes its flags facts.
+    /// Promises that an instruction's result is never poison, which makes its flags facts in the blocks after its own.
     ///
     /// # Errors
     ///
@@ -189,7 +189,45 @@ impl FunctionBuilder {
             return Err(Error::InvalidFunction(format!("{name} is a block's parameter, not an instruction")));
         }
         self.never_poison(value);
+        self.assume_flags(value);
         Ok(())
+    }
+
+    /// States what the flags of `value` promise as assumptions, at the end of its block. The steps have no names, so
+    /// they appear in no result.
+    fn assume_flags(&mut self, value: Value) {
+        let data = &self.function[value];
+        let (flags, ty) = (data.flags, data.ty);
+        let (&Op::Binary(op, [left, right]), Some(block), Some(width)) = (&data.op, data.block, ty.width())
+        else {
+            return;
+        };
+        if !flags.promises() {
+            return;
+        }
+        let zero = self.constant(width, 0);
+        let power = self.function.constant(right).and_then(|amount| width.shift(amount)).map(Int::pow2);
+        // An exact quotient leaves no remainder, and an exact shift drops no bits.
+        let division = match op {
+            BinaryOp::Div(sign) => Some((sign, right)),
+            BinaryOp::Shr(_) => power.map(|power| (Sign::Unsigned, self.constant(width, power))),
+            _ => None,
+        };
+        let mut append = |op, ty, flags| {
+            let step = self.function.add_value(ValueData { flags, ..ValueData::new(op, ty) });
+            self.function.append(block, step);
+            step
+        };
+        // To assume any comparison of a value is to assume that it is not poison, and so that it has not wrapped.
+        let sides = match division {
+            Some((sign, divisor)) => [
+                append(Op::Binary(BinaryOp::Rem(sign), [left, divisor]), ty, flags.within(Flags::TOTAL)),
+                zero,
+            ],
+            None => [value, value],
+        };
+        let test = append(Op::Compare(Predicate::Eq, sides), Type::BOOL, Flags::NONE);
+        append(Op::Assume(test), Type::Other, Flags::NONE);
     }
 
     fn pair(&mut self, a: Value, b: impl Into<Operand>) -> Result<(Width, [Value; 2]), Error> {
