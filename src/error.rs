@@ -131,6 +131,9 @@ pub enum Error {
     /// A [`Point`](crate::Point) lacks the named variable, iteration or count.
     #[error("no value is given for {0}")]
     Unbound(String),
+    /// A loop whose count is stated in terms of itself, directly or through other counts.
+    #[error("the count of loop {0} depends on itself")]
+    CircularCount(String),
 }
 
 impl Error {

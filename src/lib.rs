@@ -98,7 +98,7 @@ pub use analysis::report::{
 };
 pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
 pub use engine::{
-    Choice, Engine, Extension, Precondition, Proof, Simplified, SimplifyOptions, Soundness, Verdict,
+    Caveat, Choice, Engine, Extension, Precondition, Proof, Simplified, SimplifyOptions, Soundness, Verdict,
 };
 pub use error::{Error, Place};
 pub use expr::{

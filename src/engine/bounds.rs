@@ -1,6 +1,7 @@
 //! Ranges, checks to make before a loop, and least sets of assumptions.
 
 use super::Engine;
+use super::contradiction::ROUTINE;
 use super::query::Query;
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr};
@@ -64,6 +65,9 @@ impl Engine {
     /// Whether `condition` always holds, and if not, under what check. The check is sufficient, and for a bound on an
     /// affine recurrence that does not wrap it is necessary too.
     ///
+    /// In the [engine of a function](crate::Analysis::engine), the check names only values that are defined before the
+    /// outermost loop. A loop that has no count is taken to run to its maximum, so the check may be stronger than needed.
+    ///
     /// ```
     /// use scev::{Engine, Precondition, Text};
     ///
@@ -77,6 +81,8 @@ impl Engine {
         let condition = condition.into();
         let mut query = Query::about(self, std::slice::from_ref(&condition))?;
         let (cond, context) = (query.condition(&condition)?, query.context);
+        query.assume_before_nests(|_| false);
+        query.suppose_maxima()?;
         let mut rewriter = Rewriter::new(&mut query.prover, context);
         let cond = rewritten(&mut rewriter, &cond, |rewriter, term| rewriter.simplify(term));
         if rewriter.prover.proves(context, &cond) {
@@ -95,13 +101,19 @@ impl Engine {
         let checks = query.prover.minimise(context, checks);
         Ok(match checks.is_empty() {
             true => Precondition::Always,
-            false if query.prover.excludes(context, &Cond::All(checks.clone())) => Precondition::Unknown,
+            false
+                if query.prover.excludes(context, &Cond::All(checks.clone()))
+                    || query.rules_out(context, &checks, ROUTINE) =>
+            {
+                Precondition::Unknown
+            }
             false => Precondition::Under(query.assumptions(&checks)),
         })
     }
 
     /// Assumptions that say the same as `conditions` under the facts, and of which none follows from the rest.
     ///
+    /// They name no value that `conditions` and their loops' counts do not, so they can be checked wherever those can.
     /// It is an error if they are found to contradict the facts or each other.
     ///
     /// ```
@@ -123,7 +135,9 @@ impl Engine {
             conditions.iter().map(|each| query.condition(each)).collect::<Result<_, _>>()?;
         let mut context = query.context;
         for (index, cond) in conds.iter().enumerate() {
-            if query.prover.excludes(context, cond) {
+            if query.prover.excludes(context, cond)
+                || query.rules_out(context, std::slice::from_ref(cond), ROUTINE)
+            {
                 let others =
                     self.facts.iter().chain(&conditions[..index]).map(Condition::to_string).collect();
                 return Err(Error::Contradiction { fact: conditions[index].to_string(), others });

@@ -42,17 +42,22 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// A variable that was folded away has no value yet, and any will do.
     fn admits(&self, prover: &mut Prover, point: &mut Point) -> bool {
-        let Keys { variables, loops } = &*self.importer.keys;
+        let Keys { variables, loops, count_order, named_counts } = &*self.importer.keys;
         for variable in variables {
             if point.value(variable).is_none() {
                 point.set_value(variable, 0);
             }
         }
-        // One loop's count may name another's, to which the search may have given a value of its own.
-        let is_run = |of| {
-            let run = point.iteration(of).zip(self.count(of, point));
-            run.is_some_and(|(at, last)| *at <= last && point.count(of).is_none_or(|count| *count == last))
-        };
+        // A count that something names is worked out from its statement, whatever value the search gave it.
+        for of in count_order.iter().map(|key| &loops[key.index()]).filter(|of| named_counts.contains(of)) {
+            let Some(count) = self.count(of, point) else { return false };
+            for variable in variables.iter().filter(|variable| variable.counted_loop() == Some(of)) {
+                point.set_value(variable, count.clone());
+            }
+            point.set_count(of, count);
+        }
+        let is_run =
+            |of| point.iteration(of).zip(self.count(of, point)).is_some_and(|(at, last)| *at <= last);
         loops.iter().all(is_run)
             && self
                 .premises
@@ -69,7 +74,7 @@ impl Judge<'_> {
 
     fn always_holds(&self, prover: &mut Prover, premise: &Premise, point: &Point) -> bool {
         if premise.is_exact {
-            if premise.cond.loops(&prover.terms).is_empty() {
+            if matches!(premise.source, Source::Program(_)) || premise.cond.loops(&prover.terms).is_empty() {
                 return true;
             }
             let mut atoms = Vec::new();
@@ -101,7 +106,7 @@ impl Judge<'_> {
 fn holds(premise: &Premise, point: &Point) -> bool {
     Ok(true)
         == match &premise.source {
-            Source::Fact(fact) => fact.evaluate(point),
+            Source::Fact(fact) | Source::Program(fact) => fact.evaluate(point),
             Source::Flags(expr) => expr.flags_hold(point),
         }
 }

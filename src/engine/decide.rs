@@ -74,9 +74,38 @@ impl<N: Names> Decider<'_, N> {
         };
         match uses_z3 || seeks_hard {
             true if uses_z3 && self.proves(lemma) => Verdict::Proved,
-            true => self.over_bits(&search, &least),
+            true => {
+                let verdict = self.over_bits(&search, &least);
+                self.prover.has_bit_proof |= verdict == Verdict::Proved;
+                verdict
+            }
             false => Verdict::Unknown("the linear prover could not decide it".into()),
         }
+    }
+
+    /// Whether it is certain that nothing meets [`also`](Decider::also) and the facts. Z3 is asked only if no solution
+    /// is at hand, and gets one part in `share` of its allowance.
+    pub(super) fn has_no_solution(&mut self, share: usize) -> bool {
+        let all = Cond::All(self.also.to_vec());
+        if self.also.is_empty() || self.prover.is_witnessed(self.context, &all) {
+            return false;
+        }
+        // Bit-vectors add nothing to linear conditions on variables, unless a claim has used more of them at once.
+        let terms = &self.prover.terms;
+        let is_variable = |atom: &Atom| atom.term().is_none_or(|term| terms.args(term).is_empty());
+        let is_plain = |cond: &Cond| !cond.is_nonlinear() && cond.atoms().iter().all(is_variable);
+        if !self.prover.has_bit_proof
+            && is_plain(&all)
+            && self.prover.relevant(self.context, &all).iter().all(is_plain)
+        {
+            return self.prover.excludes(self.context, &all);
+        }
+        let search = self.search(Cond::truth(true));
+        if search.walks(&[]).chain(search.samples(&[])).next().is_some() {
+            return false;
+        }
+        self.prover.excludes(self.context, &all)
+            || self.solve(&search, &self.exact(&search), share) == Verdict::Proved
     }
 
     fn proves(&mut self, goal: &Cond) -> bool {
@@ -186,19 +215,24 @@ impl<N: Names> Decider<'_, N> {
             return refuted;
         }
         let verdict = self.solve(search, &search.conds, 1);
-        let terms = &self.prover.terms;
-        let is_exact = |cond: &Cond| !cond.atoms().into_iter().any(|atom| is_unbounded(terms, atom));
-        if verdict != Verdict::Proved || search.conds.iter().all(is_exact) {
+        if verdict != Verdict::Proved || search.conds.iter().all(|cond| self.is_exact(cond)) {
             return verdict;
         }
-        let exact: Vec<Cond> =
-            search.conds.iter().cloned().flat_map(Cond::conjuncts).filter(is_exact).collect();
-        match self.solve(search, &exact, 1) {
+        match self.solve(search, &self.exact(search), 1) {
             Verdict::Unknown(_) => {
                 Verdict::Unknown("no counterexample was found, but a loop's count has no bound".into())
             }
             verdict => verdict,
         }
+    }
+
+    /// Whether bit-vectors give the unknowns of `cond` all their values.
+    fn is_exact(&self, cond: &Cond) -> bool {
+        !cond.atoms().into_iter().any(|atom| is_unbounded(&self.prover.terms, atom))
+    }
+
+    fn exact(&self, search: &Search) -> Vec<Cond> {
+        search.conds.iter().cloned().flat_map(Cond::conjuncts).filter(|cond| self.is_exact(cond)).collect()
     }
 
     /// `Proved` if `conds` have no solution in bit-vectors. Z3 gets one part in `share` of its allowance.

@@ -25,10 +25,14 @@ impl<'a> Importer<'a> {
         Importer { engine, keys, loops, done: FxHashMap::default() }
     }
 
-    /// An importer that takes `term` wherever it meets `part`.
-    pub(super) fn replacing(&self, part: &Expr, term: Term) -> Importer<'a> {
-        let done = FxHashMap::from_iter([(part.clone(), term)]);
-        Importer { done, ..Importer::new(self.engine, self.keys.clone()) }
+    /// An importer that takes each term wherever it meets its expression.
+    pub(super) fn replacing(&self, parts: impl IntoIterator<Item = (Expr, Term)>) -> Importer<'a> {
+        Importer { done: parts.into_iter().collect(), ..Importer::new(self.engine, self.keys.clone()) }
+    }
+
+    /// From here on, takes `term` for `part`, which equals it.
+    pub(super) fn replace(&mut self, part: Expr, term: Term) {
+        self.done.insert(part, term);
     }
 
     pub(super) fn of_loop(&self, of: &Loop) -> LoopKey {
@@ -39,7 +43,7 @@ impl<'a> Importer<'a> {
     pub(super) fn variable(&self, terms: &mut Terms, variable: &Variable) -> Term {
         let key = VariableKey(self.keys.variables.partition_point(|other| other < variable) as u32);
         terms.variable(key, variable.width(), || VariableInfo {
-            home: self.engine.program.homes.get(variable).map(|home| self.of_loop(home)),
+            home: self.engine.program.home(variable).map(|home| self.of_loop(home)),
             may_be_poison: true,
             zeros: 0,
         })

@@ -5,11 +5,14 @@
 
 mod bits;
 mod bounds;
+mod caveat;
 mod confirm;
+mod contradiction;
 mod decide;
 mod extension;
 mod flags;
 mod import;
+mod program;
 mod prove;
 mod query;
 mod search;
@@ -18,15 +21,17 @@ mod sites;
 mod survey;
 
 pub use bounds::Precondition;
+pub use caveat::Caveat;
 pub(crate) use decide::Decider;
 pub use decide::Verdict;
 pub(crate) use extension::Site;
 pub use extension::{Choice, Extension, Soundness};
+pub(crate) use program::{Program, ProgramLoop, ProgramValue};
 pub use prove::Proof;
 pub use simplify::{Simplified, SimplifyOptions};
 
 use crate::error::{Error, Place};
-use crate::expr::{Condition, Declarations, Expr, Loop, Parsed, Point, Quantity, Text, Variable};
+use crate::expr::{Condition, Declarations, Expr, Loop, Parsed, Quantity, Text};
 use crate::limits::{Limits, Statistics};
 use crate::num::Width;
 use query::Query;
@@ -57,24 +62,6 @@ pub struct Engine {
     facts: Vec<Condition>,
     limits: Limits,
     statistics: Option<Arc<Mutex<Statistics>>>,
-}
-
-/// What is known of variables and loops that come from a function.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Program {
-    /// The innermost loop in which a variable changes.
-    pub homes: BTreeMap<Variable, Loop>,
-    pub loops: BTreeMap<Loop, ProgramLoop>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct ProgramLoop {
-    /// Its place in the function's order of loops.
-    pub rank: usize,
-    pub parent: Option<Loop>,
-    pub count: Option<Quantity>,
-    /// Bounds on a count that is not known.
-    pub maxima: Vec<Quantity>,
 }
 
 impl From<Declarations> for Engine {
@@ -129,17 +116,25 @@ impl Engine {
 
     /// States that the loop takes its backedge `count` times, so that its iterations are 0 to `count` inclusive.
     ///
-    /// It replaces an earlier count. It is an error if `count` changes in the loop, or contradicts the facts.
+    /// It replaces an earlier count. It is an error if `count` changes in the loop, depends on itself
+    /// through the counts of other loops, or contradicts the facts.
     pub fn set_count(&mut self, of: &Loop, count: impl Into<Quantity>) -> Result<(), Error> {
-        let count = count.into();
-        if count.evaluate(&Point::new()).is_ok_and(|number| number.is_negative()) {
-            let fact = format!("{} == {count}", of.count_name());
-            return Err(Error::Contradiction { fact, others: Vec::new() });
+        self.set_counts(&[(of.clone(), count.into())])
+    }
+
+    fn set_counts(&mut self, counts: &[(Loop, Quantity)]) -> Result<(), Error> {
+        if counts.is_empty() {
+            return Ok(());
         }
-        let earlier = self.counts.insert(of.clone(), count);
-        self.validate(Some(of), 0).inspect_err(|_| match earlier {
-            Some(earlier) => _ = self.counts.insert(of.clone(), earlier),
-            None => _ = self.counts.remove(of),
+        let earlier: Vec<_> =
+            counts.iter().map(|(of, count)| self.counts.insert(of.clone(), count.clone())).collect();
+        self.validate(counts.iter().map(|count| &count.0), 0).inspect_err(|_| {
+            for ((of, _), earlier) in counts.iter().zip(earlier) {
+                match earlier {
+                    Some(earlier) => _ = self.counts.insert(of.clone(), earlier),
+                    None => _ = self.counts.remove(of),
+                }
+            }
         })
     }
 
@@ -151,7 +146,7 @@ impl Engine {
     /// States that `inner` runs inside `outer`. A recurrence in the operands or the count of a loop says the same.
     pub fn nest(&mut self, inner: &Loop, outer: &Loop) -> Result<(), Error> {
         self.outer.entry(inner.clone()).or_default().push(outer.clone());
-        self.validate(Some(inner), self.facts.len())
+        self.validate([inner], self.facts.len())
             .map_err(|error| match error {
                 Error::NotInvariant { .. } => {
                     Error::Nesting { inner: inner.to_string(), outer: outer.to_string() }
@@ -175,12 +170,14 @@ impl Engine {
     /// ```
     pub fn assume(&mut self, fact: impl Into<Condition>) -> Result<(), Error> {
         self.facts.push(fact.into());
-        self.validate(None, self.facts.len() - 1).inspect_err(|_| _ = self.facts.pop())
+        self.validate([], self.facts.len() - 1).inspect_err(|_| _ = self.facts.pop())
     }
 
-    /// Checks the declarations that concern a loop, and each fact from `first` on against those before it.
-    fn validate(&self, of: Option<&Loop>, first: usize) -> Result<(), Error> {
-        Query::open(self, |survey| of.map_or(Ok(()), |of| survey.of_loop(of)))?.check_facts(first)
+    /// Checks the declarations that concern `loops`, and each fact from `first` on against those before it.
+    fn validate<'a>(&self, loops: impl IntoIterator<Item = &'a Loop>, first: usize) -> Result<(), Error> {
+        let mut query = Query::open(self, |survey| loops.into_iter().try_for_each(|of| survey.of_loop(of)))?;
+        query.add_premises(first)?;
+        query.check_solvable(first, contradiction::ROUTINE)
     }
 
     /// Parses one expression, and declares the names that are new.
@@ -190,7 +187,8 @@ impl Engine {
 
     /// Parses texts together, as [`Declarations::parse_all`] does, and takes on their counts, nests and facts.
     ///
-    /// After an error, the statements that came before the faulty one stay in force.
+    /// After an error, the statements that came before the faulty one stay in force. The counts are one statement,
+    /// so each may name any other.
     ///
     /// ```
     /// use scev::{Engine, Text};
@@ -211,9 +209,7 @@ impl Engine {
         {
             self.nest(inner, outer).map_err(|error| error.at(place))?;
         }
-        for (of, count) in parsed.counts() {
-            self.set_count(of, count)?;
-        }
+        self.set_counts(parsed.counts())?;
         for (fact, place) in parsed.facts().iter().zip(places(|text| matches!(text, Text::Fact(_)))) {
             self.assume(fact).map_err(|error| error.at(place))?;
         }

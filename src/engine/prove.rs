@@ -4,8 +4,9 @@
 
 use super::Engine;
 use super::bounds::rewritten;
+use super::caveat::Caveat;
 use super::decide::Verdict;
-use super::flags::flagged_in;
+use super::flags::{flagged_in, flagged_in_condition};
 use super::query::{Query, Source};
 use crate::error::Error;
 use crate::expr::{Condition, Expr, Goal, Point};
@@ -20,6 +21,7 @@ pub struct Proof {
     values: Verdict,
     hypotheses: Vec<Expr>,
     goals: Vec<(Expr, Verdict)>,
+    caveats: Vec<Caveat>,
 }
 
 impl Proof {
@@ -44,6 +46,11 @@ impl Proof {
     pub fn goals(&self) -> &[(Expr, Verdict)] {
         &self.goals
     }
+
+    /// What the verdict leaves out: poison, and what the engine of a function does not know of its runs.
+    pub fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
 }
 
 impl From<Condition> for Goal {
@@ -62,6 +69,9 @@ impl Engine {
     /// Decides a claim under the facts, for all iterations. In [`Goal::Equal`] the flags on the left are hypotheses, and
     /// those on the right must be proved too.
     ///
+    /// In the [engine of a function](crate::Analysis::engine), a value stands for its evolution, and a loop is taken
+    /// to have been entered. A counterexample may still be a state that no run has: see [`Proof::caveats`].
+    ///
     /// ```
     /// use scev::{Engine, Text, Verdict};
     ///
@@ -77,33 +87,50 @@ impl Engine {
     /// # Ok::<(), scev::Error>(())
     /// ```
     pub fn prove(&self, claim: impl Into<Goal>) -> Result<Proof, Error> {
-        let mut flagged = Vec::new();
-        let (mut query, claim) = match claim.into() {
-            Goal::Holds(claim) => (Query::about(self, std::slice::from_ref(&claim))?, claim),
-            Goal::Equal(left, right) => {
-                let claim = Condition::holds(left.compare(Predicate::Eq, &right));
-                let mut query = Query::open(self, |survey| survey.condition(&claim))?;
-                query.take_flags(|found| flagged_in(&left, found));
-                query.state()?;
-                flagged_in(&right, &mut flagged);
-                (query, claim)
-            }
+        let (claim, sides) = match claim.into() {
+            Goal::Holds(claim) => (claim, None),
+            Goal::Equal(left, right) => (left.compare(Predicate::Eq, &right).into(), Some((left, right))),
         };
-        let cond = query.condition(&claim)?;
-        let values = query.decide(&cond, |point| claim.evaluate(point) == Ok(false));
+        let mut query = Query::open(self, |survey| survey.follow_program().condition(&claim))?;
+        let mut flagged = Vec::new();
+        match &sides {
+            Some((left, right)) => {
+                query.take_flags(|found| flagged_in(left, found));
+                flagged_in(right, &mut flagged);
+            }
+            None => query.take_flags(|found| flagged_in_condition(&claim, found)),
+        }
+        query.take_program()?;
+        query.state()?;
+        let (cond, evolved) = (query.condition(&claim)?, query.evolved(&claim)?);
+        let values = query.decide(&cond, &evolved, |point| claim.evaluate(point) == Ok(false));
         let goals = flagged.into_iter().map(|expr| (expr.clone(), query.decide_flags(&expr))).collect();
         let hypotheses = query.premises.iter().filter_map(|premise| match &premise.source {
             Source::Flags(expr) => Some(expr.clone()),
-            Source::Fact(_) => None,
+            Source::Fact(_) | Source::Program(_) => None,
         });
-        Ok(Proof { values, hypotheses: hypotheses.collect(), goals })
+        let mut proof = Proof { values, hypotheses: hypotheses.collect(), goals, caveats: Vec::new() };
+        query.check_bit_proofs()?;
+        proof.caveats = query.caveats(proof.verdict());
+        Ok(proof)
     }
 }
 
 impl Query<'_> {
-    fn decide(&mut self, goal: &Cond, refutes: impl Fn(&Point) -> bool) -> Verdict {
+    /// `claim` with the evolutions in the place of their values, where the rules can work on them.
+    fn evolved(&mut self, claim: &Condition) -> Result<Cond, Error> {
+        if self.evolutions.is_empty() {
+            return self.condition(claim);
+        }
+        let parts: Vec<_> =
+            self.evolutions.clone().iter().map(|(value, expr)| (value.into(), self.term(expr))).collect();
+        self.importer.replacing(parts).condition(&mut self.prover, claim)
+    }
+
+    /// Decides `goal`, which is the same as `evolved` under the premises.
+    fn decide(&mut self, goal: &Cond, evolved: &Cond, refutes: impl Fn(&Point) -> bool) -> Verdict {
         let mut rewriter = Rewriter::new(&mut self.prover, self.context);
-        let simple = rewritten(&mut rewriter, goal, |rewriter, term| rewriter.simplify(term));
+        let simple = rewritten(&mut rewriter, evolved, |rewriter, term| rewriter.simplify(term));
         // The facts speak of terms as they were written, so that form may be the easier one.
         if simple != *goal && self.prover.proves(self.context, goal) {
             return Verdict::Proved;
@@ -118,7 +145,7 @@ impl Query<'_> {
         }
         let claims = self.importer.flags(&mut self.prover.terms, expr);
         let goal = Cond::All(claims.iter().flatten().cloned().collect());
-        match self.decide(&goal, |point| expr.flags_hold(point) == Ok(false)) {
+        match self.decide(&goal, &goal, |point| expr.flags_hold(point) == Ok(false)) {
             Verdict::Proved if claims.contains(&None) => {
                 Verdict::Unknown("<nw> is decided only on an affine recurrence".into())
             }

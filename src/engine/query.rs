@@ -3,27 +3,31 @@
 //! A premise holds on every iteration of its innermost loop. The provers see it at the present iteration, and at both ends.
 
 use super::Engine;
+use super::contradiction::ROUTINE;
 use super::flags::{flagged_in, flagged_in_condition, flagged_in_quantity};
 use super::import::Importer;
 use super::survey::{Keys, Survey};
 use crate::error::Error;
-use crate::expr::{Assumption, Condition, Expr, Quantity, Variable};
+use crate::expr::{Assumption, Condition, Expr, Loop, Quantity, Variable};
 use crate::limits::Meter;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Width};
 use crate::term::{Exporter, Leaf, LoopKey, Term, Terms};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::PoisonError;
 
-/// Among more premises than this, an error does not say which ones a fact contradicts.
-const MOST_BLAMED: usize = 64;
+/// A larger count keeps its name where another one uses it, so that a chain of counts makes no deep term.
+const LARGEST_INLINED_COUNT: usize = 64;
 
-/// A stated fact, or the flags of one expression.
 #[derive(Clone)]
 pub(super) enum Source {
     Fact(Condition),
+    /// The flags on the top of one expression.
     Flags(Expr),
+    /// What a function says of the present iteration. Another may skip the place, or never be reached.
+    Program(Condition),
 }
 
 pub(super) struct Premise {
@@ -42,6 +46,13 @@ pub(super) struct Query<'a> {
     pub premises: Vec<Premise>,
     /// Whether anything surveyed has a wrap flag.
     pub has_flags: bool,
+    pub has_sequential_min: bool,
+    /// The loops in which the subjects change, apart from those that only a recurrence's operands name.
+    pub subject_loops: BTreeSet<Loop>,
+    /// The values whose evolutions were surveyed.
+    pub evolutions: BTreeMap<Variable, Expr>,
+    /// Where the counts hold, and no premise yet.
+    pub base: Context,
     /// Where the premises hold, once they are stated.
     pub context: Context,
 }
@@ -62,6 +73,7 @@ impl<'a> Query<'a> {
     ) -> Result<Query<'a>, Error> {
         let mut survey = Survey::new(engine);
         subjects(&mut survey)?;
+        let subject_loops = survey.end_subjects()?;
         engine.facts.iter().try_for_each(|fact| survey.condition(fact))?;
         let (keys, nest) = survey.finish()?;
         let (keys, meter) = (Rc::new(keys), Meter::new(&engine.limits, engine.statistics.is_some()));
@@ -72,9 +84,14 @@ impl<'a> Query<'a> {
             exporter: Exporter::new(keys.clone()),
             premises: Vec::new(),
             has_flags: survey.has_flags,
+            has_sequential_min: survey.has_sequential_min,
+            subject_loops,
+            evolutions: survey.evolutions,
+            base: Context::default(),
             context: Context::default(),
         };
         query.set_counts(&keys)?;
+        query.base = query.context;
         let open = keys.loops.iter().filter(|of| !engine.counts.contains_key(of));
         let maxima = open.flat_map(|of| engine.maxima(of).map(|most| Quantity::count(of).le(most)));
         let maxima: Vec<Condition> = maxima.collect();
@@ -108,26 +125,39 @@ impl<'a> Query<'a> {
     }
 
     fn set_counts(&mut self, keys: &Keys) -> Result<(), Error> {
-        for (of, key) in keys.loops.iter().zip((0..).map(LoopKey)) {
+        let mut names: BTreeMap<&Loop, Vec<&Variable>> = BTreeMap::new();
+        for (of, variable) in keys.variables.iter().filter_map(|each| Some((each.counted_loop()?, each))) {
+            names.entry(of).or_default().push(variable);
+        }
+        for &key in &keys.count_order {
+            let of = &keys.loops[key.index()];
             let count = match self.engine.counts.get(of) {
                 Some(count) => self.importer.quantity(&mut self.prover, count)?,
                 None => Poly::atom(Atom::Count(key)),
             };
             if let [_, Some(last)] = count.extent(&self.prover.terms) {
-                self.prover.terms.nest.bound(key, last.max(Int::ZERO));
+                if last.is_negative() {
+                    let stated = self.engine.counts.get(of).map(Quantity::to_string).unwrap_or_default();
+                    let fact = format!("{} == {stated}", of.count_name());
+                    return Err(Error::Contradiction { fact, others: Vec::new() });
+                }
+                self.prover.terms.nest.bound(key, last);
             }
-            self.prover.facts.set_count(key, count);
+            self.prover.facts.set_count(key, count.clone());
+            names
+                .get(of)
+                .into_iter()
+                .flatten()
+                .try_for_each(|name| self.equate_with_count(name, of, &count))?;
         }
         self.prover.facts.lead(self.prover.witnesses.get_mut());
-        keys.variables.iter().try_for_each(|variable| self.equate_with_count(variable))
+        Ok(())
     }
 
     /// In an expression, `%L.count` is a variable that equals the count. One that could not would be a false premise.
     /// As in a guard, a count with no bound is taken to fit 64 bits.
-    fn equate_with_count(&mut self, variable: &Variable) -> Result<(), Error> {
-        let Some(of) = variable.counted_loop() else { return Ok(()) };
+    fn equate_with_count(&mut self, variable: &Variable, of: &Loop, count: &Poly) -> Result<(), Error> {
         let term = self.importer.variable(&mut self.prover.terms, variable);
-        let Some(count) = self.prover.facts.count(self.importer.of_loop(of)) else { return Ok(()) };
         let (terms, width) = (&self.prover.terms, variable.width());
         let same = Cond::equal(&Poly::read(terms, Unsigned, term), count);
         let [_, most] = count.extent(terms);
@@ -137,6 +167,10 @@ impl<'a> Query<'a> {
             "changes with an outer loop".into()
         } else {
             self.context = self.prover.facts.add(self.context, same);
+            let terms = &mut self.prover.terms;
+            let value =
+                count.to_term(terms, width).filter(|&value| terms.size(value) <= LARGEST_INLINED_COUNT);
+            value.inspect(|&value| self.importer.replace(variable.into(), value));
             return Ok(());
         };
         Err(Error::Syntax(format!("{} {fault}; compare it as a true integer, as with `<=`", of.count_name())))
@@ -157,19 +191,20 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// Puts the premises in force. The engine has checked its own facts, so only flags can still contradict.
+    /// Puts the premises in force. The engine has checked its own facts, so only the others can still contradict.
     pub(super) fn state(&mut self) -> Result<(), Error> {
         if self.premises.is_empty() {
             return Ok(());
         }
-        // With nothing else to bind it, a flag that its operands' ranges allow is not worth a proof.
+        // With nothing else to bind it, a flag that its operands' ranges allow is not worth a proof of its own.
         let is_fact = |premise: &Premise| matches!(premise.source, Source::Fact(_));
         let is_bound = !self.engine.counts.is_empty() || self.premises.iter().any(is_fact);
         let is_false = |premise: &Premise| premise.cond.by_ranges(&self.prover.terms) == Some(false);
         let checks = is_bound || self.premises.iter().any(is_false);
         self.prover.uses_z3 = false;
-        self.check_facts(if checks { self.engine.facts.len() } else { usize::MAX })?;
+        self.add_premises(if checks { self.engine.facts.len() } else { usize::MAX })?;
         self.prover.uses_z3 = true;
+        self.check_solvable(self.engine.facts.len(), ROUTINE)?;
         for key in (0..self.importer.keys.loops.len() as u32).map(LoopKey).filter(|_| is_bound) {
             let Some(count) = self.prover.facts.count(key).cloned() else { continue };
             if let Some(last) = self.prover.upper_bound(self.context, &count, Int::ZERO) {
@@ -180,40 +215,17 @@ impl<'a> Query<'a> {
     }
 
     /// Adds each premise to the context. From `first` on, it is an error if those before it exclude it.
-    pub(super) fn check_facts(&mut self, first: usize) -> Result<(), Error> {
-        let (base, mut stated) = (self.context, Vec::new());
+    pub(super) fn add_premises(&mut self, first: usize) -> Result<(), Error> {
         for index in 0..self.premises.len() {
-            let cond = self.with_ends(self.premises[index].cond.clone());
-            if index >= first && self.prover.excludes(self.context, &cond) {
-                return Err(self.contradiction(base, &stated, &cond));
+            if !matches!(self.premises[index].source, Source::Program(_)) {
+                self.premises[index].cond = self.with_ends(self.premises[index].cond.clone());
             }
-            self.context = self.prover.facts.add(self.context, cond.clone());
-            self.premises[index].cond = cond.clone();
-            stated.push(cond);
+            if index >= first {
+                self.check_premise(index)?;
+            }
+            self.context = self.prover.facts.add(self.context, self.premises[index].cond.clone());
         }
         Ok(())
-    }
-
-    /// Names a least set of the `earlier` premises that exclude the next one, `cond`.
-    fn contradiction(&mut self, base: Context, earlier: &[Cond], cond: &Cond) -> Error {
-        let mut blamed: Vec<usize> = (0..earlier.len()).collect();
-        for index in (0..earlier.len()).filter(|_| earlier.len() <= MOST_BLAMED) {
-            let rest = blamed.iter().filter(|&&other| other != index).map(|&other| &earlier[other]);
-            let context = self.prover.facts.add_all(base, rest);
-            if self.prover.excludes(context, cond) {
-                blamed.retain(|&other| other != index);
-            }
-        }
-        let text = |index: usize| match &self.premises[index].source {
-            Source::Fact(fact) => fact.to_string(),
-            Source::Flags(expr) => expr.to_string(),
-        };
-        let mut others: Vec<String> = blamed.into_iter().map(text).collect();
-        for key in self.premises[earlier.len()].cond.loops(&self.prover.terms) {
-            let of = &self.importer.keys.loops[key.index()];
-            others.extend(self.engine.counts.get(of).map(|count| format!("{} == {count}", of.count_name())));
-        }
-        Error::Contradiction { fact: text(earlier.len()), others }
     }
 
     /// `cond`, and what it says of the first and the last iteration of its innermost loop. An inner loop may not be
@@ -246,7 +258,8 @@ impl<'a> Query<'a> {
     }
 }
 
-/// `cond` at iteration `number` of its innermost loop, unless it has a variable that changes there.
+/// `cond` at iteration `number` of its innermost loop, unless it has a variable that changes there, or the unstated
+/// count of a loop inside, which may be another on each iteration.
 fn at_iteration(terms: &mut Terms, cond: &Cond, of: LoopKey, number: &Poly) -> Option<Cond> {
     let width = number.extent(terms)[1].as_ref().map(|most| Width::of(most.bit_len()));
     let mut is_known = true;
@@ -260,6 +273,10 @@ fn at_iteration(terms: &mut Terms, cond: &Cond, of: LoopKey, number: &Poly) -> O
                 is_known &= number.is_some();
                 let value = terms.at_iteration(term, of, number?);
                 Some(Poly::read(terms, sign, value))
+            }
+            Atom::Count(inner) => {
+                is_known &= inner == of || !terms.nest.contains(of, inner);
+                None
             }
             _ => (atom == Atom::Iteration(of)).then(|| number.clone()),
         })

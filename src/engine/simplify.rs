@@ -1,6 +1,7 @@
 //! Simplification under assumptions. Each result equals its input wherever the facts and all the assumptions hold.
 
 use super::Engine;
+use super::contradiction::ROUTINE;
 use super::query::Query;
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr, Kind, Op};
@@ -55,7 +56,8 @@ impl Simplified {
         &self.results
     }
 
-    /// What all the results need together. None follows from the facts and the others.
+    /// What all the results need together. They are known before the loops, and none follows from the facts and
+    /// the others.
     pub fn assumptions(&self) -> &[Assumption] {
         &self.assumptions
     }
@@ -104,6 +106,8 @@ impl Engine {
             });
         }
         let mut query = Query::on(self, exprs)?;
+        // The count of an inner loop may be another on each iteration of the outer one.
+        query.assume_before_nests(|of| of.parent.is_none());
         let inputs: Vec<Term> = exprs.iter().map(|expr| query.term(expr)).collect();
         let Query { prover, exporter, context, .. } = &mut query;
         let mut rewriter = Rewriter::new(prover, *context).explaining(options.explains);
@@ -127,6 +131,9 @@ impl Engine {
         results.iter().try_for_each(Expr::validate)?;
         let discharged =
             discharged.iter().map(|(cond, method)| (cond.export(terms, exporter), *method)).collect();
+        if query.rules_out(query.context, &assumed, ROUTINE) {
+            return self.simplify_with(exprs, options.assuming(false));
+        }
         Ok(Simplified { results, assumptions: query.assumptions(&assumed), discharged, steps, dot })
     }
 

@@ -70,16 +70,21 @@ impl Engine {
                 high_bits_matter,
                 is_always_reached: true,
             };
+            let innermost = query.prover.terms.recurs_in(site.narrow);
+            let innermost = innermost.map(|of| query.importer.keys.loops[of.index()].clone());
+            query.assume_before(innermost.as_slice(), |_| true);
             let mut extension = query.deciding(
                 |_| true,
                 |decider, importer| {
-                    decider
-                        .extension(site, &mut |terms, wide| importer.replacing(part, wide).expr(terms, expr))
+                    decider.extension(site, &mut |terms, wide| {
+                        importer.replacing([(part.clone(), wide)]).expr(terms, expr)
+                    })
                 },
             );
             extension.expr = part.clone();
             checked.push(extension);
         }
+        query.check_bit_proofs()?;
         Ok(checked)
     }
 }

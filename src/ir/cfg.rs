@@ -128,6 +128,11 @@ impl Cfg {
         &self.nodes[block.index()].children
     }
 
+    /// The blocks that it dominates, itself first, by their numbers in the preorder of the dominator tree.
+    pub(crate) fn dominated(&self, block: Block) -> Range<usize> {
+        self.nodes[block.index()].subtree.clone()
+    }
+
     /// A reachable block dominates itself.
     #[inline]
     pub(crate) fn dominates(&self, above: Block, below: Block) -> bool {

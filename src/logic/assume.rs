@@ -2,9 +2,9 @@
 
 use super::{Atom, Cond, Context, Method, Poly, Prover};
 use crate::expr::Op;
-use crate::num::Sign::Signed;
+use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign};
-use crate::term::{Head, LoopKey, Term};
+use crate::term::{Head, Leaf, LoopKey, Term};
 
 /// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
 const MOST_CONDITIONS: usize = 64;
@@ -18,7 +18,19 @@ impl Prover {
         cond: &Cond,
         outermost: Option<LoopKey>,
     ) -> Option<Vec<Cond>> {
-        self.without_iterations(context, cond, outermost, |prover, cond| prover.proves(context, cond))
+        self.without_iterations(context, cond, outermost, |prover, cond| prover.proves(context, cond)).filter(
+            |conds| {
+                self.late.is_empty() || !conds.iter().flat_map(Cond::atoms).any(|atom| self.is_late(atom))
+            },
+        )
+    }
+
+    fn is_late(&self, atom: Atom) -> bool {
+        let mut found = self.late.contains(&atom);
+        atom.leaves(&self.terms, |leaf| {
+            found |= matches!(leaf, Leaf::Variable(variable) if self.late.contains(&Atom::Read(Unsigned, variable)));
+        });
+        found
     }
 
     /// `cond` in terms of the loops' counts, whether or not the facts prove that.

@@ -49,6 +49,11 @@ pub(crate) struct Prover {
     pub uses_z3: bool,
     /// Each proof gets only the closest facts, and a share of the limits. Most conditions in IR are plain or false.
     pub is_brief: bool,
+    /// Whether a client has proved a claim over bit-vectors, where more facts can contradict than these provers see.
+    pub has_bit_proof: bool,
+    /// What no assumption may name, because it is not known where the check would stand: counts, and the unsigned
+    /// readings of variables.
+    pub late: FxHashSet<Atom>,
     z3: Session,
     z3_unknowns: usize,
     /// Hashes of the questions that the solvers could not settle. A collision can only lose a proof.
@@ -68,6 +73,8 @@ impl Prover {
             meter,
             uses_z3,
             is_brief: false,
+            has_bit_proof: false,
+            late: FxHashSet::default(),
             z3: Session::new(),
             z3_unknowns: 0,
             failed,

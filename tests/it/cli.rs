@@ -210,6 +210,22 @@ fn a_function_gives_types_nesting_and_counts() {
 }
 
 #[test]
+fn a_proof_prints_its_caveats() {
+    let within = |claim| scev(&["prove", "--json", "--ir", BASICS, "--function", "pairs", claim]);
+    let kinds = |ran: Ran| {
+        let caveats = ran.lines()[0]["caveats"].as_array().unwrap().clone();
+        (
+            ran.status,
+            caveats.iter().map(|caveat| json!([caveat["kind"], caveat["subject"]])).collect::<Value>(),
+        )
+    };
+    assert_eq!(kinds(within("%i.06 ult %inc")), (0, json!([["evolution", "%i.06"], ["evolution", "%inc"]])));
+    assert_eq!(kinds(within("%inc ult %n")), (1, json!([["evolution", "%inc"], ["branches", null]])));
+    let ran = scev(&["prove", "--width", "8", "(%a umin_seq %b) == (%a umin %b)"]);
+    assert!(ran.out.starts_with("proved\n  note: poison is ignored"), "{}", ran.out);
+}
+
+#[test]
 fn check_ext_reads_ir() {
     let first = |function| {
         scev(&["check-ext", "--json", "--function", function, BASICS]).lines()[0]["extensions"][0].clone()

@@ -19,6 +19,7 @@ mod llvm;
 mod loops;
 #[cfg(feature = "cli")]
 mod manual;
+mod programs;
 mod prove;
 mod queries;
 #[cfg(feature = "z3")]

@@ -1,7 +1,7 @@
 //! `Engine::prove`.
 
 use crate::queries::{World, read, seeds, strings};
-use scev::{Engine, Goal, Int, Proof, Quantity, Sign, Text, Verdict, Width};
+use scev::{Caveat, Engine, Error, Goal, Int, Proof, Quantity, Sign, Text, Verdict, Width};
 
 fn prove(given: &[&str], claim: &str) -> Proof {
     let (engine, parsed) = read(given, &[Text::Goal(claim)]);
@@ -56,7 +56,113 @@ fn a_counterexample_keeps_to_a_count_that_another_names() {
     engine.set_count(&a, Quantity::count(&b)).unwrap();
     engine.set_count(&b, Quantity::number(10)).unwrap();
     let claim = engine.parse("{0,+,1}<%A> ule 10").unwrap();
-    assert_eq!(engine.prove(claim).unwrap().verdict().counterexample(), None);
+    assert_eq!(*engine.prove(claim).unwrap().verdict(), Verdict::Proved);
+    assert!(matches!(engine.set_count(&b, Quantity::count(&a) + 1), Err(Error::CircularCount(_))));
+    assert_eq!(engine.count(&b), Some(&Quantity::number(10)));
+}
+
+#[test]
+fn a_count_may_name_a_loop_that_is_declared_later() {
+    let cases: [(&[&str], &str); 6] = [
+        (&["A=%B.count", "B=10"], "10"),
+        (&["A=B.count + 1", "B=C.count", "C=9"], "10"),
+        (&["A=%B.count + n", "B=7", "n:i8", "n == 3"], "10"),
+        (&["A=%B.count", "B=2^70"], "2^70"),
+        (&["A=%B.count", "B=i8 {0,+,1}<%C>", "C=10"], "10"),
+        (&["A=2 * %B.count", "B=n", "n:i8", "n <= 5"], "10"),
+    ];
+    for (given, last) in cases {
+        for given in [given.to_vec(), given.iter().rev().copied().collect()] {
+            expect(&given, &format!("i128 {{0,+,1}}<%A> ule {last}"), "proved");
+            expect(&given, &format!("i128 {{0,+,1}}<%A> ult {last}"), "refuted");
+        }
+    }
+    expect(&["A=%B.count"], "i64 {0,+,1}<%A> ule %B.count || i8 {0,+,1}<%B> ult 0", "proved");
+    // A declared name is a value.
+    expect(&["A=%B.count", "B=10", "B.count:i8"], "{0,+,1}<%A> ule 10", "refuted");
+    let (engine, parsed) =
+        read(&["A=B.count + 1", "B=n", "n:i32"], &[Text::Expr("zext (i32 {0,+,1}<A>) to i64")]);
+    assert_eq!(strings(engine.simplify(parsed.exprs()).unwrap().assumptions()), ["%n + 1 < 2^32"]);
+}
+
+#[test]
+fn counts_that_name_each_other_are_an_error() {
+    let cycles: [&[&str]; 4] = [
+        &["A=%A.count"],
+        &["A=%B.count", "B=%A.count"],
+        &["A=%B.count + 1", "B=%C.count /u 2", "C=%A.count"],
+        &["D=%A.count", "B=2 * %A.count", "A=%B.count umin 5"],
+    ];
+    for counts in cycles {
+        let texts: Vec<Text<'_>> = counts.iter().map(|text| Text::Count(text)).collect();
+        assert!(matches!(Engine::new().read(&texts), Err(Error::CircularCount(_))), "{counts:?}");
+    }
+    let error = Engine::new().read(&[Text::Count("A=%B.count"), Text::Count("B={0,+,1}<%A>")]).unwrap_err();
+    assert!(matches!(error, Error::NotInvariant { .. }), "{error}");
+}
+
+#[test]
+fn a_proof_about_umin_seq_says_that_it_ignores_poison() {
+    let cases: [(&[&str], &str); 4] = [
+        (&["a:i8"], "(a umin_seq b) == (a umin b)"),
+        (&["a:i8"], "(a umin_seq b) == (b umin_seq a)"),
+        (&["a:i8"], "(1 + (a umin b)) eq (1 + (b umin_seq a))"),
+        (&["a:i8", "c eq (a umin_seq b)"], "c ule b"),
+    ];
+    for (given, claim) in cases {
+        let proof = prove(given, claim);
+        assert!(*proof.verdict() != Verdict::Proved || proof.caveats() == [Caveat::Poison], "{claim}");
+    }
+    assert_eq!(prove(&[], cases[0].1).caveats(), [Caveat::Poison]);
+    assert_eq!(prove(&[], "(a umin b) == (b umin a)").caveats(), []);
+}
+
+#[test]
+#[cfg(feature = "z3")]
+fn facts_that_only_bit_vectors_find_contradictory_are_an_error() {
+    let cases: [&[&str]; 4] = [
+        &["(ctpop %C) eq 1", "(trunc i32 %C to i1) eq 1", "%C > 1"],
+        &["(ctpop (i16 %C)) eq 15", "(cttz %C) eq 2"],
+        &["(i8 %C * %C) eq 2"],
+        &["(ctlz (i64 %C)) eq 62", "(ctpop %C) ugt 2"],
+    ];
+    for facts in cases {
+        let texts: Vec<Text<'_>> = ["%other < 5"].iter().chain(facts).map(|text| Text::Fact(text)).collect();
+        let error = Engine::new().read(&texts).unwrap_err();
+        let Error::Contradiction { others, .. } = error.cause() else { panic!("{error}") };
+        assert_eq!(others.len() + 1, facts.len(), "{error}");
+
+        let texts: Vec<Text<'_>> = facts.iter().map(|text| Text::Condition(text)).collect();
+        let (engine, parsed) = read(&[], &texts);
+        assert!(
+            matches!(engine.minimise(parsed.conditions()), Err(Error::Contradiction { .. })),
+            "{facts:?}"
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "z3")]
+fn every_query_refuses_flags_that_cannot_hold() {
+    let cases: [(&[&str], &str); 2] = [
+        (&["x:i8"], "(x + 200)<nuw> + ((-1 - x) + 200)<nuw>"),
+        (&["x:i8", "(ctpop x) eq 7"], "(x + 200)<nuw>"),
+    ];
+    for (given, text) in cases {
+        let (engine, parsed) = read(given, &[Text::Expr(text)]);
+        let (expr, test) = (&parsed.exprs()[0], parsed.exprs()[0].unsigned().lt(77));
+        let errors = [
+            engine.prove(test.clone()).err(),
+            engine.precondition(test).err(),
+            engine.simplify(parsed.exprs()).err(),
+            engine.range(expr, Sign::Unsigned).err(),
+            engine.check_extensions(&expr.zext(Width::I16)).err(),
+        ];
+        assert!(
+            errors.iter().all(|error| matches!(error, Some(Error::Contradiction { .. }))),
+            "{text}: {errors:?}"
+        );
+    }
 }
 
 #[test]

@@ -2,16 +2,24 @@
 
 use super::{Analysis, Conditional, LoopReport};
 use crate::analysis::evolution::VSCALE;
-use crate::engine::{Engine, Program, ProgramLoop};
+use crate::engine::{Engine, Program, ProgramLoop, ProgramValue};
 use crate::error::Error;
-use crate::expr::{Assumption, Declarations, Kind, Quantity, Variable};
-use crate::ir::{Cfg, Function, Op};
-use rustc_hash::FxHashSet;
+use crate::expr::{Assumption, Condition, Declarations, Expr, Kind, Quantity, Variable};
+use crate::ir::{Block, Cfg, Function, Op, Terminator, Value};
+use crate::num::Predicate;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How many dominators of a loop are searched for the branches that lead to it, and how many of those are kept.
+const MOST_DOMINATORS: usize = 32;
+const MOST_BRANCHES: usize = 8;
 
 impl Analysis {
     /// An engine that knows the names and types of `function`, which was analysed, and its loops' nesting and counts.
     /// It accepts this analysis's expressions, and in text it refuses a name that the function does not have.
     /// It is an error to give another function.
+    ///
+    /// The assumptions that it makes name only values that are defined before the loops. [`Engine::prove`] also uses
+    /// the values' evolutions, unless the analysis was of [counts only](super::Analyzer::counts_only).
     ///
     /// ```
     /// let text = std::fs::read_to_string("examples/basics.ll").unwrap();
@@ -25,6 +33,8 @@ impl Analysis {
     pub fn engine(&self, function: &Function) -> Result<Engine, Error> {
         self.is_of(function)?;
         let (cfg, mut names, mut program) = (Cfg::new(function), Declarations::new(), Program::default());
+        let evolutions: FxHashMap<Value, &Expr> =
+            self.values.iter().map(|report| (report.value(), report.expr())).collect();
         for (rank, (of, report)) in cfg.loops().zip(&self.loops).enumerate() {
             let maxima = report
                 .symbolic_max()
@@ -33,24 +43,55 @@ impl Analysis {
                 .chain(report.constant_max().cloned().map(Quantity::from));
             let parent = cfg[of].parent.map(|parent| self.loops[parent.index()].handle().clone());
             let count = report.exact().map(|count| count.unsigned());
+            let (header, entry) = (
+                cfg.dominated(report.header()).start,
+                entry_tests(function, &cfg, &evolutions, report.header()),
+            );
             names.add_loop(report.handle());
             program.loops.insert(
                 report.handle().clone(),
-                ProgramLoop { rank, parent, count, maxima: maxima.collect() },
+                ProgramLoop { rank, header, parent, count, maxima: maxima.collect(), entry },
             );
         }
         for value in function.values() {
             let (name, Some(width)) = (function.value_name(value), function.width(value)) else { continue };
-            if matches!(function[value].op, Op::VScale) {
-                names.add_variable(&Variable::new(self.owner, VSCALE.0, "vscale", width));
+            let (data, attributes) = (&function[value], function.attributes(value));
+            let everywhere = ProgramValue {
+                home: None,
+                dominated: cfg.dominated(function.entry()),
+                evolution: None,
+                is_input: false,
+            };
+            if matches!(data.op, Op::VScale) {
+                let vscale = Variable::new(self.owner, VSCALE.0, "vscale", width);
+                names.add_variable(&vscale);
+                program.values.insert(vscale, everywhere.clone());
             }
             if name.is_empty() {
                 continue;
             }
             let variable = Variable::new(self.owner, value.index() as u32, name, width);
             names.add_variable(&variable);
-            let home = function[value].block.and_then(|block| self.loops.get(cfg.loop_of(block)?.index()));
-            program.homes.extend(home.map(|home| (variable, home.handle().clone())));
+            let known = match data.block {
+                Some(block) => ProgramValue {
+                    home: cfg.loop_of(block).map(|of| self.loops[of.index()].handle().clone()),
+                    dominated: cfg.dominated(block),
+                    evolution: evolutions
+                        .get(&value)
+                        .copied()
+                        .filter(|&expr| *expr != Expr::from(&variable))
+                        .cloned(),
+                    is_input: false,
+                },
+                None => {
+                    let is_restricted = attributes.restrict() || attributes.dereferenceable > 0;
+                    ProgramValue {
+                        is_input: matches!(data.op, Op::Argument(_)) && !is_restricted,
+                        ..everywhere
+                    }
+                }
+            };
+            program.values.insert(variable, known);
         }
         names.close();
         Ok(Engine::of_program(names, program))
@@ -65,4 +106,27 @@ impl Analysis {
         let all = of.predicated().into_iter().chain(addresses).flat_map(Conditional::assumptions);
         all.filter(|assumption| seen.insert(*assumption)).cloned().collect()
     }
+}
+
+/// What the nearest branches that every run passes on its way to `header` have tested. No run branches on poison, so
+/// each test equals its evolution. One that was computed in a loop that has ended is left out, since it speaks of
+/// that loop's last iteration.
+fn entry_tests(
+    function: &Function,
+    cfg: &Cfg,
+    evolutions: &FxHashMap<Value, &Expr>,
+    header: Block,
+) -> Vec<Condition> {
+    let dominators = std::iter::successors(Some(header), |&block| cfg.dominator(block)).take(MOST_DOMINATORS);
+    let tests = dominators.filter_map(|block| {
+        let edge = cfg.sole_entry(block)?;
+        let Terminator::Branch { condition, .. } = function[edge.from].terminator else { return None };
+        let has_ended = |block| cfg.loop_of(block).is_some_and(|of| !cfg.contains(of, header));
+        let test =
+            *evolutions.get(&condition).filter(|_| !function[condition].block.is_some_and(has_ended))?;
+        let test =
+            if edge.index == 0 { test.clone() } else { test.compare(Predicate::Eq, Expr::from(false)) };
+        test.validate().is_ok().then(|| test.into())
+    });
+    tests.take(MOST_BRANCHES).collect()
 }

@@ -5,7 +5,7 @@ use crate::given::{self, Given, put_assumptions};
 use crate::json;
 use crate::output::{self, BAD, DOUBTFUL, GOOD, HEADING, paint, put};
 use crate::prove::{Outcome, at};
-use crate::report::{Failure, Status};
+use crate::report::{Failure, Status, tell};
 use scev::{Analyzer, Choice, Error, Extension, Sign, Soundness, Text, Verdict};
 use serde::Serialize;
 use std::num::NonZeroUsize;
@@ -44,6 +44,15 @@ impl CheckExt {
         let source = given::subject(input)?;
         let (engine, parsed) = self.given.read([Text::Expr(&source)])?;
         let extensions = engine.check_extensions(&parsed.exprs()[0])?;
+        let is_refuted = |extension: &Extension| {
+            extension.interchangeable().counterexample().is_some()
+                || extension.choices().iter().any(|choice| choice.counterexample().is_some())
+        };
+        if self.given.has_function() && extensions.iter().any(is_refuted) {
+            tell(
+                "note: the function's values are left free and its branches are ignored, so no run may reach a counterexample",
+            );
+        }
         let all = extensions.iter().map(|extension| (None, extension));
         output::print(&match self.json {
             true => json::line(&Object::of(all)),

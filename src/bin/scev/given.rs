@@ -27,7 +27,7 @@ pub struct Given {
     /// The width of what nothing else fixes [default: 64]
     #[arg(long, value_name = "BITS", value_parser = width)]
     width: Option<Width>,
-    /// Take types, nesting and counts from a function in this file of LLVM IR
+    /// Take types, nesting and counts, and for `prove` evolutions, from a function in this file of LLVM IR
     #[arg(long, value_name = "FILE")]
     ir: Option<PathBuf>,
     /// The function in the IR, by its symbol or its demangled name
@@ -90,6 +90,11 @@ impl Given {
         Ok(Some(Files { paths: inputs.iter().map(PathBuf::from).collect(), selection, json }))
     }
 
+    /// Whether the names are those of a function.
+    pub fn has_function(&self) -> bool {
+        self.ir.is_some()
+    }
+
     /// An engine that knows the function given with `--ir`, if any.
     fn engine(&self) -> Result<Engine, Failure> {
         let (path, wanted) = match (&self.ir, &self.functions[..]) {
@@ -118,7 +123,7 @@ impl Given {
                 return Err(Failure::new(format_args!("{file} defines no function{named}")));
             }
         };
-        Ok(Analyzer::new().counts_only(true).analyze(&function).engine(&function)?)
+        Ok(Analyzer::new().analyze(&function).engine(&function)?)
     }
 
     /// An engine that knows all that was given, and what `subjects` mean to it.

@@ -4,7 +4,7 @@ use crate::given::{self, Given};
 use crate::json;
 use crate::output::{self, BAD, DOUBTFUL, GOOD, paint, put};
 use crate::report::{Failure, Status};
-use scev::{Point, Proof, Sign, Text, Verdict};
+use scev::{Caveat, Point, Proof, Sign, Text, Verdict};
 use serde::Serialize;
 
 const EXAMPLES: &str = "\
@@ -81,6 +81,9 @@ fn text(proof: &Proof) -> String {
     for (goal, verdict) in proof.goals() {
         put!(text, "  goal: {} on {goal}: {verdict}", goal.flags());
     }
+    for caveat in proof.caveats() {
+        put!(text, "  {}: {caveat}", paint(DOUBTFUL, "note"));
+    }
     text
 }
 
@@ -108,6 +111,28 @@ struct Object {
     values: Outcome,
     hypotheses: Vec<json::Typed>,
     goals: Vec<FlagGoal>,
+    caveats: Vec<CaveatObject>,
+}
+
+#[derive(Serialize)]
+struct CaveatObject {
+    kind: &'static str,
+    subject: Option<String>,
+    text: String,
+}
+
+impl From<&Caveat> for CaveatObject {
+    fn from(caveat: &Caveat) -> CaveatObject {
+        let (kind, subject) = match caveat {
+            Caveat::Poison => ("poison", None),
+            Caveat::Evolution(value, _) => ("evolution", Some(value.to_string())),
+            Caveat::Free(value) => ("free", Some(value.to_string())),
+            Caveat::Count(of) => ("count", Some(of.to_string())),
+            Caveat::Branches => ("branches", None),
+            _ => ("other", None),
+        };
+        CaveatObject { kind, subject, text: caveat.to_string() }
+    }
 }
 
 #[derive(Serialize)]
@@ -128,6 +153,7 @@ impl Object {
             goals: goals
                 .map(|(expr, verdict)| FlagGoal { expr: expr.into(), outcome: verdict.into() })
                 .collect(),
+            caveats: proof.caveats().iter().map(Into::into).collect(),
         }
     }
 }

@@ -26,7 +26,7 @@ pub enum Text<'a> {
     /// A variable's type: `N:i32`.
     Variable(&'a str),
     /// A loop's backedge count: `L=%N - 1`. A count made only of numbers is exact; any other wraps, and is read as
-    /// unsigned.
+    /// unsigned. It may name another loop's count, as in `L=%M.count`.
     Count(&'a str),
     /// That one loop is inside another: `INNER=OUTER`.
     Nest(&'a str),
@@ -165,7 +165,6 @@ impl Declarations {
     /// ```
     pub fn parse_all(&mut self, texts: &[Text<'_>]) -> Result<Parsed, Error> {
         self.atomically(|declarations| {
-            let old_loops = declarations.loops().len();
             let tree = Tree { sources: texts.iter().map(|text| text.source()).collect(), nodes: vec![] };
             let mut query = Query { tree, pending: vec![], stated: vec![], parsed: Parsed::default() };
             let mut order: Vec<usize> = (0..texts.len()).collect();
@@ -173,7 +172,7 @@ impl Declarations {
             for input in order {
                 query.read(input, texts[input], declarations).map_err(|error| *error)?;
             }
-            query.finish(texts, old_loops, declarations)
+            query.finish(texts, declarations)
         })
     }
 }
@@ -235,19 +234,17 @@ impl<'a> Query<'a> {
         Ok(())
     }
 
-    fn finish(
-        self,
-        texts: &[Text],
-        old_loops: usize,
-        declarations: &mut Declarations,
-    ) -> Result<Parsed, Error> {
+    fn finish(self, texts: &[Text], declarations: &mut Declarations) -> Result<Parsed, Error> {
         let Query { tree, pending, stated, mut parsed } = self;
+        // The loops after these are known only from a recurrence.
+        let declared = declarations.loops().len();
         for (id, node) in tree.nodes.iter().enumerate() {
             if let Form::AddRec(name) = &node.form {
                 declarations.mention_loop(name).map_err(|error| tree.locate(id, error))?;
             }
         }
-        let counts = count_names(&tree, texts, old_loops, declarations);
+        let counts =
+            count_names(&tree, texts, &declarations.loops()[declared..].iter().collect(), declarations);
         let widths = Widths::infer(&tree, declarations, &counts, &stated)?;
         let built = Builder::build(&tree, &widths, &counts, declarations)?;
         for pending in pending {
@@ -264,7 +261,11 @@ impl<'a> Query<'a> {
                     })
                 }
                 Pending::Count(of, id) => {
-                    let count = built.quantity(id);
+                    let count = match &tree.nodes[id].form {
+                        // It is the other loop's count whatever its size, and wherever that changes.
+                        Form::Name(name) if counts.contains_key(&**name) => Quantity::count(&counts[&**name]),
+                        _ => built.quantity(id),
+                    };
                     let count = match count.evaluate(&Point::new()) {
                         Ok(value) if value.is_negative() => {
                             return Err(tree.refuse(id, "a count cannot be negative"));
@@ -288,30 +289,29 @@ impl<'a> Query<'a> {
 
 /// The names such as `%L.count` that stand for a loop's count.
 ///
-/// A program may have a value of that name. It does if the name is declared, or comes in an expression together with
-/// the first mention of the loop.
+/// A program may have a value of that name. It does if the name is declared. It also does if the name is in an
+/// expression, and its loop is one of `implicit`, unless a count uses the name too.
 fn count_names<'a>(
     tree: &'a Tree,
     texts: &[Text],
-    old_loops: usize,
+    implicit: &FxHashSet<&Loop>,
     declarations: &Declarations,
 ) -> FxHashMap<&'a str, Loop> {
-    let new_loops: FxHashSet<&Loop> = declarations.loops()[old_loops..].iter().collect();
-    let (mut counts, mut values) = (FxHashMap::default(), vec![]);
+    let (mut counts, mut values, mut in_counts) = (FxHashMap::default(), vec![], FxHashSet::default());
     for node in &tree.nodes {
         if let Form::Name(name) = &node.form
             && let Some(of) = counted_name(name).and_then(|name| declarations.find_loop(&name))
             && declarations.find_variable(name).is_none()
         {
             counts.insert(name.as_str(), of.clone());
-            if new_loops.contains(of)
-                && !matches!(texts[node.input], Text::Fact(_) | Text::Condition(_) | Text::Goal(_))
-            {
-                values.push(name.as_str());
+            match texts[node.input] {
+                Text::Count(_) => _ = in_counts.insert(name.as_str()),
+                Text::Expr(_) | Text::TypedExpr(..) if implicit.contains(of) => values.push(name.as_str()),
+                _ => {}
             }
         }
     }
-    values.into_iter().for_each(|name| _ = counts.remove(name));
+    values.into_iter().filter(|name| !in_counts.contains(name)).for_each(|name| _ = counts.remove(name));
     counts
 }
 
