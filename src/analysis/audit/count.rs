@@ -8,10 +8,21 @@ use super::iterations::UNROLLED;
 use super::lower::Lowering;
 use super::model::ProvedCount;
 use super::prove::{Failure, Prover};
-use super::solver::Effort;
+use super::solver::{Effort, Theory};
 use super::statement::{Count, Premise};
+use crate::expr::{Expr, Kind, Op};
 use crate::ir::{EdgeId, LoopId};
 use crate::num::{Int, Sign};
+
+/// How many of the iterations of an unrolled loop may be put to the solver as bit-vectors.
+const HARD_STEPS: usize = 4;
+
+/// Whether a count is one of bits. The least of several counts is not: it follows from theirs.
+fn counts_bits(expr: &Expr) -> bool {
+    let mut found = false;
+    expr.visit(&mut |node| found |= matches!(node.kind(), Kind::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop, _)));
+    found && !matches!(expr.kind(), Kind::Apply(Op::UMinSeq | Op::Min(_), _))
+}
 
 impl Prover<'_, '_> {
     pub(super) fn count(
@@ -43,12 +54,22 @@ impl Prover<'_, '_> {
 
         let mut failure = Failure { reason: String::new(), open: Vec::new(), within: Some(id) };
         let mut ending = None;
-        for (edges, goal) in [(&cfg[id].backedges[..], short), (&exits[..], reached)] {
+        // No induction relates a counter that is shifted to a count of bits, so that is unrolled at the first try.
+        let is_shifted = counts_bits(&count.expr);
+        let is_unrolled =
+            is_shifted && effort < Effort::Full && self.by_unrolling(id, &exits, limit, premise, &most);
+        let steps = [(&cfg[id].backedges[..], short), (&exits[..], reached)];
+        for (edges, goal) in steps.into_iter().filter(|_| !is_unrolled) {
             let goes_back = goal == short;
             for &edge in edges.iter().filter(|_| !(goes_back && known.contains(&limit))) {
                 let mut context = self.model.on(edge);
                 context.extra.extend(&assumed);
                 context.extra.extend(below.iter().filter(|_| goes_back).map(|&term| Fact::condition(term)));
+                context.extra.extend(self.model.counted(
+                    id,
+                    (!goes_back).then_some(edge),
+                    premise != Term::TRUE,
+                ));
                 let attempt = |prover: &mut Self, context: &Context, effort| {
                     prover.solver.prove(
                         &mut prover.model,
@@ -77,7 +98,7 @@ impl Prover<'_, '_> {
             }
         }
         let is_proved = failure.open.is_empty()
-            || effort == Effort::Full && self.by_unrolling(id, &exits, limit, premise, &most);
+            || effort == Effort::Full && !is_shifted && self.by_unrolling(id, &exits, limit, premise, &most);
         if !is_proved {
             return Err(failure);
         }
@@ -120,18 +141,28 @@ impl Prover<'_, '_> {
         let Some(unrolled) = most.and_then(|most| self.model.unroll(id, exits, most + 1)) else {
             return false;
         };
-        let mut context = Context { spots: [Spot::entry(header)][..].into(), extra: Vec::new() };
-        let mut reached = premise;
-        unrolled.into_iter().enumerate().all(|(at, [back, exit])| {
-            let terms = &mut self.model.terms;
+        let (terms, mut steps) = (&mut self.model.terms, Vec::new());
+        let entered = terms.all([premise, unrolled.start]);
+        let (mut previous, mut reached) = (entered, entered);
+        for (at, [back, exit]) in unrolled.iterations.into_iter().enumerate() {
             let at = terms.constant(at);
             let (short, due) = (terms.less(at, limit), terms.at_most(limit, at));
             let sound = [terms.implies(back, short), terms.implies(exit, due)];
             let (sound, within) = (terms.all(sound), terms.at_most(at, limit));
-            let given = terms.all([reached, within]);
-            context.extra = Fact::split(terms, given, Role::Condition).collect();
-            reached = terms.all([reached, back]);
-            self.solver.prove(&mut self.model, &context, sound, Effort::Firm, None).is_ok()
+            // The backedge just before is mostly enough, and is much less for the solver than all the earlier ones.
+            steps.push([previous, reached].map(|known| {
+                let given = terms.all([known, within]);
+                terms.implies(given, sound)
+            }));
+            (previous, reached) = (terms.all([entered, back]), terms.all([reached, back]));
+        }
+        let entry = Context { spots: [Spot::entry(header)][..].into(), extra: Vec::new() };
+        let (Prover { model, solver, .. }, mut hard) = (self, 0..HARD_STEPS);
+        steps.into_iter().all(|[brief, full]| {
+            let cheap = [(brief, Theory::Coarse), (full, Theory::Coarse), (brief, Theory::Linear)];
+            cheap.into_iter().any(|(goal, theory)| solver.follows(model, &entry, goal, theory))
+                || solver.prove(model, &entry, full, Effort::Firm, None).is_ok()
+                || hard.next().is_some() && solver.follows(model, &entry, full, Theory::Vectors)
         })
     }
 }

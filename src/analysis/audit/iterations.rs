@@ -4,11 +4,11 @@
 //! takes backedges for ever. A fact moves to another iteration by taking new variables for all that the loop defines.
 
 use super::facts::{Fact, Role, Spot};
-use super::formula::{Bounds, Substitution, Term};
+use super::formula::{Bounds, Node, Substitution, Term};
 use super::model::Model;
 use super::word::Word;
 use crate::ir::{Block, EdgeId, LoopId, Op, Value};
-use crate::num::Int;
+use crate::num::{Int, Sign};
 
 /// The most facts that are carried from one iteration, and the most edges that they are taken from.
 const CARRIED: usize = 160;
@@ -16,6 +16,14 @@ const EDGES: usize = 16;
 
 /// A loop whose count is at most this may be unrolled in full.
 pub(super) const UNROLLED: u64 = 128;
+
+/// The first iterations of a loop.
+pub(super) struct Unrolled {
+    /// What holds on entry.
+    pub start: Term,
+    /// For each, given that it is reached, a necessary condition for it to take a backedge, and one for it to leave.
+    pub iterations: Vec<[Term; 2]>,
+}
 
 /// How a loop ends.
 pub(super) struct Ending {
@@ -145,6 +153,24 @@ impl Model<'_> {
         self.cfg[id].backedges.iter().all(|edge| self.cfg.dominates(block, edge.from))
     }
 
+    /// What the counts that are proved say of an iteration that takes `exit`, or else a backedge. Those with premises
+    /// are of use only to a claim that has some too.
+    pub(super) fn counted(&mut self, id: LoopId, exit: Option<EdgeId>, has_premises: bool) -> Vec<Fact> {
+        let (own, terms) = (&self.loops[&id], &mut self.terms);
+        let facts = own.counts.iter().filter(|count| has_premises || count.premise == Term::TRUE).filter_map(
+            |count| {
+                let said = match exit {
+                    Some(edge) => {
+                        count.exits.contains(&edge).then(|| terms.equal(own.iteration, count.limit))?
+                    }
+                    None => terms.less(own.iteration, count.limit),
+                };
+                Some(Fact::condition(terms.implies(count.premise, said)))
+            },
+        );
+        facts.collect()
+    }
+
     /// The exits that a defined run can take.
     pub(super) fn exits(&self, id: LoopId) -> Vec<EdgeId> {
         let mut exits = self.cfg.exits(id);
@@ -188,19 +214,30 @@ impl Model<'_> {
         Some(Ending { facts, leaves })
     }
 
-    /// For each of the first iterations, whether it takes a backedge and whether it takes one of `exits`, given
-    /// that it is reached. Both are necessary conditions.
-    pub(super) fn unroll(&mut self, id: LoopId, exits: &[EdgeId], iterations: u64) -> Option<Vec<[Term; 2]>> {
+    /// The first iterations, of which those that leave do so by one of `exits`.
+    pub(super) fn unroll(&mut self, id: LoopId, exits: &[EdgeId], iterations: u64) -> Option<Unrolled> {
         let ways = [&self.cfg[id].backedges[..], exits].map(|edges| {
             let facts = self.ending_by(id, edges).0;
             self.terms.all(facts.iter().filter(|fact| fact.role != Role::Safety).map(|fact| fact.term))
         });
-        let mut state = self.loops[&id].free.clone();
+        // A start that is a sum or a wrap gets a variable, or it would be multiplied out in each later value.
+        let (mut state, mut starts, age) = (self.loops[&id].free.clone(), Vec::new(), self.loop_age(id) - 1);
+        for (_, start) in &mut state {
+            let reading = self.terms.read(*start, Sign::Unsigned);
+            if self.terms.as_constant(reading).is_none()
+                && matches!(self.terms.node(reading), Node::Sum(..) | Node::Wrap(..))
+            {
+                let bits = self.terms.integer(Bounds::of_type(start.width, Sign::Unsigned), age);
+                let named = Word::new(start.width, bits, start.defined);
+                starts.push(self.terms.receives(named, std::mem::replace(start, named)));
+            }
+        }
         let iteration = |at| {
             let mut substitution = self.step(id, at, &mut state)?;
             Some(ways.map(|way| substitution.apply(&mut self.terms, way)))
         };
-        (0..iterations).map(iteration).collect()
+        let iterations = (0..iterations).map(iteration).collect::<Option<_>>()?;
+        Some(Unrolled { start: self.terms.all(starts), iterations })
     }
 
     /// What the parameters that have no closed form are if the present iteration is this one.

@@ -113,7 +113,9 @@ fn order(names: &Names<'_>, statement: &Statement) -> (u8, Option<usize>, u32) {
     let rank = |block| names.cfg.rank(block);
     match statement.assertion {
         Assertion::Loop(header, Course::Count(ref count)) => {
-            (0, rank(header), u32::from(count.expr.as_constant().is_some() && !count.is_exact))
+            // A loop's predicated count is the least of its exits', which are easier one by one.
+            let is_least = !statement.premises.is_empty() && count.exit.is_none();
+            (0, rank(header), u32::from(is_least || count.expr.as_constant().is_some() && !count.is_exact))
         }
         Assertion::At(Site::Value(value), _) => {
             (1, rank(names.block_of(value)), names.function[value].position)

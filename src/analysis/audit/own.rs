@@ -25,7 +25,7 @@ impl Inventory {
             inventory.add_exit_counts(report, function, &cfg);
             inventory.add_dead_exits(report, function);
         }
-        analysis.values().iter().for_each(|report| inventory.add_value(report, function));
+        analysis.values().iter().for_each(|report| inventory.add_value(report, function, &cfg));
         Ok(inventory)
     }
 
@@ -97,7 +97,7 @@ impl Inventory {
         }
     }
 
-    fn add_value(&mut self, report: &ValueReport, function: &Function) {
+    fn add_value(&mut self, report: &ValueReport, function: &Function, cfg: &Cfg) {
         let (name, expr) = (function.value_name(report.value()), report.expr());
         if !matches!(expr.kind(), Kind::Variable(variable) if variable.name() == name) {
             self.claims.extend(Claim::value(name, expr));
@@ -116,16 +116,17 @@ impl Inventory {
             self.add(Claim::exit_value(name, last));
         }
         if let Some(address) = report.predicated() {
-            // Operands are visited first, so the last recurrence is the one that the assumptions were made for.
-            let mut of = None;
-            address.expr().visit(&mut |node| {
-                if let Kind::AddRec(own, _) = node.kind() {
-                    of = Some(own);
+            // The assumptions are made for the innermost loop that the address moves in, and all that they name is
+            // known there.
+            let mut header = None;
+            expr.visit(&mut |node| {
+                if let Kind::AddRec(of, _) = node.kind() {
+                    header = header.max(function.find_block(of.name()).map(|it| (cfg.rank(it), of.name())));
                 }
             });
-            match of {
-                Some(of) => self.add(Claim::predicated_value(
-                    of.name(),
+            match header {
+                Some((_, header)) => self.add(Claim::predicated_value(
+                    header,
                     name,
                     address.expr(),
                     &checks(address.assumptions()),

@@ -166,14 +166,11 @@ impl Prover<'_, '_> {
     /// An exit, with what the counts that are proved say of the iteration that takes it.
     fn leaving(&mut self, id: LoopId, edge: EdgeId) -> Case {
         let mut case = Case { context: self.model.on(edge), within: Some(id), last: None };
-        let Model { loops, terms, .. } = &mut self.model;
-        let own = &loops[&id];
-        for count in own.counts.iter().filter(|count| count.exits.contains(&edge)) {
-            let reached = terms.equal(own.iteration, count.limit);
-            case.context.extra.push(Fact::condition(terms.implies(count.premise, reached)));
-            if count.premise == Term::TRUE && case.last.is_none() {
-                case.last.insert(Substitution::partial()).set(own.iteration, count.limit);
-            }
+        case.context.extra.extend(self.model.counted(id, Some(edge), true));
+        let own = &self.model.loops[&id];
+        if let Some(count) = own.counts.iter().find(|it| it.premise == Term::TRUE && it.exits.contains(&edge))
+        {
+            case.last.insert(Substitution::partial()).set(own.iteration, count.limit);
         }
         case
     }

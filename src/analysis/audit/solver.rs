@@ -4,7 +4,7 @@
 //! best a hint for the search.
 
 use super::facts::{Context, Reach};
-use super::formula::{Bounds, Cone, Script, Substitution, Term, Terms};
+use super::formula::{Bounds, Cone, Detail, Script, Substitution, Term, Terms};
 use super::model::Model;
 use crate::limits::{Limit, Meter};
 use crate::num::{Int, Sign, Width};
@@ -31,6 +31,8 @@ pub(super) type Values = FxHashMap<Term, Int>;
 pub(super) enum Theory {
     /// Integers, with products of unknowns left free.
     Linear,
+    /// The same without remainders, on which Z3 spends most of its work.
+    Coarse,
     Nonlinear,
     Vectors,
 }
@@ -93,6 +95,11 @@ impl Solver {
             let mut roots = model.facts.slice(&model.terms, context, &seeds, reach);
             roots.push(denial);
             last = self.check(&model.terms, &roots, Theory::Linear, effort);
+            if effort > Effort::Light && matches!(last, Answer::Unknown(_)) {
+                last = Some(self.check(&model.terms, &roots, Theory::Coarse, effort))
+                    .filter(|it| *it == Answer::Unsat)
+                    .unwrap_or(last);
+            }
             if last == Answer::Unsat {
                 return Ok(());
             }
@@ -103,6 +110,11 @@ impl Solver {
             }
         }
         slices.dedup();
+        if effort > Effort::Light
+            && slices.iter().any(|slice| self.by_lemmas(&mut model.terms, &slice.0, effort))
+        {
+            return Ok(());
+        }
         let tries = if effort == Effort::Full { 3 } else { usize::from(effort == Effort::Firm) };
         for (roots, linear) in slices.into_iter().take(tries) {
             let cone = model.terms.cone(&roots, size(effort));
@@ -121,6 +133,37 @@ impl Solver {
             Answer::Unknown(reason) => reason,
             _ => "the induction does not go through, and no run was found that breaks the claim".into(),
         })
+    }
+
+    /// Whether the roots contradict the linear lemmas about their products.
+    fn by_lemmas(&mut self, terms: &mut Terms, roots: &[Term], effort: Effort) -> bool {
+        let (lemmas, mut roots) = (terms.lemmas(&terms.cone(roots, size(effort))), roots.to_vec());
+        for more in [lemmas.expansions, lemmas.orderings].into_iter().filter(|more| !more.is_empty()) {
+            roots.extend(more);
+            for theory in [Theory::Coarse, Theory::Linear] {
+                match self.check(terms, &roots, theory, effort) {
+                    Answer::Unsat => return true,
+                    Answer::Unknown(_) if theory == Theory::Coarse => return false,
+                    _ => {}
+                }
+            }
+        }
+        false
+    }
+
+    /// Whether the goal follows in one theory from the facts that are nearest to it.
+    pub(super) fn follows(
+        &mut self,
+        model: &mut Model<'_>,
+        context: &Context,
+        goal: Term,
+        theory: Theory,
+    ) -> bool {
+        let denial = model.terms.not(goal);
+        let mut roots = model.facts.slice(&model.terms, context, &[denial], NEAR);
+        roots.push(denial);
+        let effort = if theory == Theory::Vectors { Effort::Full } else { Effort::Firm };
+        goal == Term::TRUE || self.check(&model.terms, &roots, theory, effort) == Answer::Unsat
     }
 
     fn check(&mut self, terms: &Terms, roots: &[Term], theory: Theory, effort: Effort) -> Answer {
@@ -142,8 +185,10 @@ impl Solver {
         effort: Effort,
         values: Option<&mut Values>,
     ) -> Answer {
-        let (cone, limit) =
-            (terms.cone(roots, size(effort)), self.work.saturating_mul(factor(effort).into()));
+        let (cone, limit) = (
+            terms.cone(roots, size(if theory == Theory::Coarse { Effort::Full } else { effort })),
+            self.work.saturating_mul(factor(effort).into()),
+        );
         let (degree, products) = terms.curvature(&cone);
         let answer = match theory {
             Theory::Nonlinear | Theory::Vectors if degree > DEGREE || products > PRODUCTS => {
@@ -152,7 +197,12 @@ impl Solver {
             // Z3's units are cheaper there.
             Theory::Vectors => over_vectors(terms, roots, &cone, limit.saturating_mul(3), values),
             _ => {
-                let script = terms.over_integers(roots, &cone, theory == Theory::Linear);
+                let detail = match theory {
+                    Theory::Coarse => Detail::Coarse,
+                    Theory::Linear => Detail::Linear,
+                    _ => Detail::Whole,
+                };
+                let script = terms.over_integers(roots, &cone, detail);
                 let integers = &mut self.sessions[usize::from(effort == Effort::Full)];
                 let answer = integers.check(&script, limit, values);
                 let work = || integers.session.take_work().div_ceil(factor(effort).into());

@@ -289,10 +289,14 @@ impl Terms {
     }
 
     pub(super) fn trailing_zeros(&mut self, word: Word) -> Word {
-        let count = (1..=word.width.bits()).fold(Term::ZERO, |fewer, zeros| {
-            let low = self.wrap(word.bits, Width::of(zeros), Unsigned);
-            let (clear, zeros) = (self.is_zero(low), self.constant(zeros));
-            self.ite(clear, zeros, fewer)
+        let (value, bits) = (self.read(word, Unsigned), word.width.bits());
+        let all = self.constant(bits);
+        let count = (0..bits).rev().fold(all, |more, zeros| {
+            let unit = self.constant(Int::pow2(zeros));
+            let shifted = self.quotient(value, unit);
+            let bit = self.wrap(shifted, Width::I1, Unsigned);
+            let (is_clear, zeros) = (self.is_zero(bit), self.constant(zeros));
+            self.ite(is_clear, more, zeros)
         });
         Word::new(word.width, count, word.defined)
     }

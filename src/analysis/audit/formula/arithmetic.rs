@@ -20,7 +20,7 @@ impl Terms {
         }
     }
 
-    fn collect(&self, mut constant: Int, summands: &[(Term, Int)]) -> (Int, Vec<(Term, Int)>) {
+    pub(super) fn collect(&self, mut constant: Int, summands: &[(Term, Int)]) -> (Int, Vec<(Term, Int)>) {
         let mut parts = Vec::with_capacity(summands.len());
         for (term, factor) in summands {
             match self.node(*term) {
@@ -66,7 +66,7 @@ impl Terms {
         self.sum(Int::ZERO, &[(a, by.into())])
     }
 
-    fn factors(&self, monomial: Term) -> Vec<Term> {
+    pub(super) fn factors(&self, monomial: Term) -> Vec<Term> {
         match self.node(monomial) {
             Node::Product(factors) => factors.clone(),
             _ => vec![monomial],
@@ -167,6 +167,12 @@ impl Terms {
         if let Some(divisor) = self.as_constant(b).cloned() {
             if !divisor.is_positive() {
                 return Term::ZERO;
+            }
+            if let Node::Quotient(inner, first) = *self.node(a)
+                && let Some(both) = self.as_constant(first).map(|first| first * &divisor)
+            {
+                let both = self.constant(both);
+                return self.intern(Node::Quotient(inner, both));
             }
             let (constant, mut parts) = self.parts(a);
             if parts.iter().all(|part| part.1.mod_floor(&divisor).is_zero()) {

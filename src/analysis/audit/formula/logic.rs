@@ -5,24 +5,54 @@ use crate::num::{Int, Sign, Width};
 
 /// A longer conjunction stays one member of the next, so that a chain of them takes linear space.
 const FLAT: usize = 48;
+/// The longest chain of choices that a comparison is moved into. It covers a count of 128 bits.
+const CHAIN: usize = 130;
 
 impl Terms {
     pub(crate) fn truth(holds: bool) -> Term {
         if holds { Term::TRUE } else { Term::FALSE }
     }
 
-    /// `test` applied to both arms, if the term is a choice between constants, scaled and shifted.
+    /// `test` applied to each arm, if the term is a chain of choices between constants, scaled and shifted.
     fn by_cases(&mut self, term: Term, test: fn(&Int) -> bool) -> Option<Term> {
         let (constant, parts) = self.parts(term);
-        let [(choice, factor)] = &parts[..] else { return None };
-        let Node::Ite(condition, a, b) = *self.node(*choice) else { return None };
-        let arm = |arm| Some(Terms::truth(test(&(self.as_constant(arm)? * factor + &constant))));
-        let (a, b) = (arm(a)?, arm(b)?);
-        Some(self.either(condition, a, b))
+        let [(mut rest, ref factor)] = parts[..] else { return None };
+        let holds = |arm| Some(Terms::truth(test(&(self.as_constant(arm)? * factor + &constant))));
+        let mut links = Vec::new();
+        while let (&Node::Ite(condition, a, b), true) = (self.node(rest), links.len() < CHAIN) {
+            let (arms, is_first) = ([holds(a), holds(b)], holds(a).is_some());
+            links.push((condition, is_first, arms[0].or(arms[1])?));
+            rest = if is_first { b } else { a };
+        }
+        let last = holds(rest)?;
+        Some(links.into_iter().rev().fold(last, |rest, (condition, is_first, arm)| match is_first {
+            _ if arm == rest => arm,
+            true => self.either(condition, arm, rest),
+            false => self.either(condition, rest, arm),
+        }))
+    }
+
+    /// Whether the term is not positive, if it compares a quotient by a positive unknown with a constant. That is linear:
+    /// `a/b < c` just if `a < c*b`.
+    fn without_quotient(&mut self, term: Term) -> Option<Term> {
+        let (constant, parts) = self.parts(term);
+        let [(quotient, sign)] = &parts[..] else { return None };
+        let Node::Quotient(a, b) = *self.node(*quotient) else { return None };
+        let is_open = self.bounds(term).at_most(&Int::ZERO) == self.bounds(term).at_least(&Int::ONE);
+        let is_unknown = self.as_constant(b).is_none() && self.bounds(b).at_least(&Int::ONE);
+        // A quotient in the operands would be taken apart in turn, and no walk may recurse.
+        let is_flat = [a, b]
+            .iter()
+            .flat_map(|&it| self.parts(it).1)
+            .all(|it| !matches!(self.node(it.0), Node::Quotient(..)));
+        (is_open && is_unknown && is_flat && sign.abs().is_one()).then_some(())?;
+        let bound = self.scale(b, if sign.is_one() { Int::ONE - constant } else { constant });
+        Some(if sign.is_one() { self.less(a, bound) } else { self.at_most(bound, a) })
     }
 
     pub(super) fn not_positive(&mut self, term: Term) -> Term {
         self.by_cases(term, |value| !value.is_positive())
+            .or_else(|| self.without_quotient(term))
             .unwrap_or_else(|| self.intern(Node::NotPositive(term)))
     }
 

@@ -8,11 +8,13 @@ mod arithmetic;
 mod bounds;
 mod integers;
 mod logic;
+mod products;
 mod substitute;
 mod vectors;
 
 use crate::num::{Int, Sign, Width};
 pub(super) use bounds::Bounds;
+pub(super) use integers::Detail;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::rc::Rc;
