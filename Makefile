@@ -4,7 +4,7 @@ SCEV = target/release/scev
 CORPUS = target/corpus
 FUZZ_SECONDS = 900
 
-.PHONY: build compare limits scaling demo expected fuzz proofs test setup
+.PHONY: build compare limits scaling demo expected fuzz proofs test totals setup
 
 build: setup
 	cargo build --release --locked
@@ -29,6 +29,12 @@ scaling: build
 
 $(CORPUS): | setup
 	scripts/make-corpus $@
+
+totals: setup | target/c-corpus
+	CORPUS=target/c-corpus cargo test --locked --test corpus -- --nocapture
+
+target/c-corpus: | setup
+	scripts/make-corpus --no-rust $@
 
 FUZZ = cargo fuzz run --fuzz-dir fuzz/.crate --sanitizer none --codegen-units 16 $(FUZZ_FLAGS)
 fuzz: setup

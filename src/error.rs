@@ -134,6 +134,15 @@ pub enum Error {
     /// A loop whose count is stated in terms of itself, directly or through other counts.
     #[error("the count of loop {0} depends on itself")]
     CircularCount(String),
+    /// A value or a recurrence that has no meaning at the block of a [`Scope`](crate::Scope).
+    #[error("{expr} is not available in {block}")]
+    #[non_exhaustive]
+    Unavailable {
+        /// As printed.
+        expr: String,
+        /// The block's name.
+        block: String,
+    },
 }
 
 impl Error {

@@ -64,6 +64,7 @@
 //!
 //! | To find | Call |
 //! | --- | --- |
+//! | One answer, without paying for the others | [`ScalarEvolution`] |
 //! | Whether a bounds check in a loop can fail | [`ExitReport::taken`] |
 //! | Which loop of a nest should be innermost | [`cache_cost`] |
 //! | Which branches can become selects | [`speculate`] |
@@ -78,6 +79,7 @@
 //! LGPL) are on by default. Without them the crate is pure Rust, and returns as assumptions what only Z3 could prove.
 
 mod analysis;
+pub mod audit;
 mod engine;
 mod error;
 mod expr;
@@ -91,10 +93,11 @@ mod rewrite;
 mod smt;
 mod term;
 
-pub use analysis::audit;
+pub use analysis::analyzer::Analyzer;
 pub use analysis::cache::{CacheNest, DEFAULT_LINE_SIZE, LoopCost, Movement, Reference, cache_cost};
+pub use analysis::evolution::{ScalarEvolution, Scope};
 pub use analysis::report::{
-    Analysis, Analyzer, Cause, CauseKind, Conditional, ExitReport, LoopReport, Taken, ValueReport,
+    Analysis, Cause, CauseKind, Conditional, ExitReport, LoopReport, Taken, ValueReport,
 };
 pub use analysis::speculate::{DEFAULT_SPECULATION_BUDGET, Obstacle, Speculation, speculate};
 pub use engine::{

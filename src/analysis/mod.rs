@@ -1,9 +1,19 @@
-//! The clients of the engine and the SSA form.
+//! The analysis of a function, and its clients. Each module uses only those that are listed before it.
 
-pub mod audit;
-pub(crate) mod cache;
+// What is known of a loop, as plain data.
+mod summary;
+// The term of each value. It reaches the next two through one trait, `Oracle`.
+mod values;
+// The facts at each place.
+mod facts;
+// The counts and maxima of each loop.
 mod count;
-mod evolution;
-mod poison;
+// The public answers, as plain data.
 pub(crate) mod report;
+// `ScalarEvolution`, which puts the parts together and answers one question at a time.
+pub(crate) mod evolution;
+// Its clients.
+pub(crate) mod analyzer;
+pub(crate) mod cache;
+mod claims;
 pub(crate) mod speculate;

@@ -4,15 +4,13 @@
 //! more bits than the period of any recurrence, which loses nothing unless a condition reads it as a true integer.
 
 use crate::expr::Op;
+use crate::limits::fixed::engine::WIDEST_VECTOR;
 use crate::logic::{Atom, Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Sign, Width, inverse};
 use crate::term::{Head, LoopKey, Term, Terms};
 use rustc_hash::FxHashSet;
 use std::fmt::Write;
-
-/// A wider vector takes more memory to build than the work limit accounts for.
-const WIDEST: u32 = 1024;
 
 /// A bit-vector's text and width.
 type Vector = (String, u32);
@@ -28,7 +26,7 @@ pub(super) struct Script<'a> {
 /// The constant that holds a variable, an iteration number or a count.
 pub(super) fn name(atom: Atom) -> String {
     match atom {
-        Atom::Read(_, term) => format!("t{term}"),
+        Atom::Read(_, term) => format!("t{}", term.index()),
         Atom::Iteration(of) => format!("i{}", of.0),
         Atom::Count(of) => format!("n{}", of.0),
     }
@@ -76,7 +74,7 @@ impl<'a> Script<'a> {
                 });
             }
         }
-        if unbounded > WIDEST {
+        if unbounded > WIDEST_VECTOR {
             return None;
         }
         let mut script =
@@ -85,7 +83,7 @@ impl<'a> Script<'a> {
             let formula = script.cond(cond);
             _ = writeln!(script.text, "(assert {formula})");
         }
-        (script.widest <= WIDEST).then_some(script.text)
+        (script.widest <= WIDEST_VECTOR).then_some(script.text)
     }
 
     fn cond(&mut self, cond: &Cond) -> String {

@@ -1,10 +1,10 @@
 //! Ranges, checks to make before a loop, and least sets of assumptions.
 
 use super::Engine;
-use super::contradiction::ROUTINE;
 use super::query::Query;
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr};
+use crate::limits::fixed::engine::ROUTINE_DIVISOR;
 use crate::logic::{Atom, Cond, Poly};
 use crate::num::{Int, Sign};
 use crate::rewrite::{Policy, Rewriter};
@@ -80,9 +80,9 @@ impl Engine {
     pub fn precondition(&self, condition: impl Into<Condition>) -> Result<Precondition, Error> {
         let condition = condition.into();
         let mut query = Query::about(self, std::slice::from_ref(&condition))?;
-        let (cond, context) = (query.condition(&condition)?, query.context);
+        let cond = query.condition(&condition)?;
         query.assume_before_nests(|_| false);
-        query.suppose_maxima()?;
+        let context = query.with_maxima()?;
         let mut rewriter = Rewriter::new(&mut query.prover, context);
         let cond = rewritten(&mut rewriter, &cond, |rewriter, term| rewriter.simplify(term));
         if rewriter.prover.proves(context, &cond) {
@@ -103,7 +103,7 @@ impl Engine {
             true => Precondition::Always,
             false
                 if query.prover.excludes(context, &Cond::All(checks.clone()))
-                    || query.rules_out(context, &checks, ROUTINE) =>
+                    || query.rules_out(context, &checks, ROUTINE_DIVISOR) =>
             {
                 Precondition::Unknown
             }
@@ -136,7 +136,7 @@ impl Engine {
         let mut context = query.context;
         for (index, cond) in conds.iter().enumerate() {
             if query.prover.excludes(context, cond)
-                || query.rules_out(context, std::slice::from_ref(cond), ROUTINE)
+                || query.rules_out(context, std::slice::from_ref(cond), ROUTINE_DIVISOR)
             {
                 let others =
                     self.facts.iter().chain(&conditions[..index]).map(Condition::to_string).collect();

@@ -7,14 +7,12 @@ use super::import::Importer;
 use super::query::{Premise, Query, Source};
 use super::{Engine, survey::Keys};
 use crate::expr::{Loop, Point};
+use crate::limits::fixed::engine::MOST_EVALUATED;
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Int;
 use crate::num::Sign::Unsigned;
 use crate::term::LoopKey;
 use std::rc::Rc;
-
-/// Where a premise cannot be proved for every iteration, this many may be evaluated instead.
-const MOST_EVALUATED: usize = 1 << 12;
 
 impl<'a> Query<'a> {
     /// Runs `work` with a decider whose counterexamples meet the premises and `refutes`.

@@ -3,13 +3,8 @@
 use super::decide::Decider;
 use super::query::{Query, Source};
 use crate::error::Error;
+use crate::limits::fixed::engine::MOST_BLAMED;
 use crate::logic::{Cond, Context};
-
-/// Among more premises than this, an error does not say which ones a fact contradicts.
-const MOST_BLAMED: usize = 64;
-
-/// A check that no claim is waiting for gets one part in this many of Z3's allowance for a claim.
-pub(super) const ROUTINE: usize = 32;
 
 impl Query<'_> {
     /// It is an error if the provers find that the premises before number `index`, which are in force, exclude it.

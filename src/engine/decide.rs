@@ -6,6 +6,7 @@ use super::bits::{Script, is_unbounded, name};
 use super::search::{Search, Slot, Test};
 use crate::expr::{Kind, Point};
 use crate::limits::Limit;
+use crate::limits::fixed::engine::{MOST_FIXED_UNKNOWNS, MOST_SUGGESTIONS};
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
@@ -13,11 +14,6 @@ use crate::smt::{Outcome, Session, solve_in};
 use crate::term::{Exporter, Leaf, Names, Term, Terms};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
-
-/// A suggested value may turn out not to do. This many are tried.
-const MOST_TRIES: usize = 4;
-/// With more unknowns than this, they are not fixed one by one.
-const MOST_FIXED: usize = 24;
 
 /// The answer to "is this always so?".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,7 +122,7 @@ impl<N: Names> Decider<'_, N> {
         let found = (least.len() == search.unknowns.len()).then(|| self.confirmed(&search, &least)).flatten();
         let found = found.or_else(|| {
             let tried = search.samples(&least).chain(search.walks(&least));
-            tried.take(MOST_TRIES).find_map(|values| self.small_or_same(&search, values))
+            tried.take(MOST_SUGGESTIONS).find_map(|values| self.small_or_same(&search, values))
         });
         found.map(Verdict::Refuted).ok_or((search, least))
     }
@@ -178,9 +174,9 @@ impl<N: Names> Decider<'_, N> {
         // A loop's count is found from the loop alone, so it is stated again to be found from its variables too.
         let context = self.prover.facts.add_all(Context::default(), &search.conds[1..]);
         let (mut context, mut values) = (self.prover.facts.add(context, violation), Vec::new());
-        for &atom in search.unknowns.iter().take(MOST_FIXED) {
+        for &atom in search.unknowns.iter().take(MOST_FIXED_UNKNOWNS) {
             let unknown = Poly::atom(atom);
-            let found = (0..MOST_TRIES).find_map(|_| {
+            let found = (0..MOST_SUGGESTIONS).find_map(|_| {
                 let value = -self.prover.upper_bound(context, &-&unknown, Int::ONE)?;
                 let at_value = Cond::Zero(unknown.clone().offset(-&value));
                 let fits = !value.is_negative() && !self.prover.excludes(context, &at_value);

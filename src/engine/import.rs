@@ -4,13 +4,11 @@ use super::Engine;
 use super::survey::Keys;
 use crate::error::Error;
 use crate::expr::{Condition, ConditionKind, Expr, Kind, Loop, Quantity, QuantityKind, Variable};
+use crate::limits::fixed::engine::MOST_EXPANDED_TERMS;
 use crate::logic::{Atom, Cond, Poly, Prover};
 use crate::term::{Args, LoopKey, Term, Terms, VariableInfo, VariableKey};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-
-/// A product of sums with more terms than this is not multiplied out.
-const MOST_TERMS: usize = 4096;
 
 pub(super) struct Importer<'a> {
     engine: &'a Engine,
@@ -41,7 +39,7 @@ impl<'a> Importer<'a> {
 
     /// Text may come from LLVM, where any value can be poison.
     pub(super) fn variable(&self, terms: &mut Terms, variable: &Variable) -> Term {
-        let key = VariableKey(self.keys.variables.partition_point(|other| other < variable) as u32);
+        let key = VariableKey::new(self.keys.variables.partition_point(|other| other < variable) as u32);
         terms.variable(key, variable.width(), || VariableInfo {
             home: self.engine.program.home(variable).map(|home| self.of_loop(home)),
             may_be_poison: true,
@@ -83,9 +81,9 @@ impl<'a> Importer<'a> {
             QuantityKind::Product(parts) => parts.iter().try_fold(Poly::number(1), |product, part| {
                 let factor = self.quantity(prover, part)?;
                 let what = "the number of terms in a product of sums";
-                (product.terms.len() * factor.terms.len() <= MOST_TERMS)
+                (product.terms.len() * factor.terms.len() <= MOST_EXPANDED_TERMS)
                     .then(|| product.times(&factor))
-                    .ok_or(Error::TooLarge { what, limit: MOST_TERMS as u64 })
+                    .ok_or(Error::TooLarge { what, limit: MOST_EXPANDED_TERMS as u64 })
             })?,
         })
     }

@@ -32,6 +32,7 @@ pub use simplify::{Simplified, SimplifyOptions};
 
 use crate::error::{Error, Place};
 use crate::expr::{Condition, Declarations, Expr, Loop, Parsed, Quantity, Text};
+use crate::limits::fixed::engine::ROUTINE_DIVISOR;
 use crate::limits::{Limits, Statistics};
 use crate::num::Width;
 use query::Query;
@@ -177,7 +178,7 @@ impl Engine {
     fn validate<'a>(&self, loops: impl IntoIterator<Item = &'a Loop>, first: usize) -> Result<(), Error> {
         let mut query = Query::open(self, |survey| loops.into_iter().try_for_each(|of| survey.of_loop(of)))?;
         query.add_premises(first)?;
-        query.check_solvable(first, contradiction::ROUTINE)
+        query.check_solvable(first, ROUTINE_DIVISOR)
     }
 
     /// Parses one expression, and declares the names that are new.

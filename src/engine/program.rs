@@ -3,7 +3,7 @@
 use super::query::{Premise, Query, Source};
 use crate::error::Error;
 use crate::expr::{Condition, Expr, Loop, Quantity, Variable};
-use crate::logic::{Atom, Cond};
+use crate::logic::{Atom, Cond, Context};
 use crate::num::Predicate;
 use crate::num::Sign::Unsigned;
 use std::collections::BTreeMap;
@@ -91,17 +91,17 @@ impl Query<'_> {
             .collect();
     }
 
-    /// Lets a maximum stand in for each count that the function does not give. What holds on all iterations up to
-    /// the maximum holds on those that are run.
-    pub(super) fn suppose_maxima(&mut self) -> Result<(), Error> {
-        let (engine, keys) = (self.engine, self.importer.keys.clone());
+    /// The query's context, in which a maximum stands in for each count that the function does not give. What holds on
+    /// all iterations up to the maximum holds on those that are run.
+    pub(super) fn with_maxima(&mut self) -> Result<Context, Error> {
+        let (engine, keys, mut context) = (self.engine, self.importer.keys.clone(), self.context);
         for of in keys.loops.iter().filter(|of| !engine.counts.contains_key(of)) {
             if let Some(most) = engine.maxima(of).next() {
                 let most = self.importer.quantity(&mut self.prover, most)?;
-                self.prover.facts.suppose_count(self.importer.of_loop(of), most);
+                context = self.prover.facts.assume_count(context, self.importer.of_loop(of), most);
             }
         }
-        Ok(())
+        Ok(context)
     }
 
     /// Makes premises of the evolutions that were surveyed, with their flags, and of the tests on the way to the

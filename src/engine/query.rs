@@ -3,13 +3,13 @@
 //! A premise holds on every iteration of its innermost loop. The provers see it at the present iteration, and at both ends.
 
 use super::Engine;
-use super::contradiction::ROUTINE;
 use super::flags::{flagged_in, flagged_in_condition, flagged_in_quantity};
 use super::import::Importer;
 use super::survey::{Keys, Survey};
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr, Loop, Quantity, Variable};
 use crate::limits::Meter;
+use crate::limits::fixed::engine::{LARGEST_INLINED_COUNT, ROUTINE_DIVISOR};
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Width};
@@ -17,9 +17,6 @@ use crate::term::{Exporter, Leaf, LoopKey, Term, Terms};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::PoisonError;
-
-/// A larger count keeps its name where another one uses it, so that a chain of counts makes no deep term.
-const LARGEST_INLINED_COUNT: usize = 64;
 
 #[derive(Clone)]
 pub(super) enum Source {
@@ -143,14 +140,13 @@ impl<'a> Query<'a> {
                 }
                 self.prover.terms.nest.bound(key, last);
             }
-            self.prover.facts.set_count(key, count.clone());
+            self.prover.set_count(key, count.clone());
             names
                 .get(of)
                 .into_iter()
                 .flatten()
                 .try_for_each(|name| self.equate_with_count(name, of, &count))?;
         }
-        self.prover.facts.lead(self.prover.witnesses.get_mut());
         Ok(())
     }
 
@@ -204,7 +200,7 @@ impl<'a> Query<'a> {
         self.prover.uses_z3 = false;
         self.add_premises(if checks { self.engine.facts.len() } else { usize::MAX })?;
         self.prover.uses_z3 = true;
-        self.check_solvable(self.engine.facts.len(), ROUTINE)?;
+        self.check_solvable(self.engine.facts.len(), ROUTINE_DIVISOR)?;
         for key in (0..self.importer.keys.loops.len() as u32).map(LoopKey).filter(|_| is_bound) {
             let Some(count) = self.prover.facts.count(key).cloned() else { continue };
             if let Some(last) = self.prover.upper_bound(self.context, &count, Int::ZERO) {

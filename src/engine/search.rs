@@ -1,18 +1,11 @@
 //! Looks for solutions of conditions, and makes them small, with the evaluator alone.
 
 use crate::expr::{Condition, ConditionKind, Loop, Point, Variable};
+use crate::limits::fixed::engine::{MOST_HALVINGS, MOVES, SAMPLES, WALKS};
 use crate::logic::{Atom, Cond};
 use crate::num::Int;
 use crate::num::Sign::Signed;
 use fastrand::Rng;
-
-/// How many points are tried. They are the same on every run.
-const SAMPLES: usize = 2048;
-/// How many walks are taken towards a solution, and how many moves each tries.
-const WALKS: usize = 8;
-const MOVES: usize = 512;
-/// A counterexample's value is halved towards zero at most this often.
-const MOST_HALVINGS: usize = 130;
 
 /// What a point gives a value to.
 pub(super) enum Slot {

@@ -1,17 +1,14 @@
 //! Simplification under assumptions. Each result equals its input wherever the facts and all the assumptions hold.
 
 use super::Engine;
-use super::contradiction::ROUTINE;
 use super::query::Query;
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr, Kind, Op};
+use crate::limits::fixed::engine::{LARGEST_EXPLAINED, ROUTINE_DIVISOR};
 use crate::logic::Method;
 use crate::num::{Sign, Width};
 use crate::rewrite::{Policy, Rewriter, Step};
 use crate::term::Term;
-
-/// An explanation spells out shared parts at every step, so its input may have only this many nodes as a tree.
-const LARGEST_EXPLAINED: u64 = 2048;
 
 /// How to simplify. The default makes assumptions, and keeps no explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,7 +128,7 @@ impl Engine {
         results.iter().try_for_each(Expr::validate)?;
         let discharged =
             discharged.iter().map(|(cond, method)| (cond.export(terms, exporter), *method)).collect();
-        if query.rules_out(query.context, &assumed, ROUTINE) {
+        if query.rules_out(query.context, &assumed, ROUTINE_DIVISOR) {
             return self.simplify_with(exprs, options.assuming(false));
         }
         Ok(Simplified { results, assumptions: query.assumptions(&assumed), discharged, steps, dot })

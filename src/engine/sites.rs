@@ -5,10 +5,8 @@ use super::extension::{Extension, Site};
 use super::query::Query;
 use crate::error::Error;
 use crate::expr::{Expr, Kind, Op};
+use crate::limits::fixed::engine::MOST_EXTENSIONS;
 use rustc_hash::FxHashMap;
-
-/// Each extension costs a pass over the expression, so one with more than this many is refused.
-const MOST_EXTENSIONS: usize = 1024;
 
 /// Each distinct extension, innermost first, with how many of its low bits the value of `expr` may depend on.
 fn extensions(expr: &Expr) -> Vec<(&Expr, u32)> {

@@ -62,7 +62,7 @@ pub(super) struct Keys {
 
 impl Names for std::rc::Rc<Keys> {
     fn variable(&mut self, key: VariableKey, _: Width) -> Expr {
-        (&self.variables[key.0 as usize]).into()
+        (&self.variables[key.index as usize]).into()
     }
 
     fn of_loop(&mut self, key: LoopKey) -> Loop {

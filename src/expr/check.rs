@@ -3,7 +3,7 @@
 //! Every sum and product is computed at a width that holds its whole interval, so nothing wraps.
 
 use super::{Condition, ConditionKind, Expr, Kind, Op, Quantity, QuantityKind, Relation};
-use crate::num::{Int, Sign, Width};
+use crate::num::{Int, Interval, Sign, Width};
 
 impl Condition {
     /// The same condition as an `i1` expression, in which no arithmetic overflows.
@@ -132,7 +132,7 @@ fn compare_with_constant(relation: Relation, value: &Quantity, bound: Int, wide_
         }
         _ => value.clone(),
     };
-    let Interval(least, greatest) = Interval::of(&value, &mut |_| {});
+    let Interval { lo: least, hi: greatest } = interval(&value, &mut |_| {});
     let at_least = relation.holds(&least, &bound);
     let is_constant = match relation {
         Relation::Eq | Relation::Ne => bound < least || bound > greatest,
@@ -155,9 +155,9 @@ fn compare(relation: Relation, left: &Quantity, right: &Quantity) -> Expr {
         _ => {
             let (mut least, mut greatest) = (Int::ZERO, Int::ZERO);
             for side in [left, right] {
-                Interval::of(side, &mut |part| {
-                    least = least.clone().min(part.0.clone());
-                    greatest = greatest.clone().max(part.1.clone());
+                interval(side, &mut |part| {
+                    least = least.clone().min(part.lo.clone());
+                    greatest = greatest.clone().max(part.hi.clone());
                 });
             }
             match least.is_negative() {
@@ -196,36 +196,25 @@ fn without_extensions(sign: Sign, expr: &Expr) -> (Sign, &Expr) {
     }
 }
 
-/// The least and the greatest value.
-struct Interval(Int, Int);
-
-impl Interval {
-    /// `note` sees the interval of every part and of every partial sum and product. A count is taken to fit 64 bits.
-    fn of(quantity: &Quantity, note: &mut dyn FnMut(&Interval)) -> Interval {
-        let of_type = |sign, width: Width| Interval(width.least(sign), width.greatest(sign));
-        let mut fold = |parts: &[Quantity], start: Int, combine: fn(Interval, Interval) -> Interval| {
-            parts.iter().fold(Interval(start.clone(), start), |so_far, part| {
-                let next = combine(so_far, Interval::of(part, note));
-                note(&next);
-                next
-            })
-        };
-        let interval = match quantity.kind() {
-            QuantityKind::Number(value) => Interval(value.clone(), value.clone()),
-            QuantityKind::Read(sign, expr) => {
-                let (sign, expr) = without_extensions(sign, expr);
-                of_type(sign, expr.width())
-            }
-            QuantityKind::Count(_) | QuantityKind::Iteration(_) => of_type(Sign::Unsigned, Width::I64),
-            QuantityKind::Sum(terms) => fold(terms, Int::ZERO, |a, b| Interval(a.0 + b.0, a.1 + b.1)),
-            QuantityKind::Product(factors) => fold(factors, Int::ONE, |a, b| {
-                let mut corners = [&a.0 * &b.0, &a.0 * &b.1, &a.1 * &b.0, &a.1 * &b.1];
-                corners.sort();
-                let [least, _, _, greatest] = corners;
-                Interval(least, greatest)
-            }),
-        };
-        note(&interval);
-        interval
-    }
+/// `note` sees the interval of every part and of every partial sum and product. A count is taken to fit 64 bits.
+fn interval(quantity: &Quantity, note: &mut dyn FnMut(&Interval)) -> Interval {
+    let mut fold = |parts: &[Quantity], start: Int, combine: fn(&Interval, &Interval) -> Interval| {
+        parts.iter().fold(Interval::point(start), |so_far, part| {
+            let next = combine(&so_far, &interval(part, note));
+            note(&next);
+            next
+        })
+    };
+    let whole = match quantity.kind() {
+        QuantityKind::Number(value) => Interval::point(value.clone()),
+        QuantityKind::Read(sign, expr) => {
+            let (sign, expr) = without_extensions(sign, expr);
+            Interval::full(expr.width(), sign)
+        }
+        QuantityKind::Count(_) | QuantityKind::Iteration(_) => Interval::full(Width::I64, Sign::Unsigned),
+        QuantityKind::Sum(terms) => fold(terms, Int::ZERO, Interval::plus),
+        QuantityKind::Product(factors) => fold(factors, Int::ONE, Interval::times),
+    };
+    note(&whole);
+    whole
 }

@@ -3,13 +3,12 @@
 //! A condition is small enough to walk as a tree. One that is misbuilt is `Holds` of an invalid expression.
 
 use super::node::TOO_DEEP;
-use super::{Expr, MAX_DEPTH, Quantity};
+use super::{Expr, Quantity};
 use crate::error::Error;
+use crate::limits::fixed::input::{MAX_CLAUSES, MAX_DEPTH};
 use crate::num::{Int, Predicate, Sign, Width};
 use std::fmt;
 use std::sync::Arc;
-
-const MAX_CLAUSES: u32 = 1 << 16;
 
 /// A comparison of true integers. It prints as `<=`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

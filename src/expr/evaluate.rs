@@ -6,15 +6,13 @@
 use super::node::SMALL_TREE;
 use super::{Condition, ConditionKind, Expr, Kind, Loop, Op, Quantity, QuantityKind, Variable, WrapFlags};
 use crate::error::Error;
+use crate::limits::fixed::input::MAX_FLAG_STEPS;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Width};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::fmt;
-
-/// The most iterations of a non-affine recurrence that are stepped through to test its flags.
-const MAX_STEPS: u64 = 1 << 16;
 
 /// Values for variables, iteration numbers and unstated counts: where to evaluate, or a counterexample.
 ///
@@ -221,13 +219,13 @@ fn recurrence_keeps(flag: WrapFlags, width: Width, operands: &[Int], last: &Int)
         return Ok(fits(&(step(&Int::ZERO) * last)));
     }
     let mut distance = Int::ZERO;
-    for i in (0..=MAX_STEPS).map(Int::from) {
+    for i in (0..=MAX_FLAG_STEPS).map(Int::from) {
         if i >= *last || !fits(&distance) {
             return Ok(fits(&distance));
         }
         distance = distance + step(&i);
     }
-    Err(Error::TooLarge { what: "the number of iterations to step through", limit: MAX_STEPS })
+    Err(Error::TooLarge { what: "the number of iterations to step through", limit: MAX_FLAG_STEPS })
 }
 
 impl Quantity {

@@ -4,14 +4,13 @@
 
 use super::{Loop, Op, Variable, WrapFlags};
 use crate::error::Error;
+use crate::limits::fixed::input::MAX_DEPTH;
 use crate::num::{Int, Width};
 use rustc_hash::{FxHashSet, FxHasher};
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// The deepest nesting of an expression, a quantity or a condition.
-pub(crate) const MAX_DEPTH: u32 = 256;
 pub(super) const TOO_DEEP: Error = Error::TooLarge { what: "the depth of nesting", limit: MAX_DEPTH as u64 };
 
 /// A tree this small is cheaper to walk again than to remember.

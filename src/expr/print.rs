@@ -3,12 +3,10 @@
 //! The parser reads both back. The text is never much larger than the graph: past a size, shared parts are bound to names.
 
 use super::{Condition, Expr, Kind, Loop, Op, Variable};
+use crate::limits::fixed::input::MAX_PRINTED_TREE;
 use crate::num::{Int, Sign, Width};
 use rustc_hash::FxHashMap;
 use std::fmt::{self, Write};
-
-/// The largest tree that is written out in full.
-const MAX_TREE: u64 = 10_000;
 
 type Rename<'a> = Box<dyn Fn(&Variable) -> Option<String> + 'a>;
 
@@ -106,7 +104,7 @@ impl<'a> Printer<'a> {
 
     /// Writes `expr` with its bindings; with `show_width`, so that the text alone gives its width.
     pub(super) fn whole(&mut self, expr: &'a Expr, show_width: bool) {
-        if expr.size() > MAX_TREE {
+        if expr.size() > MAX_PRINTED_TREE {
             for (number, part) in (1..).zip(shared_parts(expr)) {
                 self.put(format_args!("{}${number} = ", if number == 1 { "let " } else { ", " }));
                 self.expr(part, Level::Or);

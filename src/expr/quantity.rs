@@ -3,14 +3,12 @@
 //! A quantity is small enough to walk as a tree and to evaluate. One that would not be is a read of an invalid expression.
 
 use super::node::TOO_DEEP;
-use super::{Condition, Expr, Loop, MAX_DEPTH, Relation};
+use super::{Condition, Expr, Loop, Relation};
 use crate::error::Error;
+use crate::limits::fixed::input::{MAX_DEPTH, MAX_QUANTITY_BITS, MAX_QUANTITY_TERMS};
 use crate::num::{Int, Sign, Width};
 use std::ops;
 use std::sync::Arc;
-
-const MAX_TERMS: u32 = 1 << 12;
-const MAX_BITS: u32 = 1 << 20;
 
 /// A true integer, which never wraps: one side of a [`Condition`].
 ///
@@ -113,8 +111,12 @@ impl Quantity {
         let error = match parts.iter().try_for_each(Quantity::validate) {
             Err(error) => error,
             _ if depth > MAX_DEPTH => TOO_DEEP,
-            _ if size > MAX_TERMS => Error::TooLarge { what: "the number of terms", limit: MAX_TERMS.into() },
-            _ if bits > MAX_BITS => Error::TooLarge { what: "the number of bits", limit: MAX_BITS.into() },
+            _ if size > MAX_QUANTITY_TERMS => {
+                Error::TooLarge { what: "the number of terms", limit: MAX_QUANTITY_TERMS.into() }
+            }
+            _ if bits > MAX_QUANTITY_BITS => {
+                Error::TooLarge { what: "the number of bits", limit: MAX_QUANTITY_BITS.into() }
+            }
             _ => return Quantity(Arc::new(Node { shape, depth, size, bits })),
         };
         Expr::invalid(Width::I1, error).unsigned()

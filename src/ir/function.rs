@@ -4,10 +4,10 @@
 //! of its target, and no edge leads to the entry. In reachable blocks each use is dominated by
 //! its definition; in the others, values may define each other.
 
-use super::{Attributes, Caveats, Flags, Op, Type};
+use super::{Attributes, Caveats, Cfg, Flags, Op, Type};
 use crate::num::{Int, Width};
 use smallvec::SmallVec;
-use std::{fmt, hash, ops, slice};
+use std::{fmt, hash, ops, slice, sync::OnceLock};
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -181,6 +181,7 @@ pub struct Function {
     names: String,
     values: Vec<ValueData>,
     blocks: Vec<BlockData>,
+    cfg: OnceLock<Box<Cfg>>,
     /// The blocks in the order of the text, the entry first.
     pub(crate) layout: Vec<Block>,
     pub(crate) arguments: Vec<Value>,
@@ -249,6 +250,11 @@ impl Function {
     /// Searches for the block with a name such as `%loop`.
     pub fn find_block(&self, name: &str) -> Option<Block> {
         self.layout.iter().copied().find(|&block| self.block_name(block) == name)
+    }
+
+    /// Its control flow, which is worked out once. Construction must be over.
+    pub(crate) fn cfg(&self) -> &Cfg {
+        self.cfg.get_or_init(|| Cfg::new(self).into())
     }
 
     pub(crate) fn entry(&self) -> Block {
@@ -342,6 +348,7 @@ impl Function {
             names: String::new(),
             values: Vec::new(),
             blocks: Vec::new(),
+            cfg: OnceLock::new(),
             layout: Vec::new(),
             arguments: Vec::new(),
             must_progress: false,

@@ -299,6 +299,16 @@ impl Effects {
     pub(crate) const ALL: Effects =
         Effects { may_not_return: true, may_unwind: true, progress: true, writes: true };
 
+    /// What either may do.
+    pub(crate) fn or(self, other: Effects) -> Effects {
+        Effects {
+            may_not_return: self.may_not_return || other.may_not_return,
+            may_unwind: self.may_unwind || other.may_unwind,
+            progress: self.progress || other.progress,
+            writes: self.writes || other.writes,
+        }
+    }
+
     /// Whether a defined run may fail to reach the next instruction.
     pub(crate) fn may_stop(self) -> bool {
         self.may_not_return || self.may_unwind

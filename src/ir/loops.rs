@@ -4,7 +4,7 @@
 //! reaches one of its backedges without passing the header. Other cycles are irreducible, and
 //! are no loops. Loops are numbered in preorder, so those inside one form a range.
 
-use super::{Block, Cfg, EdgeId, Function};
+use super::{Block, Cfg, EdgeId, Effects, Function};
 use smallvec::SmallVec;
 use std::ops::{Index, Range};
 
@@ -23,6 +23,8 @@ pub(crate) struct Loop {
     pub header: Block,
     pub parent: Option<LoopId>,
     pub children: Vec<LoopId>,
+    /// The outermost loop around it, or itself.
+    pub nest: LoopId,
     /// 1 for an outermost loop.
     pub depth: u32,
     /// Their sources are the latches.
@@ -33,6 +35,8 @@ pub(crate) struct Loop {
     pub must_progress: bool,
     /// An irreducible cycle lies inside it, so one iteration may run a block many times.
     pub has_irreducible: bool,
+    /// What its instructions may do, those of the loops inside it included.
+    pub effects: Effects,
     /// One past the last loop inside it.
     end: u32,
 }
@@ -45,9 +49,9 @@ pub(super) struct Forest {
     blocks: Vec<Block>,
     /// The edges that leave any loop, in the order of `blocks`.
     exits: Vec<EdgeId>,
-    /// A tournament tree over `exits` of the depth that each lands at. An edge may leave thousands
-    /// of loops at once, so a list for each loop would take quadratic space.
-    landing: Vec<u32>,
+    /// A tournament tree over `exits` of the depths that each lands at and starts from. An edge may leave
+    /// thousands of loops at once, so a list for each loop would take quadratic space.
+    depths: Vec<[u32; 2]>,
     irreducible: Vec<bool>,
 }
 
@@ -59,6 +63,7 @@ impl Forest {
         forest.blocks.sort_by_key(|block| forest.innermost[block.index()]);
         forest.index_exits(function);
         forest.mark_irreducible(function, cfg);
+        forest.sum_effects(function);
         forest
     }
 
@@ -111,6 +116,8 @@ impl Forest {
                 header,
                 parent,
                 children: Vec::new(),
+                nest: parent.map_or(id, |parent| self.loops[parent.index()].nest),
+                effects: Effects::default(),
                 depth,
                 backedges,
                 entries,
@@ -128,14 +135,15 @@ impl Forest {
         let depth = |id: Option<LoopId>| id.map_or(0, |id| self.loops[id.index()].depth);
         let (exits, leaves): (Vec<_>, Vec<_>) = (self.blocks.iter())
             .flat_map(|&block| function.successors(block))
-            .map(|(edge, target)| (edge, depth(self.around(edge.from, target))))
-            .filter(|&(edge, landing)| landing < depth(self.of(edge.from)))
+            .map(|(edge, target)| (edge, [self.around(edge.from, target), self.of(edge.from)].map(depth)))
+            .filter(|&(_, [landing, start])| landing < start)
             .unzip();
         let count = exits.len().next_power_of_two();
-        self.landing = vec![u32::MAX; 2 * count];
-        self.landing[count..count + leaves.len()].copy_from_slice(&leaves);
+        self.depths = vec![[u32::MAX; 2]; 2 * count];
+        self.depths[count..count + leaves.len()].copy_from_slice(&leaves);
         for node in (1..count).rev() {
-            self.landing[node] = self.landing[2 * node].min(self.landing[2 * node + 1]);
+            self.depths[node] =
+                [0, 1].map(|end| self.depths[2 * node][end].min(self.depths[2 * node + 1][end]));
         }
         self.exits = exits;
     }
@@ -167,6 +175,17 @@ impl Forest {
         for index in (0..self.loops.len()).rev() {
             if let Loop { has_irreducible: true, parent: Some(parent), .. } = self.loops[index] {
                 self.loops[parent.index()].has_irreducible = true;
+            }
+        }
+    }
+
+    fn sum_effects(&mut self, function: &Function) {
+        for &block in self.blocks.iter().rev() {
+            let Some(id) = self.of(block) else { continue };
+            let each = function[block].instructions.iter().map(|&value| function[value].op.effects());
+            let all = each.fold(self.loops[id.index()].effects, Effects::or);
+            for id in [Some(id), self.loops[id.index()].parent].into_iter().flatten() {
+                self.loops[id.index()].effects = self.loops[id.index()].effects.or(all);
             }
         }
     }
@@ -208,6 +227,36 @@ impl Cfg {
         (0..self.forest.loops.len() as u32).map(LoopId)
     }
 
+    /// A loop, and those inside it.
+    pub(crate) fn loops_within(&self, id: LoopId) -> impl Iterator<Item = LoopId> + use<> {
+        (id.0..self[id].end).map(LoopId)
+    }
+
+    /// The loops that hold a block, innermost first.
+    pub(crate) fn loops_around(&self, block: Block) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(self.loop_of(block), |&id| self[id].parent)
+    }
+
+    /// The outermost loop that holds `from` but not `to`.
+    pub(crate) fn outermost_left(&self, from: Block, to: Block) -> Option<LoopId> {
+        let nest = self[self.loop_of(from)?].nest;
+        match self.contains(nest, to) {
+            true => self.loops_around(from).take_while(|&id| !self.contains(id, to)).last(),
+            false => Some(nest),
+        }
+    }
+
+    /// The nearest dominator that is in no loop that has ended, or else the header of the outermost such loop.
+    pub(crate) fn above(&self, block: Block) -> Option<Block> {
+        let dominator = self.dominator(block)?;
+        Some(self.outermost_left(dominator, block).map_or(dominator, |ended| self[ended].header))
+    }
+
+    /// The last block that every iteration passes before it takes a backedge.
+    pub(crate) fn latch_dominator(&self, id: LoopId) -> Block {
+        self.common_dominator(self[id].backedges.iter().map(|edge| edge.from)).unwrap_or(self[id].header)
+    }
+
     pub(crate) fn loop_at(&self, index: usize) -> LoopId {
         debug_assert!(index < self.forest.loops.len());
         LoopId(index as u32)
@@ -246,15 +295,24 @@ impl Cfg {
 
     /// The edges that leave a loop, by the rank of their sources. The time follows their number.
     pub(crate) fn exits(&self, id: LoopId) -> Vec<EdgeId> {
-        let Forest { exits, landing, .. } = &self.forest;
+        self.exits_within(id, u32::MAX)
+    }
+
+    /// Those from at most `levels` loops further in, and one of the others if there are any.
+    pub(crate) fn exits_within(&self, id: LoopId, levels: u32) -> Vec<EdgeId> {
+        let (Forest { exits, depths, .. }, deepest) = (&self.forest, self[id].depth.saturating_add(levels));
         let wanted = self.forest.stretch(exits, |edge| edge.from, id.0..self[id].end);
-        let (mut found, mut work) = (Vec::new(), vec![(1, 0, landing.len() / 2)]);
+        let (mut found, mut work, mut has_other) = (Vec::new(), vec![(1, 0, depths.len() / 2)], false);
         while let Some((node, start, count)) = work.pop() {
-            if landing[node] >= self[id].depth || start >= wanted.end || start + count <= wanted.start {
+            let (stays, is_far) = (depths[node][0] >= self[id].depth, depths[node][1] > deepest);
+            if stays || is_far && has_other || start >= wanted.end || start + count <= wanted.start {
                 continue;
             }
             match count / 2 {
-                0 => found.push(exits[start]),
+                0 => {
+                    found.push(exits[start]);
+                    has_other |= is_far;
+                }
                 half => work.extend([(2 * node, start, half), (2 * node + 1, start + half, half)]),
             }
         }

@@ -12,6 +12,8 @@ mod instruction;
 pub mod interpret;
 mod loops;
 mod merge;
+mod poison;
+mod slice;
 mod slots;
 mod verify;
 
@@ -26,4 +28,5 @@ pub(crate) use instruction::{
 pub use instruction::{BinaryOp, Flags, UnaryOp};
 pub(crate) use loops::LoopId;
 pub(crate) use merge::Merge;
+pub(crate) use poison::{Poison, Premise, Reached};
 pub(crate) use verify::verify;

@@ -6,10 +6,8 @@ use super::token::{Cursor, Kind};
 use super::types::{Shape, Ty};
 use crate::expr::unescape;
 use crate::ir::Type;
+use crate::limits::fixed::input::MAX_DIGITS;
 use crate::num::{Int, Sign, Width};
-
-/// Enough for any integer of [`Width::MAX`] bits.
-const MAX_DIGITS: usize = 20_000;
 
 /// A literal, wrapped to its type as LLVM does.
 pub(super) fn integer(cursor: &mut Cursor<'_, '_>, width: Width) -> Parsed<Int> {

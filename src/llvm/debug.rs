@@ -6,12 +6,10 @@ use super::name::{canonical, leading};
 use super::token::{Cursor, Kind};
 use crate::expr::unescape;
 use crate::ir::{Block, Cfg, Function};
+use crate::limits::fixed::input::MAX_FRAMES;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::{cmp::Reverse, fmt, iter};
-
-/// The longest chain of `inlinedAt` that is followed. It also ends a cycle.
-const MAX_FRAMES: usize = 256;
 
 /// Parts of the paths of code that the user did not write.
 const LIBRARIES: [&str; 8] = [

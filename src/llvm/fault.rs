@@ -1,7 +1,7 @@
 //! An error at a byte offset. It gets its line and column only if it reaches the caller.
 
-use super::MAX_NESTING;
 use crate::Error;
+use crate::limits::fixed::input::MAX_IR_NESTING;
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
@@ -23,7 +23,7 @@ impl Fault {
     }
 
     pub(super) fn too_deep(at: u32) -> Fault {
-        Fault::limit(at, NESTING, MAX_NESTING.into())
+        Fault::limit(at, NESTING, MAX_IR_NESTING.into())
     }
 
     pub(super) fn is_too_deep(&self) -> bool {

@@ -42,6 +42,3 @@ pub(crate) use claims::{Measure, Printed, PrintedCount, PrintedForm};
 pub use debug::{DebugInfo, Location};
 pub use module::{Definition, Module};
 pub use text::decode;
-
-/// How deep types and constant expressions may nest. It bounds the reader's recursion.
-const MAX_NESTING: u16 = 256;

@@ -7,13 +7,8 @@ use super::module::Lazy;
 use super::name::canonical;
 use super::token::{Cursor, Kind};
 use crate::ir::{ConstantData, Global, Type};
+use crate::limits::fixed::input::{MAX_ALIASES, MAX_DATA_BYTES};
 use std::{ops::Range, sync::Arc};
-
-/// The contents of a larger constant are not kept.
-const MAX_DATA_BYTES: u64 = 1 << 16;
-
-/// The longest chain of aliases that is followed.
-const MAX_ALIASES: usize = 16;
 
 /// These return twice whether or not they are declared so.
 const RETURNING_TWICE: [&str; 10] = [

@@ -6,9 +6,10 @@ use super::fault::{Fault, Parsed};
 use super::layout::Layout;
 use super::name::canonical;
 use super::token::{Cursor, Kind};
-use super::{MAX_NESTING, Module, decode};
+use super::{Module, decode};
 use crate::expr::unescape;
 use crate::ir::Type;
+use crate::limits::fixed::input::MAX_IR_NESTING;
 use crate::num::Width;
 use std::sync::Arc;
 
@@ -162,7 +163,7 @@ impl<'a> Module<'a> {
                 return Ok(Ty::new(Shape::Scalar(Type::Int(width)), Some(bits.div_ceil(8)), align));
             }
             Kind::TypeWord => return Ok(self.primitive(base.text())),
-            _ if depth >= MAX_NESTING => return Err(Fault::too_deep(at)),
+            _ if depth >= MAX_IR_NESTING => return Err(Fault::too_deep(at)),
             Kind::Local => self.named_type(base, depth + 1)?,
             Kind::Brace => self.structure(base.group(Kind::Brace)?, false, depth + 1)?,
             Kind::Bracket => self.sequence(base.group(Kind::Bracket)?, false, depth + 1)?,
@@ -175,7 +176,7 @@ impl<'a> Module<'a> {
             }
         };
         ty.depth += 1;
-        if ty.depth > MAX_NESTING { Err(Fault::too_deep(at)) } else { Ok(ty) }
+        if ty.depth > MAX_IR_NESTING { Err(Fault::too_deep(at)) } else { Ok(ty) }
     }
 
     fn primitive(&self, word: &str) -> Ty {

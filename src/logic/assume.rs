@@ -2,12 +2,10 @@
 
 use super::{Atom, Cond, Context, Method, Poly, Prover};
 use crate::expr::Op;
+use crate::limits::fixed::algebra::MOST_CONDITIONS;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign};
 use crate::term::{Head, Leaf, LoopKey, Term};
-
-/// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
-const MOST_CONDITIONS: usize = 64;
 
 impl Prover {
     /// Conditions that together make `cond` hold on every iteration, at this place, of `outermost` and the loops inside
@@ -90,7 +88,7 @@ impl Prover {
         if !first.is_invariant(terms, of) || !slope.is_invariant(terms, of) {
             return None;
         }
-        let count = self.facts.count(of)?.clone();
+        let count = self.facts.count_in(context, of)?.clone();
         let stops_short = self.proves(context, &Cond::below(&Poly::iteration(of), &count));
         let last = &first + &slope.times(&count.offset(-Int::from(stops_short)));
         Some(match slope.as_number() {

@@ -3,19 +3,17 @@
 //! Every assignment to the terms' variables and iterations extends to a solution of the constraints. A value that may
 //! wrap is `x - 2^w * k`, where `x` is the same sum over true integers and `k` is a new unknown.
 
-use super::formula::{Extent, Formula, multiply_extents};
+use super::formula::Formula;
 use super::linear::{Linear, Problem, Unknown};
 use super::{Atom, Cond, Poly};
 use crate::expr::{Op, Relation};
+use crate::limits::fixed::algebra::MOST_PRODUCT_TERMS;
 use crate::limits::{Limit, Meter};
 use crate::num::Sign::{Signed, Unsigned};
-use crate::num::{Int, Sign};
+use crate::num::{Extent, Int, Interval, Sign};
 use crate::term::{Head, LoopKey, Term, Terms};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-
-/// A product with more terms than this is not multiplied out.
-const MOST_PRODUCT_TERMS: usize = 16;
 
 type Factors = SmallVec<[Unknown; 4]>;
 
@@ -272,8 +270,9 @@ impl<'a> Encoder<'a> {
         if let Some(&known) = self.monomials.get(&factors) {
             return known;
         }
-        let product =
-            self.problem.unknown(multiply_extents(&self.problem.bounds[x], &self.problem.bounds[y]));
+        let product = self
+            .problem
+            .unknown(Interval::multiply_extents(&self.problem.bounds[x], &self.problem.bounds[y]));
         self.problem.products.push([product, x, y]);
         if factors.len() < MOST_PRODUCT_TERMS {
             self.factors.insert(product, factors.clone());

@@ -3,9 +3,9 @@
 //! Adding a fact costs the same however many there are, and so does finding those that bear on a question.
 
 use super::witness::{Trials, Witnesses};
-use super::{Cond, Poly};
+use super::{Atom, Cond, Poly};
 use crate::limits::{Limit, Meter};
-use crate::term::{Leaf, LoopKey, Terms};
+use crate::term::{Leaf, LoopKey, Term, Terms};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::OnceCell;
@@ -14,10 +14,13 @@ use std::cell::OnceCell;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Context {
     newest: Option<u32>,
+    /// The newest count that is taken for a loop's own here.
+    assumed_count: Option<u32>,
 }
 
+/// The variables and loops that a condition depends on.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Leaves {
+pub(crate) struct Leaves {
     list: SmallVec<[Leaf; 4]>,
     /// One bit for each leaf, to rule out most overlaps at once.
     mask: u64,
@@ -26,18 +29,31 @@ pub(super) struct Leaves {
 /// A hash of one bit.
 fn bit(leaf: Leaf) -> u64 {
     1 << match leaf {
-        Leaf::Variable(term) => usize::from(term) % 53,
+        Leaf::Variable(term) => term.index() % 53,
         Leaf::Loop(of) => 53 + of.index() % 11,
     }
 }
 
 impl Leaves {
-    pub(super) fn of(terms: &Terms, cond: &Cond) -> Leaves {
+    pub(crate) fn of(terms: &Terms, cond: &Cond) -> Leaves {
         let mut leaves = Leaves::default();
         cond.for_each_sum(&mut |poly| {
             poly.atoms().for_each(|atom| atom.leaves(terms, |leaf| leaves.insert(leaf)))
         });
         leaves
+    }
+
+    pub(super) fn of_atoms(terms: &Terms, atoms: impl Iterator<Item = Atom>) -> Leaves {
+        let mut leaves = Leaves::default();
+        atoms.for_each(|atom| atom.leaves(terms, |leaf| leaves.insert(leaf)));
+        leaves
+    }
+
+    pub(crate) fn variables(&self) -> impl Iterator<Item = Term> + '_ {
+        self.list.iter().filter_map(|leaf| match *leaf {
+            Leaf::Variable(variable) => Some(variable),
+            Leaf::Loop(_) => None,
+        })
     }
 
     /// The trials in which its loops are within their bounds.
@@ -103,6 +119,8 @@ pub(crate) struct Facts {
     /// What holds wherever the leaf has a meaning.
     attached: FxHashMap<Leaf, SmallVec<[u32; 2]>>,
     counts: FxHashMap<LoopKey, Poly>,
+    /// Each with the one before it in its context.
+    assumed_counts: Vec<(LoopKey, Poly, Option<u32>)>,
 }
 
 impl Facts {
@@ -111,7 +129,7 @@ impl Facts {
         cond.conjuncts().into_iter().fold(context, |context, cond| {
             self.facts.push(Fact::new(cond));
             self.older.push(context.newest);
-            Context { newest: Some(self.facts.len() as u32 - 1) }
+            Context { newest: Some(self.facts.len() as u32 - 1), ..context }
         })
     }
 
@@ -124,7 +142,7 @@ impl Facts {
     }
 
     /// States what holds at every place where `leaf` has a meaning.
-    pub(crate) fn attach(&mut self, leaf: Leaf, cond: Cond) {
+    pub(super) fn attach(&mut self, leaf: Leaf, cond: Cond) {
         self.attached.entry(leaf).or_default().push(self.facts.len() as u32);
         self.facts.push(Fact::new(cond));
         self.older.push(None);
@@ -135,25 +153,34 @@ impl Facts {
     }
 
     /// States that the loop's iterations are 0 to at most `count`, which is known before it.
-    pub(crate) fn set_count(&mut self, of: LoopKey, count: Poly) {
+    pub(super) fn set_count(&mut self, of: LoopKey, count: Poly) {
         self.attach(Leaf::Loop(of), Cond::at_most(&Poly::iteration(of), &count));
         self.counts.insert(of, count);
     }
 
-    /// Gives the loop a count that is no fact. Whoever uses it from now on must state what it rests on.
-    pub(crate) fn suppose_count(&mut self, of: LoopKey, count: Poly) {
-        self.counts.insert(of, count);
-    }
-
-    /// Makes the witnesses' iteration numbers follow the counts that are known by now.
-    pub(crate) fn lead(&mut self, witnesses: &mut Witnesses) {
-        let term = |(&of, count): (&LoopKey, &Poly)| Some((of, count.atoms().next()?.term()?));
-        witnesses.follow(self.counts.iter().filter_map(term).collect());
-        self.facts.iter_mut().for_each(|fact| _ = fact.trials.take());
+    /// `context`, in which conditions on the loop's last iteration are stated in terms of `count`. That is no fact, and
+    /// proves nothing.
+    pub(crate) fn assume_count(&mut self, context: Context, of: LoopKey, count: Poly) -> Context {
+        self.assumed_counts.push((of, count, context.assumed_count));
+        Context { assumed_count: Some(self.assumed_counts.len() as u32 - 1), ..context }
     }
 
     pub(crate) fn count(&self, of: LoopKey) -> Option<&Poly> {
         self.counts.get(&of)
+    }
+
+    pub(crate) fn count_in(&self, context: Context, of: LoopKey) -> Option<&Poly> {
+        let entry = |at: Option<u32>| Some(&self.assumed_counts[at? as usize]);
+        let mut assumed = std::iter::successors(entry(context.assumed_count), |newer| entry(newer.2));
+        assumed.find(|entry| entry.0 == of).map(|entry| &entry.1).or(self.count(of))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.facts.len()
+    }
+
+    pub(super) fn forget_trials(&mut self, first: usize) {
+        self.facts[first..].iter_mut().for_each(|fact| _ = fact.trials.take());
     }
 
     fn path(&self, meter: &Meter, context: Context) -> SmallVec<[u32; 64]> {

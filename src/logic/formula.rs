@@ -2,7 +2,7 @@
 
 use super::sum::Sum;
 use crate::expr::Relation;
-use crate::num::Int;
+use crate::num::Extent;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Formula<K> {
@@ -13,9 +13,6 @@ pub(crate) enum Formula<K> {
     Any(Vec<Formula<K>>),
 }
 use Formula::{All, Any, AtLeastZero, NonZero, Zero};
-
-/// The least and the greatest value, where there is one.
-pub(crate) type Extent = [Option<Int>; 2];
 
 impl<K: Ord + Clone> Formula<K> {
     pub(crate) fn truth(value: bool) -> Formula<K> {
@@ -128,16 +125,4 @@ pub(super) fn extent_of<K, E: std::borrow::Borrow<Extent>>(sum: &Sum<K>, of_key:
         }
     }
     total
-}
-
-/// Bounds on a product.
-pub(super) fn multiply_extents(a: &Extent, b: &Extent) -> Extent {
-    match (a, b) {
-        ([Some(a0), Some(a1)], [Some(b0), Some(b1)]) => {
-            let corners = [a0 * b0, a0 * b1, a1 * b0, a1 * b1];
-            [corners.iter().min().cloned(), corners.into_iter().max()]
-        }
-        ([Some(a0), _], [Some(b0), _]) if !a0.is_negative() && !b0.is_negative() => [Some(a0 * b0), None],
-        _ => [None, None],
-    }
 }

@@ -8,6 +8,7 @@ mod encode;
 mod export;
 mod facts;
 mod formula;
+mod induction;
 mod linear;
 mod poly;
 mod prover;
@@ -17,7 +18,7 @@ mod sum;
 mod tests;
 mod witness;
 
-pub(crate) use facts::{Context, Facts};
+pub(crate) use facts::{Context, Facts, Leaves};
 pub(crate) use formula::Formula;
 pub(crate) use poly::{Atom, Cond, Poly};
 pub use prover::Method;

@@ -1,10 +1,12 @@
 //! Polynomials over true integers, whose unknowns are readings of terms and iteration numbers.
 
-use super::formula::{Extent, Formula, extent_of, multiply_extents};
+use super::formula::{Formula, extent_of};
 use super::sum::Sum;
+use super::{Leaves, Prover};
 use crate::expr::{Op, Relation};
+use crate::limits::fixed::algebra::LARGEST_OPEN_TEST;
 use crate::num::Sign::{Signed, Unsigned};
-use crate::num::{Int, Sign, Width};
+use crate::num::{Extent, Int, Interval, Sign, Width};
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 use smallvec::SmallVec;
 
@@ -22,16 +24,10 @@ pub(crate) type Monomial = SmallVec<[Atom; 2]>;
 pub(crate) type Poly = Sum<Monomial>;
 pub(crate) type Cond = Formula<Monomial>;
 
-/// A test with more nodes is one unknown bit, so that a shared one is never walked as a tree.
-const LARGEST_OPEN_TEST: usize = 4096;
-
 impl Atom {
     pub(super) fn extent(self, terms: &Terms) -> Extent {
         match self {
-            Atom::Read(sign, term) => {
-                let range = terms.range(sign, term);
-                [Some(range.lo), Some(range.hi)]
-            }
+            Atom::Read(sign, term) => terms.range(sign, term).extent(),
             Atom::Iteration(of) => [Some(Int::ZERO), terms.nest.last_iteration(of).cloned()],
             Atom::Count(_) => [Some(Int::ZERO), None],
         }
@@ -136,6 +132,19 @@ impl Poly {
         })
     }
 
+    /// With each term that it reads replaced by an equal one.
+    pub(crate) fn map_terms(
+        &self,
+        prover: &mut Prover,
+        mut change: impl FnMut(&mut Prover, Term) -> Term,
+    ) -> Poly {
+        self.substitute(|atom| {
+            let Atom::Read(sign, term) = atom else { return None };
+            let term = change(prover, term);
+            Some(Poly::read(&prover.terms, sign, term))
+        })
+    }
+
     /// `rest` and `slope` with `self = rest + slope * atom`, if it is linear in `atom`.
     pub(crate) fn split(&self, atom: Atom) -> Option<(Poly, Poly)> {
         let (mut rest, mut slope) = (Poly::number(self.constant.clone()), Poly::number(0));
@@ -161,7 +170,7 @@ impl Poly {
     pub(crate) fn extent(&self, terms: &Terms) -> Extent {
         extent_of(self, |atoms| {
             let extents = atoms.iter().map(|atom| atom.extent(terms));
-            extents.reduce(|a, b| multiply_extents(&a, &b)).unwrap_or_default()
+            extents.reduce(|a, b| Interval::multiply_extents(&a, &b)).unwrap_or_default()
         })
     }
 
@@ -217,18 +226,34 @@ impl Cond {
         atoms
     }
 
+    /// The terms that it reads.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = Term> + use<> {
+        self.atoms().into_iter().filter_map(Atom::term)
+    }
+
+    pub(crate) fn is_invariant(&self, terms: &Terms, of: LoopKey) -> bool {
+        self.atoms().iter().all(|atom| atom.is_invariant(terms, of))
+    }
+
+    /// With each term that it reads replaced by an equal one.
+    pub(crate) fn map_terms(
+        &self,
+        prover: &mut Prover,
+        mut change: impl FnMut(&mut Prover, Term) -> Term,
+    ) -> Cond {
+        self.map(&mut |poly| poly.map_terms(prover, &mut change))
+    }
+
+    /// With `number` in the place of the loop's iteration number, where that stands by itself.
+    pub(crate) fn with_iteration(&self, of: LoopKey, number: &Poly) -> Cond {
+        self.map(&mut |poly| poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| number.clone())))
+    }
+
     /// The loops that it mentions, outermost first.
     pub(crate) fn loops(&self, terms: &Terms) -> Vec<LoopKey> {
-        let mut loops = Vec::new();
-        for atom in self.atoms().into_iter().filter(|atom| atom.recurs_in(terms).is_some()) {
-            atom.leaves(terms, |leaf| {
-                if let Leaf::Loop(of) = leaf {
-                    loops.push(of);
-                }
-            });
-        }
+        let atoms = self.atoms().into_iter().filter(|atom| atom.recurs_in(terms).is_some());
+        let mut loops: Vec<LoopKey> = Leaves::of_atoms(terms, atoms).loops().collect();
         loops.sort_unstable();
-        loops.dedup();
         loops
     }
 
@@ -245,8 +270,7 @@ impl Cond {
     /// A width of at least `least` that holds what it reads, and at which each of its equations is zero only if it is
     /// zero outright.
     pub(crate) fn exact_width(&self, terms: &Terms, least: Width) -> Option<Width> {
-        let widest =
-            self.atoms().into_iter().filter_map(|atom| Some(terms.width(atom.term()?))).fold(least, Ord::max);
+        let widest = self.terms().map(|term| terms.width(term)).fold(least, Ord::max);
         let (Cond::Zero(gap) | Cond::NonZero(gap)) = self else { return Some(widest) };
         let [lo, hi] = gap.extent(terms);
         Width::new(lo?.bit_len().max(hi?.bit_len()).max(widest.bits()))

@@ -5,10 +5,11 @@ use super::facts::{Fact, Leaves};
 use super::linear::{Linear, Outcome, Problem, maximize};
 use super::witness::Witnesses;
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
+use crate::limits::fixed::algebra::BRIEF_DIVISOR;
 use crate::limits::{Limit, Meter};
 use crate::num::{Int, Interval, Sign};
 use crate::smt::{Answer, Session};
-use crate::term::{Term, Terms};
+use crate::term::{Leaf, LoopKey, Term, Terms};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::cell::RefCell;
 use std::fmt;
@@ -44,7 +45,7 @@ pub(crate) struct Prover {
     pub terms: Terms,
     pub facts: Facts,
     pub meter: Meter,
-    pub witnesses: RefCell<Witnesses>,
+    witnesses: RefCell<Witnesses>,
     /// Whether Z3 is asked when the linear prover neither proves a condition nor finds a counterexample.
     pub uses_z3: bool,
     /// Each proof gets only the closest facts, and a share of the limits. Most conditions in IR are plain or false.
@@ -60,8 +61,11 @@ pub(crate) struct Prover {
     failed: FxHashSet<u64>,
 }
 
-/// A brief proof's limits are this many times lower.
-const BRIEF: usize = 4;
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    facts: usize,
+    witnesses: [usize; 2],
+}
 
 impl Prover {
     pub(crate) fn new(terms: Terms, meter: Meter, uses_z3: bool) -> Prover {
@@ -79,6 +83,30 @@ impl Prover {
             z3_unknowns: 0,
             failed,
         }
+    }
+
+    /// States that the loop's iterations are 0 to at most `count`, which is known before it.
+    pub(crate) fn set_count(&mut self, of: LoopKey, count: Poly) {
+        if let Some(term) = count.atoms().next().and_then(Atom::term) {
+            self.witnesses.get_mut().define(&self.terms, Leaf::Loop(of), term);
+        }
+        self.facts.set_count(of, count);
+    }
+
+    /// States that `variable` equals `term`, in the form of `definition`.
+    pub(crate) fn define(&mut self, variable: Term, term: Term, definition: Cond) {
+        self.facts.attach(Leaf::Variable(variable), definition);
+        self.witnesses.get_mut().define(&self.terms, Leaf::Variable(variable), term);
+    }
+
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { facts: self.facts.len(), witnesses: self.witnesses.borrow().checkpoint() }
+    }
+
+    /// Forgets the witnesses drawn since then. They may not keep to the counts, ranges and definitions stated since.
+    pub(crate) fn redraw_since(&mut self, checkpoint: Checkpoint) {
+        self.facts.forget_trials(checkpoint.facts);
+        self.witnesses.get_mut().forget_since(checkpoint.witnesses);
     }
 
     /// How `goal` follows from the facts, if a prover can show that it does.
@@ -119,7 +147,7 @@ impl Prover {
     }
 
     /// Runs `work` with the full limits.
-    pub(crate) fn patiently<T>(&mut self, work: impl FnOnce(&mut Prover) -> T) -> T {
+    pub(crate) fn with_full_limits<T>(&mut self, work: impl FnOnce(&mut Prover) -> T) -> T {
         let was_brief = std::mem::replace(&mut self.is_brief, false);
         let result = work(self);
         self.is_brief = was_brief;
@@ -127,7 +155,7 @@ impl Prover {
     }
 
     fn allowance(&self, limit: Limit) -> usize {
-        self.meter.get(limit).div_ceil(if self.is_brief { BRIEF } else { 1 })
+        self.meter.get(limit).div_ceil(if self.is_brief { BRIEF_DIVISOR } else { 1 })
     }
 
     fn facts_for(&self, context: Context, wanted: &Leaves) -> Vec<&Fact> {
@@ -199,7 +227,22 @@ impl Prover {
         method
     }
 
-    /// Whether concrete values meet `cond` and the facts that a proof would use. It costs far less than a proof.
+    /// Whether the facts make the two conditions the same.
+    pub(crate) fn are_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
+        self.seem_equivalent(context, a, b)
+            && self.with_full_limits(|prover| {
+                differences(a, b).iter().all(|case| prover.excludes(context, case))
+            })
+    }
+
+    /// Whether no witness tells them apart. That costs far less than a proof.
+    pub(crate) fn seem_equivalent(&mut self, context: Context, a: &Cond, b: &Cond) -> bool {
+        self.with_full_limits(|prover| {
+            !differences(a, b).iter().any(|case| prover.is_witnessed(context, case))
+        })
+    }
+
+    /// Whether concrete values meet `cond` and the facts that a proof would use.
     pub(crate) fn is_witnessed(&self, context: Context, cond: &Cond) -> bool {
         let leaves = Leaves::of(&self.terms, cond);
         self.has_witness(cond, &leaves, &self.facts_for(context, &leaves))
@@ -279,4 +322,9 @@ impl Prover {
             .map_or(everywhere.lo.clone(), |bound| -bound);
         everywhere.meet(&Interval { lo, hi })
     }
+}
+
+/// The two cases in which one condition holds and the other does not.
+fn differences(a: &Cond, b: &Cond) -> [Cond; 2] {
+    [(a, b), (b, a)].map(|(yes, no)| Cond::All(vec![yes.clone(), no.negated()]))
 }

@@ -5,9 +5,10 @@
 
 use super::{Atom, Cond, Poly};
 use crate::expr::Op;
+use crate::limits::fixed::algebra::MOST_DEFINITIONS;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Predicate, Sign};
-use crate::term::{Head, LoopKey, Term, Terms};
+use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use std::array;
@@ -19,17 +20,15 @@ const TRIALS: usize = Trials::BITS as usize;
 /// A value in each trial, as unsigned.
 type Values = [u64; TRIALS];
 
-/// How many definitions and counts in a row are followed.
-const MOST_DEFINITIONS: u32 = 8;
-
 #[derive(Default)]
 pub(crate) struct Witnesses {
     /// None for a term that has a part of over 64 bits, or a recurrence above the second degree.
     terms: FxHashMap<Term, Option<Rc<Values>>>,
     iterations: FxHashMap<LoopKey, Rc<Values>>,
-    definitions: FxHashMap<Term, Term>,
-    followed: u32,
-    counts: FxHashMap<LoopKey, Term>,
+    /// The keys of those two, in the order of drawing.
+    drawn: (Vec<Term>, Vec<LoopKey>),
+    /// What a variable equals or a loop's count is, and how many definitions in a row that leads through.
+    definitions: FxHashMap<Leaf, (Term, u32)>,
 }
 
 fn all_ones(bits: u32) -> u64 {
@@ -61,15 +60,23 @@ fn draw(rng: &mut Rng, trial: usize, bits: u32) -> u64 {
 }
 
 impl Witnesses {
-    /// States that a variable equals a term, which random values would not.
-    pub(crate) fn define(&mut self, variable: Term, term: Term) {
-        self.definitions.insert(variable, term);
+    /// Makes a variable equal `term`, or a loop's iteration number stay within it and often reach it. Random values
+    /// would do neither.
+    pub(super) fn define(&mut self, terms: &Terms, leaf: Leaf, term: Term) {
+        let mut depth = 1;
+        terms.leaves(term, |other| depth = depth.max(self.definitions.get(&other).map_or(0, |it| it.1 + 1)));
+        if depth <= MOST_DEFINITIONS {
+            self.definitions.insert(leaf, (term, depth));
+        }
     }
 
-    /// Draws new iteration numbers, up to these bounds and often at them. No [`Trials`] from before may be kept.
-    pub(super) fn follow(&mut self, counts: FxHashMap<LoopKey, Term>) {
-        *self =
-            Witnesses { definitions: std::mem::take(&mut self.definitions), counts, ..Witnesses::default() };
+    pub(super) fn checkpoint(&self) -> [usize; 2] {
+        [self.drawn.0.len(), self.drawn.1.len()]
+    }
+
+    pub(super) fn forget_since(&mut self, [terms, loops]: [usize; 2]) {
+        self.drawn.0.drain(terms..).for_each(|term| _ = self.terms.remove(&term));
+        self.drawn.1.drain(loops..).for_each(|of| _ = self.iterations.remove(&of));
     }
 
     /// Trials that meet `cond`. Those that cannot be worked out are left out.
@@ -123,7 +130,7 @@ impl Witnesses {
         if let Some(known) = self.iterations.get(&of) {
             return known.clone();
         }
-        let counts = self.counts.get(&of).copied().and_then(|count| self.behind(terms, count));
+        let counts = self.defined(terms, Leaf::Loop(of));
         let last = terms.nest.last_iteration(of).and_then(|last| last.to_u64()).unwrap_or(u64::MAX);
         let mut rng = Rng::with_seed(!u64::from(of.0));
         let numbers = Rc::new(array::from_fn(|trial| {
@@ -135,15 +142,12 @@ impl Witnesses {
                 _ => rng.u64(..[2, 4, 16][trial % 3]),
             })
         }));
+        self.drawn.1.push(of);
         self.iterations.entry(of).or_insert(numbers).clone()
     }
 
-    /// The values of a term that defines a variable or counts a loop. Such terms may lead on to others without end.
-    fn behind(&mut self, terms: &Terms, term: Term) -> Option<Values> {
-        self.followed += 1;
-        let values = (self.followed <= MOST_DEFINITIONS).then(|| self.values(terms, term)).flatten();
-        self.followed -= 1;
-        values.map(|values| *values)
+    fn defined(&mut self, terms: &Terms, leaf: Leaf) -> Option<Values> {
+        self.values(terms, self.definitions.get(&leaf)?.0).map(|values| *values)
     }
 
     fn values(&mut self, terms: &Terms, term: Term) -> Option<Rc<Values>> {
@@ -153,6 +157,7 @@ impl Witnesses {
         let bits = terms.width(term).bits();
         let values = (bits <= 64).then(|| self.work_out(terms, term, bits)).flatten();
         let values = values.map(|values| Rc::new(values.map(|value| value & all_ones(bits))));
+        self.drawn.0.push(term);
         self.terms.insert(term, values.clone());
         values
     }
@@ -205,9 +210,7 @@ impl Witnesses {
 
     /// Values within the variable's ranges, and with its alignment.
     fn variable(&mut self, terms: &Terms, variable: Term, bits: u32) -> Option<Values> {
-        if let Some(values) =
-            self.definitions.get(&variable).copied().and_then(|term| self.behind(terms, term))
-        {
+        if let Some(values) = self.defined(terms, Leaf::Variable(variable)) {
             return Some(values);
         }
         let Head::Variable(key) = terms.head(variable) else { return None };
@@ -219,7 +222,10 @@ impl Witnesses {
         let (_, lo, hi) = ranges.into_iter().min_by_key(|(_, lo, hi)| hi - lo)?;
         let is_inside =
             |value: &u64| ranges.iter().all(|&(sign, lo, hi)| (lo..=hi).contains(&read(sign, bits, *value)));
-        let (mut rng, zeros) = (Rng::with_seed(key.0.into()), terms.zeros(variable).min(63));
+        let (mut rng, zeros) = (
+            Rng::with_seed(u64::from(key.index) | u64::from(key.copy > 0) << 32),
+            terms.zeros(variable).min(63),
+        );
         let values = array::from_fn(|trial| {
             let drawn = draw(&mut rng, trial, bits) << zeros & all_ones(bits);
             let moved =

@@ -69,6 +69,25 @@ impl Interval {
     }
 }
 
+/// The least and the greatest value, where there is one: an interval that may have no end.
+pub(crate) type Extent = [Option<Int>; 2];
+
+impl Interval {
+    pub(crate) fn extent(self) -> Extent {
+        [Some(self.lo), Some(self.hi)]
+    }
+
+    /// Bounds on a product.
+    pub(crate) fn multiply_extents(a: &Extent, b: &Extent) -> Extent {
+        let closed = |[lo, hi]: &Extent| Some(Interval { lo: lo.clone()?, hi: hi.clone()? });
+        match (closed(a).zip(closed(b)), a, b) {
+            (Some((a, b)), ..) => a.times(&b).extent(),
+            (_, [Some(a), _], [Some(b), _]) if !a.is_negative() && !b.is_negative() => [Some(a * b), None],
+            _ => [None, None],
+        }
+    }
+}
+
 /// A machine value's bounds in both readings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ranges([Interval; 2]);

@@ -11,7 +11,7 @@ mod predicate;
 mod width;
 
 pub use int::Int;
-pub(crate) use interval::{Interval, Ranges};
+pub(crate) use interval::{Extent, Interval, Ranges};
 pub(crate) use modular::inverse;
 pub(crate) use polynomial::Polynomial;
 pub use predicate::Predicate;

@@ -87,8 +87,10 @@ impl Rewriter<'_> {
                     }
                 }
                 let pointwise = Cond::All(pointwise);
-                let counts =
-                    pointwise.loops(&prover.terms).into_iter().filter_map(|of| prover.facts.count(of));
+                let counts = pointwise
+                    .loops(&prover.terms)
+                    .into_iter()
+                    .filter_map(|of| prover.facts.count_in(context, of));
                 let runs =
                     counts.map(Cond::positive).filter(|runs| runs.by_ranges(&prover.terms) != Some(false));
                 let all = runs
@@ -112,9 +114,7 @@ impl Rewriter<'_> {
     fn most_iterations(&mut self, rival: &Candidate) -> Option<Int> {
         let of = rival.of?;
         let free = Poly::atom(Atom::Count(of));
-        let holds = rival
-            .pointwise
-            .map(&mut |poly| poly.substitute(|atom| (atom == Atom::Iteration(of)).then(|| free.clone())));
+        let holds = rival.pointwise.with_iteration(of, &free);
         let context = self.prover.facts.add(self.context, holds);
         self.prover.upper_bound(context, &free, Int::ZERO)
     }

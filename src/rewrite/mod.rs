@@ -6,6 +6,7 @@
 mod assume;
 mod explain;
 mod instantiate;
+mod lower;
 mod parse;
 #[cfg(test)]
 mod proof;

@@ -3,7 +3,7 @@
 //! Every member of a class is a finished, canonical term within the size limits, and the class keeps its cheapest. So
 //! extraction reads that off: it cannot enter a cycle, even one of no cost, and never walks a shared term as a tree.
 
-use crate::term::{Args, Cost, Node, Term, Terms};
+use crate::term::{Cost, Node, Term, Terms};
 use egg::{Analysis, DidMerge, EGraph, Id, Language};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -115,7 +115,7 @@ impl Scratch {
         args: &[Term],
         is_open: &impl Fn(Term) -> bool,
     ) -> Id {
-        let args: Args = args.iter().map(|&arg| self.add(terms, arg, is_open)).collect();
+        let args = args.iter().map(|&arg| self.add(terms, arg, is_open)).collect();
         self.graph.add_uncanonical(ENode::Open(Node {
             head: terms.head(term).clone(),
             width: terms.width(term),

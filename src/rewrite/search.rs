@@ -5,12 +5,10 @@
 
 use super::rule::{Amount, MOST_NAMES, Pattern, Rule, Slot};
 use crate::expr::Op;
+use crate::limits::fixed::algebra::MOST_COMPARED_OPERANDS;
 use crate::logic::Prover;
 use crate::num::Predicate;
 use crate::term::{Args, Head, LoopKey, Term, Terms};
-
-/// Pairs of operands that each need a proof are not sought among more than this many.
-const MOST_COMPARED: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bindings {
@@ -157,7 +155,7 @@ impl Rule {
         } else if self.conditions.is_empty() {
             usize::MAX
         } else {
-            MOST_COMPARED
+            MOST_COMPARED_OPERANDS
         };
         let has = |pattern: &Pattern| terms.args(term).iter().any(|&arg| pattern.may_match(terms, arg));
         if (!takes_others && count > most) || !has(first) || !has(second) {

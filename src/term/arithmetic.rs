@@ -5,11 +5,9 @@
 
 use super::{Args, Head, Term, Terms};
 use crate::expr::Op;
+use crate::limits::fixed::algebra::MOST_FLATTENED_FACTORS;
 use crate::num::{Int, Sign, Width};
 use smallvec::SmallVec;
-
-/// Repeated squaring doubles a flat product each time, so a larger one keeps its factors nested.
-const MOST_FLATTENED_FACTORS: usize = 32;
 
 impl Terms {
     pub(crate) fn add(&mut self, left: Term, right: Term) -> Term {

@@ -3,15 +3,49 @@
 use super::LoopKey;
 use crate::expr::Op;
 use crate::num::{Int, Width};
+use egg::Id;
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
 
 /// A term of one [`Terms`](super::Terms).
-pub(crate) type Term = egg::Id;
+///
+/// Terms are ordered by a digest of their structure. So whatever is sorted by them, such as the parts of a polynomial,
+/// comes out the same whichever questions were asked before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Term {
+    pub(super) digest: u32,
+    pub(super) id: Id,
+}
+
 pub(crate) type Args = SmallVec<[Term; 4]>;
+
+impl Term {
+    /// Dense, from 0, in the order of making.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.id.into()
+    }
+}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
 
 /// Names a variable, and orders it among the others. The client picks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct VariableKey(pub u32);
+pub(crate) struct VariableKey {
+    pub index: u32,
+    /// Tells apart the variables for one value in different iterations. Nothing but their order may depend on it.
+    pub copy: u32,
+}
+
+impl VariableKey {
+    pub(crate) const fn new(index: u32) -> VariableKey {
+        VariableKey { index, copy: 0 }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Head {
@@ -41,7 +75,7 @@ impl Head {
 pub(crate) struct Node {
     pub head: Head,
     pub width: Width,
-    pub args: Args,
+    pub args: SmallVec<[Id; 4]>,
 }
 
 impl egg::Language for Node {
@@ -55,11 +89,11 @@ impl egg::Language for Node {
         self.head == other.head && self.width == other.width && self.args.len() == other.args.len()
     }
 
-    fn children(&self) -> &[Term] {
+    fn children(&self) -> &[Id] {
         &self.args
     }
 
-    fn children_mut(&mut self) -> &mut [Term] {
+    fn children_mut(&mut self) -> &mut [Id] {
         &mut self.args
     }
 }

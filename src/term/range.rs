@@ -14,7 +14,7 @@ impl Terms {
         let narrowed = self.ranges(variable).meet(ranges).aligned(zeros);
         if narrowed.has_multiple(width, zeros) && (zeros > 0 || narrowed != Ranges::full(width)) {
             self.declared.insert(variable, narrowed);
-            self.info[usize::from(variable)].zeros = zeros;
+            self.info[variable.index()].zeros = zeros;
             self.info(variable).ranges.take();
         }
     }

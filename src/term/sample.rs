@@ -57,9 +57,10 @@ impl World {
             });
             world.iterations[of.index()] = iterations.collect();
             if let Some(count) = count {
-                let Prover { terms, facts, .. } = &mut world.prover;
+                let terms = &mut world.prover.terms;
                 terms.nest.bound(of, terms.range(Unsigned, count.term).hi);
-                facts.set_count(of, Poly::read(terms, Unsigned, count.term));
+                let count = Poly::read(terms, Unsigned, count.term);
+                world.prover.set_count(of, count);
             }
         }
         world
@@ -105,12 +106,12 @@ impl World {
         let meant = (0..POINTS).map(|_| {
             (width.wrap(&next(self).clamp(lo.clone(), hi.clone())), may_be_poison && self.random.u8(..4) == 0)
         });
-        let (meant, key) = (meant.collect(), VariableKey(self.variables.len() as u32));
+        let (meant, key) = (meant.collect(), VariableKey::new(self.variables.len() as u32));
         let term =
             self.prover.terms.variable(key, width, || VariableInfo { home: None, may_be_poison, zeros });
         self.prover.terms.restrict(term, &Ranges::modulo(width, &Interval::new(lo, hi)), 0);
         self.variables.push(Sample { term, meant });
-        self.variables[key.0 as usize].clone()
+        self.variables[key.index as usize].clone()
     }
 
     /// A term with recurrences of only the first `loops` loops.
@@ -183,7 +184,7 @@ impl World {
                 args.iter().take(shield.map_or(args.len(), |zero| zero + 1)).any(|arg| arg[point].1);
             match head {
                 Head::Constant(value) => (value.clone(), false),
-                Head::Variable(key) => self.variables[key.0 as usize].meant[point].clone(),
+                Head::Variable(key) => self.variables[key.index as usize].meant[point].clone(),
                 Head::Apply(op) => (op.evaluate(from, to, &values), is_poison),
                 Head::AddRec(of) => {
                     (closed_form(&values, &self.iterations[of.index()][point], to), is_poison)
@@ -196,10 +197,11 @@ impl World {
     /// What `term` is at each point.
     pub(crate) fn column(&mut self, term: Term) -> Column {
         if !self.columns.contains_key(&term) {
-            let node = self.prover.terms.node(term).clone();
-            let args: Vec<Column> = node.args.iter().map(|&arg| self.column(arg)).collect();
-            let from = self.prover.terms.width(*node.args.first().unwrap_or(&term));
-            self.columns.insert(term, self.meaning(&node.head, [from, node.width], &args));
+            let terms = &self.prover.terms;
+            let (head, operands) = (terms.head(term).clone(), terms.args(term).to_vec());
+            let widths = [*operands.first().unwrap_or(&term), term].map(|part| terms.width(part));
+            let args: Vec<Column> = operands.iter().map(|&arg| self.column(arg)).collect();
+            self.columns.insert(term, self.meaning(&head, widths, &args));
         }
         self.columns[&term].clone()
     }
@@ -267,9 +269,9 @@ impl World {
     }
 
     pub(crate) fn show(&self, term: Term) -> String {
-        let node = self.prover.terms.node(term);
-        let args: String = node.args.iter().map(|&arg| format!(" {}", self.show(arg))).collect();
-        format!("({:?}:{}{args})", node.head, node.width)
+        let terms = &self.prover.terms;
+        let args: String = terms.args(term).iter().map(|&arg| format!(" {}", self.show(arg))).collect();
+        format!("({:?}:{}{args})", terms.head(term), terms.width(term))
     }
 }
 

@@ -4,9 +4,11 @@ use super::{Args, Head, LoopKey, Nest, Node, Term, VariableKey};
 use crate::expr::Op;
 use crate::num::{Int, Ranges, Sign, Width};
 use egg::EGraph;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
 
 /// What extraction minimises, most important first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +39,8 @@ pub(crate) enum Leaf {
 
 #[derive(Debug)]
 pub(super) struct Info {
+    args: Args,
+    digest: u32,
     cost: Cost,
     depth: u32,
     /// How many loops' recurrences nest in it.
@@ -60,6 +64,19 @@ pub(crate) struct Terms {
     pub(super) info: Vec<Info>,
     pub(super) declared: FxHashMap<Term, Ranges>,
     pub nest: Nest,
+}
+
+/// Smaller terms first, variables in the order of their keys, and others by a hash.
+fn digest(node: &Node, args: &[Term], size: u64) -> u32 {
+    const HASH_BITS: u32 = 27;
+    let own = match &node.head {
+        Head::Variable(key) => key.index,
+        head => {
+            let operands: SmallVec<[u32; 4]> = args.iter().map(|arg| arg.digest).collect();
+            FxBuildHasher.hash_one((head, node.width, operands)) as u32
+        }
+    };
+    (size.min(31) as u32) << HASH_BITS | own & ((1 << HASH_BITS) - 1)
 }
 
 impl Terms {
@@ -128,16 +145,18 @@ impl Terms {
     }
 
     pub(super) fn intern(&mut self, head: Head, width: Width, args: Args) -> Term {
-        let term = self.graph.add(Node { head, width, args });
-        if usize::from(term) == self.info.len() {
-            let info = self.describe(self.node(term));
+        let id = self.graph.add(Node { head, width, args: args.iter().map(|arg| arg.id).collect() });
+        if usize::from(id) == self.info.len() {
+            let info = self.describe(self.graph.id_to_node(id), args);
             self.info.push(info);
         }
-        term
+        Term { digest: self.info[usize::from(id)].digest, id }
     }
 
-    fn describe(&self, node: &Node) -> Info {
+    fn describe(&self, node: &Node, args: Args) -> Info {
         let mut info = Info {
+            args: Args::new(),
+            digest: 0,
             cost: Cost { size: 1, ..Cost::default() },
             depth: 1,
             levels: 0,
@@ -145,10 +164,10 @@ impl Terms {
             recurs_in: None,
             tangled: false,
             may_be_poison: false,
-            zeros: self.zeros_of(node).min(node.width.bits()),
+            zeros: self.zeros_of(node, &args).min(node.width.bits()),
             ranges: RefCell::new(None),
         };
-        for arg in node.args.iter().map(|&arg| self.info(arg)) {
+        for arg in args.iter().map(|&arg| self.info(arg)) {
             let above = match node.head {
                 Head::Apply(_) if arg.levels > 0 => 1 << (4 * arg.levels.min(12)),
                 _ => 0,
@@ -182,11 +201,11 @@ impl Terms {
             Head::Apply(Op::UMinSeq) => info.cost.casts = info.cost.casts.saturating_add(1),
             _ => {}
         }
-        info
+        Info { digest: digest(node, &args, info.cost.size), args, ..info }
     }
 
-    fn zeros_of(&self, node: &Node) -> u32 {
-        let zeros = node.args.iter().map(|&arg| self.zeros(arg));
+    fn zeros_of(&self, node: &Node, args: &[Term]) -> u32 {
+        let zeros = args.iter().map(|&arg| self.zeros(arg));
         match &node.head {
             Head::Constant(value) => value.trailing_zeros().unwrap_or(u32::MAX),
             Head::Apply(Op::Mul) => zeros.fold(0, u32::saturating_add),
@@ -194,8 +213,8 @@ impl Terms {
             | Head::Apply(Op::Add | Op::Min(_) | Op::Max(_) | Op::UMinSeq | Op::Extend(_) | Op::Trunc) => {
                 zeros.min().unwrap_or(0)
             }
-            Head::Apply(Op::UDiv) => match self.value(node.args[1]).and_then(Int::exact_log2) {
-                Some(shift) => self.zeros(node.args[0]).saturating_sub(shift),
+            Head::Apply(Op::UDiv) => match self.value(args[1]).and_then(Int::exact_log2) {
+                Some(shift) => self.zeros(args[0]).saturating_sub(shift),
                 None => 0,
             },
             _ => 0,
@@ -204,12 +223,12 @@ impl Terms {
 
     #[inline]
     pub(super) fn info(&self, term: Term) -> &Info {
-        &self.info[usize::from(term)]
+        &self.info[term.index()]
     }
 
     #[inline]
-    pub(crate) fn node(&self, term: Term) -> &Node {
-        self.graph.id_to_node(term)
+    fn node(&self, term: Term) -> &Node {
+        self.graph.id_to_node(term.id)
     }
 
     #[inline]
@@ -219,7 +238,7 @@ impl Terms {
 
     #[inline]
     pub(crate) fn args(&self, term: Term) -> &[Term] {
-        &self.node(term).args
+        &self.info(term).args
     }
 
     #[inline]
@@ -264,6 +283,11 @@ impl Terms {
 
     pub(crate) fn depth(&self, term: Term) -> usize {
         self.info(term).depth as usize
+    }
+
+    /// How many loops' recurrences nest in it.
+    pub(crate) fn levels(&self, term: Term) -> u32 {
+        self.info(term).levels
     }
 
     /// Low bits that are always zero.
@@ -315,6 +339,15 @@ impl Terms {
         });
     }
 
+    /// Whether each variable of `term` is known before the loop, so that only the iteration number changes it there.
+    pub(crate) fn is_computable(&self, term: Term, of: LoopKey) -> bool {
+        let mut is_known = true;
+        self.leaves(term, |leaf| {
+            is_known &= !matches!(leaf, Leaf::Variable(part) if !self.is_invariant(part, of))
+        });
+        is_known
+    }
+
     /// A total order by structure, which does not depend on when the terms were made.
     pub(crate) fn order(&self, mut left: Term, mut right: Term) -> Ordering {
         while left != right {
@@ -325,7 +358,7 @@ impl Terms {
                 b.width,
                 b.args.len(),
             ));
-            match a.args.iter().zip(&b.args).find(|(a, b)| a != b) {
+            match self.args(left).iter().zip(self.args(right)).find(|(a, b)| a != b) {
                 Some((&a, &b)) if by_top.is_eq() => (left, right) = (a, b),
                 _ => return by_top,
             }

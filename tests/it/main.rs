@@ -15,6 +15,7 @@ mod expressions;
 mod generator;
 mod guards;
 mod ir;
+mod lazy;
 mod llvm;
 mod loops;
 #[cfg(feature = "cli")]
@@ -24,6 +25,8 @@ mod prove;
 mod queries;
 #[cfg(feature = "z3")]
 mod refutations;
+#[cfg(all(feature = "cli", feature = "z3"))]
+mod released;
 mod semantics;
 mod simplify;
 mod speculate;

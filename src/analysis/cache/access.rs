@@ -1,18 +1,14 @@
 //! Finds the nests of a function, and the addresses that each reads and writes.
 
 use super::address;
-use crate::analysis::evolution::{Scope, Site};
-use crate::analysis::report::{Reporter, Use};
+use crate::analysis::evolution::{ScalarEvolution, Use};
+use crate::analysis::values::{Place, Site, View};
 use crate::expr::Assumption;
 use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
+use crate::limits::fixed::cache::{MOST_LOOPS, MOST_OFFSETS};
 use crate::logic::{Cond, Poly};
 use crate::num::Width;
 use crate::term::{Leaf, LoopKey, Term, Terms};
-
-/// In a deeper nest the outer loops are taken to stand still.
-const MOST_LOOPS: usize = 16;
-/// How many instructions are followed from an address towards its array's declaration.
-const MOST_OFFSETS: usize = 16;
 
 /// An instruction that reads or writes memory.
 pub(super) struct Access {
@@ -54,8 +50,8 @@ fn declared(function: &Function, pointer: Value) -> Vec<u64> {
 }
 
 /// Those of the innermost loop, and of each loop around it that holds no other nest: they may have been hoisted out of it.
-pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Access> {
-    let (function, cfg) = (reporter.evolution.function, reporter.evolution.cfg);
+pub(super) fn accesses(evolution: &mut ScalarEvolution<'_>, nest: &[LoopId]) -> Vec<Access> {
+    let (function, cfg) = (evolution.values.function, evolution.values.cfg);
     let own = nest.iter().rev().take_while(|&&id| cfg[id].children.len() <= 1);
     let mut blocks: Vec<Block> = own.flat_map(|&id| cfg.own_blocks(id)).copied().collect();
     blocks.sort_by_key(|&block| cfg.rank(block));
@@ -72,11 +68,11 @@ pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Acce
         };
         let (width, at) = (function.width(pointer)?, Use::of(pointer, instruction));
         // Only a constant has neither a term nor a name, and any constant costs the same.
-        let term = reporter.evolution.operand(Scope::WHOLE, pointer, Site::at(block));
-        let term = term.filter(|&term| reporter.is_trusted(term, &at.premise));
-        let evolution = &mut reporter.evolution;
-        let term = term.or_else(|| evolution.variable(Scope::WHOLE, pointer));
-        let term = term.unwrap_or_else(|| evolution.prover.terms.constant(width, 0));
+        let term = evolution.values.operand(View::WHOLE, pointer, Site::at(block));
+        let term = term.filter(|&term| evolution.is_trusted(term, &at.premise));
+        let values = &mut evolution.values;
+        let term = term.or_else(|| values.name(View::WHOLE, pointer));
+        let term = term.unwrap_or_else(|| values.prover.terms.constant(width, 0));
         Some(Access {
             instruction,
             pointer,
@@ -84,7 +80,7 @@ pub(super) fn accesses(reporter: &mut Reporter<'_>, nest: &[LoopId]) -> Vec<Acce
             size: size.unwrap_or(1),
             declared: declared(function, pointer),
             width,
-            address: address::polynomial(&evolution.prover.terms, term),
+            address: address::polynomial(&values.prover.terms, term),
             assumptions: Vec::new(),
             published: Vec::new(),
             block,
@@ -101,12 +97,12 @@ impl Access {
 
     /// Takes forms under assumptions while that gives it a stride in more loops. Each round frees one loop, from the
     /// inside out. Assumptions that can be checked before the whole nest are tried first.
-    pub(super) fn assume_strides(&mut self, reporter: &mut Reporter<'_>, nest: &[LoopKey]) {
+    pub(super) fn assume_strides(&mut self, evolution: &mut ScalarEvolution<'_>, nest: &[LoopKey]) {
         let missing = |terms: &Terms, address: &Poly| {
             address::steps(terms, address, nest).iter().filter(|step| step.is_none()).count()
         };
         // No assumption gives a stride to a loop that changes a variable, such as a loaded index.
-        let (terms, mut beyond_help) = (&reporter.evolution.prover.terms, 0);
+        let (terms, mut beyond_help) = (&evolution.values.prover.terms, 0);
         terms.leaves(self.term, |leaf| {
             if let Leaf::Variable(variable) = leaf {
                 beyond_help =
@@ -115,7 +111,7 @@ impl Access {
         });
         let mut term = self.term;
         loop {
-            let terms = &reporter.evolution.prover.terms;
+            let terms = &evolution.values.prover.terms;
             let least = missing(terms, &self.address);
             let own = self.address.atoms().filter_map(|atom| terms.recurs_in(atom.term()?)).max();
             let is_better = |terms: &Terms, term| missing(terms, &address::polynomial(terms, term)) < least;
@@ -123,22 +119,23 @@ impl Access {
                 .into_iter()
                 .chain(own.filter(|&own| own != nest[0]))
                 .filter(|_| least > beyond_help);
-            let Some((better, conds)) =
-                places.find_map(|before| reporter.assuming(self.block, term, before, is_better))
-            else {
+            let Some((better, conds)) = places.find_map(|before| {
+                let before = evolution.values.cfg.loop_at(before.index());
+                evolution.at(self.block)?.widen(term, before, is_better)
+            }) else {
                 return;
             };
-            let evolution = &mut reporter.evolution;
-            let address = address::polynomial(&evolution.prover.terms, better);
-            if missing(&evolution.prover.terms, &address) >= least {
+            let values = &mut evolution.values;
+            let address = address::polynomial(&values.prover.terms, better);
+            if missing(&values.prover.terms, &address) >= least {
                 return;
             }
             // As a flat sum, what the recurrence starts from is open to assumptions too.
-            term = address::term(&mut evolution.prover.terms, &address, self.width);
-            let entry = evolution.entry_context(Scope::WHOLE, evolution.cfg.loop_at(nest[0].index()));
-            let conds = evolution.prover.minimise(entry, [&self.assumptions[..], &conds].concat());
-            let at = reporter.before(reporter.evolution.cfg.loop_at(nest[0].index()), self.at().premise);
-            let Some(published) = reporter.assumptions_with(&[better], &conds, &at) else { return };
+            term = address::term(&mut values.prover.terms, &address, self.width);
+            let entry = values.facts(View::WHOLE, Place::Entry(values.cfg.loop_at(nest[0].index())));
+            let conds = values.prover.minimise(entry, [&self.assumptions[..], &conds].concat());
+            let at = evolution.before(evolution.values.cfg.loop_at(nest[0].index()), self.at().premise);
+            let Some(published) = evolution.assumptions_with(&[better], &conds, &at) else { return };
             (self.address, self.assumptions, self.published) = (address, conds, published);
         }
     }

@@ -3,15 +3,13 @@
 //! A polynomial equals its address modulo 2^w, and its factors are signed. Whatever is no sum, product or affine
 //! recurrence is one unknown, which may itself change in some loops.
 
-use crate::analysis::evolution::Evolution;
+use crate::analysis::values::Values;
 use crate::expr::Op;
+use crate::limits::fixed::cache::MOST_ADDRESS_TERMS;
 use crate::logic::{Atom, Poly};
 use crate::num::Sign::Signed;
 use crate::num::{Int, Width};
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
-
-/// A product with more terms than this is not multiplied out.
-const MOST_TERMS: usize = 64;
 
 pub(super) fn polynomial(terms: &Terms, term: Term) -> Poly {
     let width = terms.width(term);
@@ -21,7 +19,7 @@ pub(super) fn polynomial(terms: &Terms, term: Term) -> Poly {
         (Head::Apply(Op::Add), _) => parts.fold(Poly::number(0), |sum, part| &sum + &part),
         (Head::Apply(Op::Mul), _) => {
             let times = |product: Poly, part: Poly| {
-                (product.terms.len() * part.terms.len() <= MOST_TERMS).then(|| product.times(&part))
+                (product.terms.len() * part.terms.len() <= MOST_ADDRESS_TERMS).then(|| product.times(&part))
             };
             { parts }.try_fold(Poly::number(1), times).unwrap_or_else(whole)
         }
@@ -67,10 +65,10 @@ pub(super) fn steps(terms: &Terms, poly: &Poly, nest: &[LoopKey]) -> Vec<Option<
 }
 
 /// The pointer that an address is an offset from, or else 0.
-pub(super) fn base(evolution: &Evolution<'_>, address: &Poly) -> Poly {
+pub(super) fn base(values: &Values<'_>, address: &Poly) -> Poly {
     let is_pointer = |atom: Atom| {
-        let value = atom.term().and_then(|term| evolution.value_of(term));
-        value.is_some_and(|value| evolution.function[value].ty.is_pointer())
+        let value = atom.term().and_then(|term| values.value_of(term));
+        value.is_some_and(|value| values.function[value].ty.is_pointer())
     };
     let mut summands = address.terms.iter().filter(|(atoms, factor)| atoms.len() == 1 && factor.is_one());
     summands.find(|term| is_pointer(term.0[0])).map_or(Poly::number(0), |term| Poly::atom(term.0[0]))

@@ -3,7 +3,7 @@
 use super::access::Access;
 use super::shape::{Evidence, Loops, Shape, is_zero};
 use super::{CacheNest, LoopCost, Movement, Reference, UNKNOWN_TRIPS, address};
-use crate::analysis::report::Reporter;
+use crate::analysis::evolution::ScalarEvolution;
 use crate::expr::Expr;
 use crate::logic::{Atom, Context, Poly};
 use crate::num::Int;
@@ -28,16 +28,16 @@ pub(super) struct Model<'a> {
 }
 
 impl Model<'_> {
-    pub(super) fn nest(&self, reporter: &mut Reporter<'_>, accesses: &[Access]) -> CacheNest {
-        let located = self.locate(reporter, accesses);
-        let (cfg, leaders) = (reporter.evolution.cfg, self.leaders(accesses, &located));
+    pub(super) fn nest(&self, evolution: &mut ScalarEvolution<'_>, accesses: &[Access]) -> CacheNest {
+        let located = self.locate(evolution, accesses);
+        let (cfg, leaders) = (evolution.values.cfg, self.leaders(accesses, &located));
         let header = |level: usize| cfg[cfg.loop_at(self.loops[level].0.index())].header;
         let (mut lines, mut groups) = (vec![Int::ZERO; self.loops.len()], FxHashMap::default());
         let mut references = Vec::new();
         for ((access, place), leader) in accesses.iter().zip(&located).zip(leaders) {
             let known = groups.len();
             let group = *groups.entry(leader).or_insert(known);
-            let mut expr = |poly: &Poly| expression(reporter, poly, access);
+            let mut expr = |poly: &Poly| expression(evolution, poly, access);
             let movement = |(level, step): (usize, &Option<Poly>)| Movement {
                 header: header(level),
                 stride: step.as_ref().map(&mut expr),
@@ -78,11 +78,11 @@ impl Model<'_> {
     }
 
     /// All references to one array get the same shape.
-    fn locate(&self, reporter: &Reporter<'_>, accesses: &[Access]) -> Vec<Located> {
+    fn locate(&self, evolution: &ScalarEvolution<'_>, accesses: &[Access]) -> Vec<Located> {
         let keys: Vec<_> = self.loops.iter().map(|each| each.0).collect();
         let place = |access: &Access| {
-            let base = address::base(&reporter.evolution, &access.address);
-            let steps = address::steps(&reporter.evolution.prover.terms, &access.address, &keys);
+            let base = address::base(&evolution.values, &access.address);
+            let steps = address::steps(&evolution.values.prover.terms, &access.address, &keys);
             Located { offset: &access.address - &base, base, steps, subscripts: None }
         };
         let mut located: Vec<Located> = accesses.iter().map(place).collect();
@@ -163,9 +163,9 @@ impl Model<'_> {
     }
 }
 
-fn expression(reporter: &mut Reporter<'_>, poly: &Poly, access: &Access) -> Expr {
-    let prover = &mut reporter.evolution.prover;
+fn expression(evolution: &mut ScalarEvolution<'_>, poly: &Poly, access: &Access) -> Expr {
+    let prover = &mut evolution.values.prover;
     let term = address::term(&mut prover.terms, poly, access.width);
     let term = prover.simplify(Context::default(), term);
-    reporter.part(term, &access.at())
+    evolution.part(term, &access.at())
 }

@@ -7,11 +7,11 @@ mod address;
 mod cost;
 mod shape;
 
-use super::evolution::Scope;
-use super::report::Reporter;
+use super::evolution::ScalarEvolution;
+use super::values::View;
 use crate::expr::{Assumption, Expr};
-use crate::ir::{Block, Cfg, Function, LoopId, Op, Value};
-use crate::limits::{Limits, Meter};
+use crate::ir::{Block, Function, LoopId, Op, Value};
+use crate::limits::Limits;
 use crate::num::Int;
 use crate::term::LoopKey;
 use std::num::NonZeroU64;
@@ -90,24 +90,20 @@ pub fn cache_cost(function: &Function, line_size: NonZeroU64, limits: &Limits) -
     if function.definitions().any(is_hidden) {
         return Vec::new();
     }
-    let cfg = Cfg::new(function);
-    let mut reporter = Reporter::new(function, &cfg, Meter::new(limits, false));
-    let nests: Vec<_> =
-        access::nests(&cfg).map(|nest| (access::accesses(&mut reporter, &nest), nest)).collect();
-    reporter.suppose_predicated_counts();
-    let line = Int::from(line_size.get());
-    let cost = |(mut accesses, nest): (Vec<access::Access>, Vec<LoopId>)| {
+    let (mut evolution, line) = (ScalarEvolution::with_limits(function, limits), Int::from(line_size.get()));
+    let cost = |nest: Vec<LoopId>| {
+        let mut accesses = access::accesses(&mut evolution, &nest);
         let keys: Vec<LoopKey> = nest.iter().map(|&id| id.into()).collect();
-        accesses.iter_mut().for_each(|access| access.assume_strides(&mut reporter, &keys));
-        let loops: Vec<_> = nest.iter().map(|&id| (id.into(), trips(&mut reporter, id))).collect();
-        cost::Model { loops: &loops, line: &line }.nest(&mut reporter, &accesses)
+        accesses.iter_mut().for_each(|access| access.assume_strides(&mut evolution, &keys));
+        let loops: Vec<_> = nest.iter().map(|&id| (id.into(), trips(&mut evolution, id))).collect();
+        cost::Model { loops: &loops, line: &line }.nest(&mut evolution, &accesses)
     };
-    nests.into_iter().map(cost).collect()
+    access::nests(function.cfg()).map(cost).collect()
 }
 
-fn trips(reporter: &mut Reporter<'_>, of: LoopId) -> Option<Int> {
-    let count = reporter.evolution.summary(Scope::WHOLE, of)?.exact?;
-    Some(reporter.evolution.prover.terms.value(count)? + 1)
+fn trips(evolution: &mut ScalarEvolution<'_>, of: LoopId) -> Option<Int> {
+    let count = evolution.values.summary(View::WHOLE, of)?.exact?;
+    Some(evolution.values.prover.terms.value(count)? + 1)
 }
 
 impl CacheNest {

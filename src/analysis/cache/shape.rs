@@ -3,12 +3,10 @@
 //! A shape is the bytes that each subscript's unit covers, each a multiple of the next. Whatever the shape, the
 //! subscripts times those sizes add up to the offset, so a poor guess changes only costs.
 
+use crate::limits::fixed::cache::MOST_DIVISION_STEPS;
 use crate::logic::{Atom, Poly};
 use crate::num::Int;
 use crate::term::LoopKey;
-
-/// A division that takes more steps than this leaves the rest as its remainder.
-const MOST_STEPS: usize = 256;
 
 /// What one reference tells of its array.
 pub(super) struct Evidence<'a> {
@@ -62,7 +60,7 @@ fn divide(dividend: &Poly, divisor: &Poly) -> (Poly, Poly) {
             .then(|| others.into_iter().fold(times, |product, atom| product.times(&Poly::atom(atom))))
     };
     let (mut quotient, mut rest) = (Poly::number(0), dividend.clone());
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MOST_DIVISION_STEPS {
         let part = rest.terms.iter().find_map(|(atoms, factor)| over(atoms, factor));
         let Some(part) = part.or_else(|| over(&[], &rest.constant)) else { break };
         (quotient, rest) = (&quotient + &part, &rest - &part.times(divisor));

@@ -1,16 +1,17 @@
 //! Tests on constants alone: polynomials of any degree, solved exactly through their wraps, and short loops, run.
 
-use super::solver::{Solved, Solver};
-use super::{Place, Slice};
-use crate::analysis::evolution::{Evolution, Parameters, Site};
+use super::check::{Accepted, Proposal};
+use super::solver::{Goal, Solver};
+use super::{Counter, Slice, TestId};
+use crate::analysis::facts::Test;
+use crate::analysis::summary::Count;
+use crate::analysis::values::{Parameters, Site};
 use crate::limits::Limit;
-use crate::logic::{Atom, Poly};
+use crate::limits::fixed::analysis::WIDEST_POLYNOMIAL;
+use crate::logic::{Atom, Cond, Poly};
 use crate::num::Sign::Signed;
 use crate::num::{Int, Polynomial, Width};
 use crate::term::{Term, Terms};
-
-/// The work on a polynomial grows with the cube of its width.
-const WIDEST_POLYNOMIAL: u32 = 256;
 
 /// A count at `width`, or wider if it needs that.
 fn count(terms: &mut Terms, number: Int, width: Width) -> Term {
@@ -38,7 +39,8 @@ impl Solver<'_> {
         )
     }
 
-    pub(super) fn constant_inequality(&mut self, gap: &Poly, width: Width) -> Option<Solved> {
+    pub(super) fn constant_inequality(&mut self, Goal { stay, width, .. }: Goal<'_>) -> Option<Accepted> {
+        let Cond::AtLeastZero(gap) = stay else { return None };
         let found = match gap.atoms().all(|atom| atom == Atom::Iteration(self.of))
             && width.bits() <= WIDEST_POLYNOMIAL
         {
@@ -52,11 +54,15 @@ impl Solver<'_> {
             }
             false => self.through_wraps(gap)?,
         };
-        let terms = &mut self.prover.terms;
-        Some(match found {
-            Some(number) => Solved::at(count(terms, number, width), Vec::new()),
-            None => Solved::never(terms),
-        })
+        match found {
+            Some(number) => self.accept_number(number, width),
+            None => self.never(),
+        }
+    }
+
+    fn accept_number(&mut self, number: Int, width: Width) -> Option<Accepted> {
+        let count = count(&mut self.prover.terms, number, width);
+        self.accept(Proposal::new(self.entry), Count::At(count))
     }
 
     /// Goes from each iteration that stays straight to the next at which the unwrapped value leaves the same stretch.
@@ -90,22 +96,24 @@ impl Solver<'_> {
     }
 }
 
-impl Evolution<'_> {
+impl Counter<'_, '_> {
     /// Follows the iterations one by one, for as long as the test comes out the same for all inputs.
-    pub(super) fn unroll(&mut self, place: Place, slice: &Slice) -> Option<Solved> {
-        let mut scope = self.open(place.parent, place.of, Parameters::First);
-        let most = self.prover.meter.get(Limit::UnrolledIterations);
-        let width = slice.parameters.iter().filter_map(|&parameter| self.function.width(parameter)).max()?;
+    pub(super) fn unroll(&mut self, id: TestId, slice: &Slice) -> Option<Accepted> {
+        let (mut view, most) =
+            (self.open(Parameters::First), self.values.prover.meter.get(Limit::UnrolledIterations));
+        let width =
+            slice.parameters.iter().filter_map(|&parameter| self.values.function.width(parameter)).max()?;
         for number in 0..=most {
-            slice.parameters.iter().for_each(|&parameter| _ = self.term(scope, parameter));
-            let tests = self.edge_test(scope, place.edge, Site::at(place.edge.from))?.negated().conjuncts();
-            if !tests.get(place.index)?.cond().by_ranges(&self.prover.terms)? {
-                self.prover.meter.note(Limit::UnrolledIterations, number);
-                return Some(Solved::at(count(&mut self.prover.terms, number.into(), width), Vec::new()));
+            slice.parameters.iter().for_each(|&parameter| _ = self.values.term(view, parameter));
+            let tests =
+                Test::of_edge(self.values, view, id.edge, Site::at(id.edge.from))?.negated().conjuncts();
+            if !tests.get(id.index)?.cond().by_ranges(&self.values.prover.terms)? {
+                self.values.prover.meter.note(Limit::UnrolledIterations, number);
+                return self.solver(self.entry, id.termination).accept_number(number.into(), width);
             }
-            scope = self.open(place.parent, place.of, Parameters::After(scope));
+            view = self.open(Parameters::After(view));
         }
-        self.prover.meter.note(Limit::UnrolledIterations, most.saturating_add(1));
+        self.values.prover.meter.note(Limit::UnrolledIterations, most.saturating_add(1));
         None
     }
 }

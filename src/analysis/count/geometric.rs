@@ -2,15 +2,15 @@
 //!
 //! The ratio is guessed from the instructions. The prover confirms it, and matches the test with a standard one.
 
-use super::solver::{Solved, Solver};
+use super::check::{Accepted, Proposal};
+use super::solver::Solver;
+use crate::analysis::summary::Count;
 use crate::expr::Op as TermOp;
+use crate::limits::fixed::analysis::MOST_DIGITS;
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Width};
 use crate::term::{Term, Terms};
-
-/// A count in a base that is no power of two is a sum with one comparison for each digit.
-const MOST_DIGITS: usize = 41;
 
 pub(super) enum Motion {
     Divided(Int),
@@ -18,8 +18,8 @@ pub(super) enum Motion {
     Cleared,
 }
 
-/// A value that changes geometrically, in a scope where it is a variable.
-pub(super) struct Counter {
+/// A value that changes geometrically, in a view where it is a variable.
+pub(super) struct Geometric {
     pub motion: Motion,
     pub variable: Term,
     pub start: Term,
@@ -32,7 +32,7 @@ pub(super) struct Counter {
 }
 
 impl Solver<'_> {
-    pub(super) fn geometric(&mut self, counter: &Counter) -> Option<Solved> {
+    pub(super) fn geometric(&mut self, counter: &Geometric) -> Option<Accepted> {
         match &counter.motion {
             Motion::Divided(ratio) => self.divided(counter, ratio),
             Motion::Multiplied(ratio) => self.multiplied(counter, ratio),
@@ -50,15 +50,15 @@ impl Solver<'_> {
     }
 
     /// `count`, for a loop that never ends if `start` is zero.
-    fn unless_zero(&mut self, start: Term, count: Term) -> Solved {
-        let (mut entry, mut assumed) = (self.entry, Vec::new());
-        if !self.ending.is_finite {
-            self.require(&mut entry, Cond::positive(&self.read(start)), &mut assumed);
+    fn unless_zero(&mut self, start: Term, count: Term) -> Option<Accepted> {
+        let mut proposal = Proposal::new(self.entry);
+        if !self.termination.is_finite {
+            self.require(&mut proposal, Cond::positive(&self.read(start)));
         }
-        Solved::at(count, assumed)
+        self.accept(proposal, Count::At(count))
     }
 
-    fn divided(&mut self, counter: &Counter, ratio: &Int) -> Option<Solved> {
+    fn divided(&mut self, counter: &Geometric, ratio: &Int) -> Option<Accepted> {
         let width = self.prover.terms.width(counter.variable);
         let natural = |term| Cond::AtLeastZero(Poly::read(&self.prover.terms, Signed, term));
         let [starts_natural, is_natural, stays_natural] =
@@ -92,7 +92,7 @@ impl Solver<'_> {
                     self.prover.are_equivalent(context, &counter.stay, &Cond::Zero(self.read(low)))
                 })?;
                 let zeros = self.prover.terms.apply(TermOp::Cttz, width, &[start]);
-                Some(self.unless_zero(start, zeros))
+                self.unless_zero(start, zeros)
             })
         })
     }
@@ -101,14 +101,14 @@ impl Solver<'_> {
     fn down_to(
         &mut self,
         context: Context,
-        counter: &Counter,
+        counter: &Geometric,
         [start, now]: [Term; 2],
         ratio: &Int,
-    ) -> Option<Solved> {
+    ) -> Option<Accepted> {
         let (terms, now) = (&self.prover.terms, self.read(now));
         let stated = match &counter.stay {
             Cond::AtLeastZero(gap) => {
-                let gap = self.prover.without_quotient(gap, |term| !terms.is_invariant(term, self.of));
+                let gap = self.prover.without_quotient(gap, self.of);
                 let changing = gap.atoms().find(|atom| !atom.is_invariant(terms, self.of));
                 changing
                     .and_then(|atom| gap.split(atom))
@@ -121,20 +121,17 @@ impl Solver<'_> {
         let lowest =
             self.prover.upper_bound(staying, &-&now, Int::from(-1)).map(|bound| Poly::number(-bound));
         lowest.into_iter().chain(stated).find_map(|least| {
-            let (mut entry, mut assumed) = (self.entry, Vec::new());
-            if self.prover.excludes(entry, &Cond::positive(&least)) {
-                return None;
-            }
-            self.require(&mut entry, Cond::positive(&least), &mut assumed);
-            let context = self.prover.facts.add_all(context, &assumed);
+            let (mut proposal, width) = (Proposal::new(self.entry), self.prover.terms.width(start));
+            self.require(&mut proposal, Cond::positive(&least));
+            let context = self.prover.facts.add(context, Cond::positive(&least));
             let is_same = self.prover.are_equivalent(context, &counter.stay, &Cond::at_most(&least, &now));
-            let width = self.prover.terms.width(start);
-            let count = is_same.then(|| self.digits(entry, &self.read(start), &least, ratio, width))??;
-            Some(Solved::at(count, assumed))
+            let count =
+                is_same.then(|| self.digits(proposal.context, &self.read(start), &least, ratio, width))??;
+            self.accept(proposal, Count::At(count))
         })
     }
 
-    fn multiplied(&mut self, counter: &Counter, ratio: &Int) -> Option<Solved> {
+    fn multiplied(&mut self, counter: &Geometric, ratio: &Int) -> Option<Accepted> {
         let terms = &mut self.prover.terms;
         let (width, expected) = (terms.width(counter.variable), terms.scale(ratio.clone(), counter.variable));
         let pairs =
@@ -152,21 +149,22 @@ impl Solver<'_> {
                 ) {
                     let terms = &mut self.prover.terms;
                     let zeros = terms.apply(TermOp::Cttz, width, &[start]);
-                    return Some(Solved::at(digits_above(terms, zeros, shift), Vec::new()));
+                    let count = digits_above(terms, zeros, shift);
+                    return self.accept(Proposal::new(self.entry), Count::At(count));
                 }
                 (shift == 1 && self.prover.are_equivalent(counter.context, &counter.stay, &natural)).then(
                     || {
                         let zeros = self.prover.terms.apply(TermOp::Ctlz, width, &[start]);
                         self.unless_zero(start, zeros)
                     },
-                )
+                )?
             })
         });
-        Solved::better(shifted_out, || pairs.into_iter().find_map(|pair| self.up_to(counter, pair, ratio)))
+        Accepted::better(shifted_out, || pairs.into_iter().find_map(|pair| self.up_to(counter, pair, ratio)))
     }
 
     /// For a test `scale * probe <= room`, where the probe is the counter or its next value.
-    fn up_to(&mut self, counter: &Counter, (probe, start): (Term, Term), ratio: &Int) -> Option<Solved> {
+    fn up_to(&mut self, counter: &Geometric, (probe, start): (Term, Term), ratio: &Int) -> Option<Accepted> {
         let (terms, Cond::AtLeastZero(gap)) = (&self.prover.terms, &counter.stay) else { return None };
         let atom @ Atom::Read(sign, _) = gap.atoms().find(|atom| atom.term() == Some(probe))? else {
             return None;
@@ -175,13 +173,16 @@ impl Solver<'_> {
         let scale =
             -slope.as_number().filter(|slope| slope.is_negative() && room.is_invariant(terms, self.of))?;
         let (start, greatest) = (Poly::read(terms, sign, start), width.greatest(sign));
-        let (mut entry, mut assumed) = (self.entry, Vec::new());
-        self.require(&mut entry, Cond::positive(&start), &mut assumed);
-        let latch =
-            self.prover.facts.add_all(self.latch, assumed.iter().chain([&Cond::positive(&Poly::atom(atom))]));
+        let mut proposal = Proposal::new(self.entry);
+        self.require(&mut proposal, Cond::positive(&start));
+        let latch = self
+            .prover
+            .facts
+            .add_all(self.latch, &[Cond::positive(&start), Cond::positive(&Poly::atom(atom))]);
         // A power of two that wraps becomes zero, which stays for ever.
         let is_power = |number: &Int| number.exact_log2().is_some();
-        let gets_stuck = self.ending.is_finite && is_power(ratio) && start.as_number().is_some_and(is_power);
+        let gets_stuck =
+            self.termination.is_finite && is_power(ratio) && start.as_number().is_some_and(is_power);
         let is_safe = gets_stuck
             || probe == counter.variable && counter.cannot_wrap[sign as usize]
             || self.prover.proves(
@@ -195,15 +196,13 @@ impl Solver<'_> {
                 last = std::iter::successors(Some(start.clone()), |value| Some(value * ratio))
                     .find(|value| *value >= last)?;
             }
-            self.require(&mut entry, Cond::below(&room, &Poly::number(last * &scale)), &mut assumed);
+            self.require(&mut proposal, Cond::below(&room, &Poly::number(last * &scale)));
         }
-        if !assumed.is_empty() && self.prover.excludes(entry, &Cond::All(assumed.clone())) {
-            return None;
-        }
-        Some(Solved::at(self.digits(entry, &room, &start.scaled(&scale), ratio, width)?, assumed))
+        let count = self.digits(proposal.context, &room, &start.scaled(&scale), ratio, width)?;
+        self.accept(proposal, Count::At(count))
     }
 
-    fn cleared(&mut self, counter: &Counter) -> Option<Solved> {
+    fn cleared(&mut self, counter: &Geometric) -> Option<Accepted> {
         let width = self.prover.terms.width(counter.start);
         let ones = self.prover.terms.apply(TermOp::Ctpop, width, &[counter.start]);
         let (_, ahead) = [(counter.variable, 0), (counter.next, 1)].into_iter().find(|&(probe, _)| {
@@ -213,7 +212,8 @@ impl Solver<'_> {
             true => self.prover.facts.add(self.entry, Cond::positive(&self.read(ones))),
             false => self.entry,
         };
-        Some(Solved::at(self.prover.clamped(entry, &self.read(ones).offset(-ahead), width)?, Vec::new()))
+        let count = self.prover.clamped(entry, &self.read(ones).offset(-ahead), width)?;
+        self.accept(Proposal::new(self.entry), Count::At(count))
     }
 
     /// How many natural numbers `k` have `low * base^k <= high`, for a positive `low`.

@@ -1,225 +1,223 @@
 //! Backedge-taken counts.
 //!
-//! Each test that every iteration passes is solved on its own. `c` is its count if, whenever the test runs, the
-//! iteration number is at most `c`, and the test ends the loop just if they are equal. The loop's count is the least.
+//! Each test that every iteration passes is solved on its own, and the loop's count is the least. The methods in
+//! `methods.rs` propose a test's count, and `check.rs` alone accepts it.
 
+mod check;
 mod constant;
 mod equation;
-mod forms;
 mod geometric;
-mod induction;
 mod inequality;
 mod maximum;
+mod methods;
 mod motion;
+mod no_wrap;
 mod piecewise;
 mod reindex;
-mod slice;
 mod solver;
 
-pub(super) use slice::Slice;
-pub(super) use solver::{Count, Solved};
-
-use super::evolution::{Evolution, Parameters, Scope, Site, Test};
-use crate::ir::{EdgeId, Effects, LoopId, Terminator};
+use super::facts::{Test, proves_by_edges};
+use super::summary::{Count, Exit, Summary};
+use super::values::{Parameters, Place, Site, Values, View};
+use crate::ir::{EdgeId, LoopId, Terminator, Value};
 use crate::limits::Limit;
+use crate::limits::fixed::analysis::{LARGEST_SLICE, MOST_EXIT_LEVELS};
 use crate::logic::{Cond, Context, Poly};
-use crate::num::Int;
 use crate::num::Sign::Unsigned;
 use crate::term::Term;
-use solver::{Ending, Solver};
+use check::Accepted;
+use solver::{Solver, Termination};
 
-/// What is known of one loop as a whole.
-#[derive(Debug, Default)]
-pub(crate) struct Summary {
-    pub exits: Vec<Exit>,
-    pub exact: Option<Term>,
-    /// The count under assumptions, if there is no exact one.
-    pub predicated: Option<(Term, Vec<Cond>)>,
-    pub symbolic_max: Option<Term>,
-    pub constant_max: Option<Int>,
-    /// What holds at the start of every iteration.
-    pub lemmas: Vec<Cond>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Exit {
-    pub edge: EdgeId,
-    /// Every iteration that takes a backedge has passed its test.
-    pub is_regular: bool,
-    /// No defined run takes it.
-    pub is_dead: bool,
-    pub count: Option<Solved>,
-}
-
-impl Exit {
-    pub(crate) fn exact(&self) -> Option<Term> {
-        self.count.as_ref()?.exact()
-    }
+/// Counts one loop inside the view `parent`.
+struct Counter<'a, 'f> {
+    values: &'a mut Values<'f>,
+    parent: View,
+    of: LoopId,
+    entry: Context,
 }
 
 /// One of the conditions that must all hold for an exit not to be taken.
-struct Part {
-    place: Place,
+struct ExitTest {
+    id: TestId,
+    /// The facts where it runs.
     context: Context,
     stay: Test,
-    solved: Option<Solved>,
+    count: Option<Accepted>,
 }
 
-/// Where to find a [`Part`] in any scope.
+/// Finds an [`ExitTest`] in any view.
 #[derive(Clone, Copy)]
-struct Place {
-    parent: Scope,
-    of: LoopId,
+struct TestId {
     edge: EdgeId,
     index: usize,
-    ending: Ending,
+    termination: Termination,
 }
 
-impl Evolution<'_> {
-    pub(super) fn summarise(&mut self, parent: Scope, of: LoopId) -> Summary {
-        let (cfg, scope) = (self.cfg, self.open(parent, of, Parameters::Evolved));
-        let (entry, last) = (self.entry_context(parent, of), self.last_common_block(of));
+/// The values inside the loop that a test depends on, if their next state depends on them and on invariants alone.
+#[derive(Default)]
+struct Slice {
+    /// Of the loop's header.
+    parameters: Vec<Value>,
+    instructions: Vec<Value>,
+}
+
+/// Works out what [`Values::summary`] keeps.
+pub(crate) fn summarise(values: &mut Values<'_>, parent: View, of: LoopId) -> Summary {
+    let (entry, checkpoint) = (values.facts(parent, Place::Entry(of)), values.prover.checkpoint());
+    let summary = Counter { values, parent, of, entry }.summary();
+    if parent == View::WHOLE {
+        let prover = &mut values.prover;
+        summary.constant_max.iter().for_each(|max| prover.terms.nest.bound(of.into(), max.clone()));
+        let symbolic = summary.symbolic_max.map(|max| Poly::read(&prover.terms, Unsigned, max));
+        if let Some(count) = symbolic.or_else(|| summary.constant_max.clone().map(Poly::number)) {
+            prover.set_count(of.into(), count);
+        }
+        prover.redraw_since(checkpoint);
+    }
+    summary
+}
+
+impl Counter<'_, '_> {
+    fn summary(&mut self) -> Summary {
+        let (cfg, of, view) = (self.values.cfg, self.of, self.open(Parameters::Recurrences));
+        let last = cfg.latch_dominator(of);
         let exit = |edge: EdgeId| {
-            let is_regular = cfg.loop_of(edge.from) == Some(of) && cfg.dominates(edge.from, last);
-            Exit { edge, is_regular, is_dead: self.leads_nowhere(edge), count: None }
+            let dominates_latch = cfg.loop_of(edge.from) == Some(of) && cfg.dominates(edge.from, last);
+            let is_far =
+                cfg.loop_of(edge.from).is_some_and(|own| cfg[own].depth > cfg[of].depth + MOST_EXIT_LEVELS);
+            Exit { edge, dominates_latch, is_far, is_dead: !is_far && self.leads_nowhere(edge), count: None }
         };
-        let mut summary =
-            Summary { exits: cfg.exits(of).into_iter().map(exit).collect(), ..Summary::default() };
-        let is_sole = summary.exits.iter().filter(|exit| !exit.is_dead).count() == 1;
-        let latch = self.latch_context(scope, of);
+        let mut summary = Summary {
+            exits: cfg.exits_within(of, MOST_EXIT_LEVELS).into_iter().map(exit).collect(),
+            ..Summary::default()
+        };
+        let (is_sole, latch) = (summary.live_exits().count() == 1, self.values.facts(view, Place::Latch(of)));
 
-        let mut parts: Vec<Vec<Part>> = Vec::new();
+        let mut tests: Vec<Vec<ExitTest>> = Vec::new();
         for exit in &summary.exits {
-            let tests = self.stay_tests(scope, of, exit.edge);
-            let ending = if is_sole && !exit.is_dead && tests.len() == 1 {
-                self.ending(of)
-            } else {
-                Ending::default()
-            };
-            let each = tests.into_iter().enumerate().map(|(index, (context, stay))| {
-                let place = Place { parent, of, edge: exit.edge, index, ending };
-                let mut part = Part { place, context, stay, solved: None };
-                if exit.is_regular {
-                    let mut solver = Solver::new(&mut self.prover, of.into(), entry, latch, ending);
-                    part.solved = solver.solve(context, &part.stay);
-                    summary.lemmas.append(&mut solver.lemmas);
-                    part.solved =
-                        Solved::better(part.solved.take(), || self.solve_by_instructions(place, &part.stay));
-                }
-                part
+            let stays = self.stay_tests(view, exit.edge);
+            let is_only = is_sole && !exit.is_dead && stays.len() == 1;
+            let termination = if is_only { self.termination() } else { Termination::default() };
+            let each = stays.into_iter().enumerate().map(|(index, (context, stay))| {
+                let id = TestId { edge: exit.edge, index, termination };
+                let count = exit.dominates_latch.then(|| {
+                    let mut solver = self.solver(latch, termination);
+                    let count = solver.solve(context, &stay);
+                    summary.invariants.append(&mut solver.invariants);
+                    Accepted::better(count, || self.by_instructions(id, &stay))
+                });
+                ExitTest { id, context, stay, count: count.flatten() }
             });
-            parts.push(each.collect());
+            tests.push(each.collect());
         }
 
-        let exact =
-            parts.iter().flatten().filter_map(|part| part.solved.as_ref().filter(|solved| solved.is_exact()));
-        let known: Vec<Count> = exact.map(|solved| solved.count).collect();
-        summary.symbolic_max =
-            self.least(entry, &known).or_else(|| known.iter().find_map(|count| count.term()));
-        let (iteration, bound) = (
-            Poly::iteration(of.into()),
-            summary.symbolic_max.map(|max| Poly::read(&self.prover.terms, Unsigned, max)),
-        );
-        let at_header: Vec<Cond> = summary
-            .lemmas
-            .iter()
-            .cloned()
-            .chain(bound.iter().map(|bound| Cond::at_most(&iteration, bound)))
-            .collect();
-        let latch = self
-            .prover
-            .facts
-            .add_all(latch, summary.lemmas.iter().chain(&bound.map(|bound| Cond::below(&iteration, &bound))));
-        if summary.symbolic_max.is_some() || parts.iter().flatten().any(|part| part.solved.is_some()) {
-            self.reconsider(&mut parts, &summary.exits, [entry, latch], &at_header);
+        let counts = tests.iter().flatten().filter_map(|test| test.count.clone());
+        let exact: Vec<Accepted> = counts.filter(Accepted::is_exact).collect();
+        let first = exact.iter().find_map(Accepted::exact);
+        summary.symbolic_max = self.least(exact).and_then(|least| least.exact()).or(first);
+        let (iteration, prover) = (Poly::iteration(of.into()), &mut self.values.prover);
+        let bound = summary.symbolic_max.map(|max| Poly::read(&prover.terms, Unsigned, max));
+        let mut at_header = summary.invariants.clone();
+        at_header.extend(bound.iter().map(|bound| Cond::at_most(&iteration, bound)));
+        let before_last = bound.map(|bound| Cond::below(&iteration, &bound));
+        let latch = prover.facts.add_all(latch, summary.invariants.iter().chain(&before_last));
+        if tests.iter().flatten().count() > 1 && tests.iter().flatten().any(|test| test.count.is_some()) {
+            let live = tests.iter_mut().zip(&summary.exits).filter(|(_, exit)| !exit.is_dead);
+            self.reconsider(live.flat_map(|(tests, _)| tests), latch, &at_header);
         }
-        let ahead = parts.iter().flatten().next().map_or(Vec::new(), |part| self.next_iteration(part));
-        self.combine(parent, entry, &mut summary, parts);
-        if parent == Scope::WHOLE {
-            let latch = self.prover.facts.add_all(latch, &ahead);
-            summary.constant_max = self.constant_max(scope, of, latch, &summary);
-            self.publish(of, &summary);
+        self.combine(&mut summary, &tests);
+        if self.parent == View::WHOLE {
+            let first = tests.iter().flatten().next();
+            summary.constant_max = self.constant_max(view, latch, summary.symbolic_max, first);
         }
         summary
     }
 
+    fn open(&mut self, parameters: Parameters) -> View {
+        self.values.open(self.parent, self.of, parameters)
+    }
+
+    fn solver(&mut self, latch: Context, termination: Termination) -> Solver<'_> {
+        let (prover, of, entry) = (&mut self.values.prover, self.of.into(), self.entry);
+        Solver { prover, of, entry, latch, termination, invariants: Vec::new(), depth: 0 }
+    }
+
     /// The conditions under which an exit is not taken, each with the facts where it is tested.
-    fn stay_tests(&mut self, scope: Scope, of: LoopId, edge: EdgeId) -> Vec<(Context, Test)> {
-        let is_own = self.cfg.loop_of(edge.from) == Some(of);
-        let Some(leave) = is_own.then(|| self.edge_test(scope, edge, Site::at(edge.from))).flatten() else {
-            return Vec::new();
-        };
+    fn stay_tests(&mut self, view: View, edge: EdgeId) -> Vec<(Context, Test)> {
+        let is_own = self.values.cfg.loop_of(edge.from) == Some(self.of);
+        let leave = is_own.then(|| Test::of_edge(self.values, view, edge, Site::at(edge.from))).flatten();
         let mut tests: Vec<(Context, Test)> = Vec::new();
-        for stay in leave.negated().conjuncts() {
+        for stay in leave.into_iter().flat_map(|leave| leave.negated().conjuncts()) {
             let context = match tests.last() {
-                Some((context, earlier)) => self.prover.facts.add(*context, earlier.when(true)),
-                None => self.context_after(scope, edge.from),
+                Some((context, earlier)) => self.values.prover.facts.add(*context, earlier.when(true)),
+                None => self.values.facts(view, Place::End(edge.from)),
             };
             tests.push((context, stay));
         }
         tests
     }
 
-    fn stay_test(&mut self, scope: Scope, place: Place) -> Option<(Context, Test)> {
-        self.stay_tests(scope, place.of, place.edge).into_iter().nth(place.index)
+    fn stay_test(&mut self, view: View, id: TestId) -> Option<(Context, Test)> {
+        self.stay_tests(view, id.edge).into_iter().nth(id.index)
     }
 
-    /// The methods that look at the instructions, for a test that depends on the header's parameters alone.
-    fn solve_by_instructions(&mut self, place: Place, stay: &Test) -> Option<Solved> {
-        let slice = self.closed_slice(place.of, stay.sources())?;
-        let found = Solved::better(self.unroll(place, &slice), || self.geometric(place, &slice, stay));
-        found.or_else(|| self.reindex(place, &slice, stay))
+    fn by_instructions(&mut self, id: TestId, stay: &Test) -> Option<Accepted> {
+        let (function, cfg) = (self.values.function, self.values.cfg);
+        let (mut slice, mut is_closed) = (Slice::default(), true);
+        function.trace(stay.sources(), |value, block| {
+            if !cfg.contains(self.of, block) {
+                return false;
+            }
+            let is_state = function.is_parameter_of(value, cfg[self.of].header);
+            if is_state { &mut slice.parameters } else { &mut slice.instructions }.push(value);
+            is_closed &= !function.is_input(value)
+                && slice.parameters.len() + slice.instructions.len() <= LARGEST_SLICE;
+            is_closed
+        });
+        (is_closed && !slice.parameters.is_empty())
+            .then(|| methods::best(methods::BY_INSTRUCTIONS, |method| method(self, id, &slice, stay)))?
     }
 
     /// What the other tests show may prove that a test never fails, or discharge its assumptions.
-    fn reconsider(
+    fn reconsider<'t>(
         &mut self,
-        parts: &mut [Vec<Part>],
-        exits: &[Exit],
-        [entry, latch]: [Context; 2],
+        tests: impl Iterator<Item = &'t mut ExitTest>,
+        latch: Context,
         at_header: &[Cond],
     ) {
-        if parts.iter().map(Vec::len).sum::<usize>() < 2 {
-            return;
-        }
-        let live = parts.iter_mut().zip(exits).filter(|(_, exit)| !exit.is_dead).flat_map(|(parts, _)| parts);
-        for part in live.filter(|part| !part.solved.as_ref().is_some_and(Solved::is_exact)) {
-            let context = self.prover.facts.add_all(part.context, at_header);
-            if self.prover.excludes(context, &part.stay.when(false)) {
-                part.solved = Some(Solved::never(&mut self.prover.terms));
-            } else if part.solved.is_none() {
+        for test in tests.filter(|test| !test.count.as_ref().is_some_and(Accepted::is_exact)) {
+            let mut solver = self.solver(latch, test.id.termination);
+            let context = solver.prover.facts.add_all(test.context, at_header);
+            if solver.prover.excludes(context, &test.stay.when(false)) {
+                test.count = solver.never();
+            } else if test.count.is_none() {
                 return;
             } else if !at_header.is_empty() {
-                let mut solver =
-                    Solver::new(&mut self.prover, part.place.of.into(), entry, latch, part.place.ending);
-                part.solved = Solved::better(part.solved.take(), || solver.solve(context, &part.stay));
+                test.count = Accepted::better(test.count.take(), || solver.solve(context, &test.stay));
             }
         }
     }
 
-    fn combine(&mut self, parent: Scope, entry: Context, summary: &mut Summary, parts: Vec<Vec<Part>>) {
-        for (exit, parts) in summary.exits.iter_mut().zip(parts) {
-            let solved: Option<Vec<Solved>> = parts.into_iter().map(|part| part.solved).collect();
-            exit.count = solved.and_then(|solved| Solved::sequence(&mut self.prover, entry, solved));
-            exit.is_dead |= exit.count.as_ref().is_some_and(|solved| solved.is_never(&self.prover.terms));
+    /// Finds each exit's count from those of its tests, and the loop's from those of its exits.
+    fn combine(&mut self, summary: &mut Summary, tests: &[Vec<ExitTest>]) {
+        let mut live = Vec::new();
+        for (exit, tests) in summary.exits.iter_mut().zip(tests) {
+            let counts: Option<Vec<Accepted>> = tests.iter().map(|test| test.count.clone()).collect();
+            let count =
+                counts.and_then(|counts| Accepted::sequence(&mut self.values.prover, self.entry, counts));
+            exit.is_dead |= count.as_ref().is_some_and(|count| count.is_never(&self.values.prover.terms));
+            exit.count = count.clone().map(Accepted::into_parts);
+            live.extend((!exit.is_dead).then_some(count));
         }
-        let live: Option<Vec<Solved>> =
-            summary.exits.iter().filter(|exit| !exit.is_dead).map(|exit| exit.count.clone()).collect();
-        let Some(live) = live else { return };
         if live.is_empty() {
             // No defined run leaves the loop, so any bound is its count.
             summary.exact = summary.symbolic_max;
         }
-        let Some(Solved { count: Count::At(count), mut assumptions }) =
-            Solved::sequence(&mut self.prover, entry, live)
-        else {
-            return;
-        };
-        if !self.is_printable(count) {
-            return;
-        }
-        assumptions.retain(|cond| parent != Scope::WHOLE || !self.proves_by_edges(entry, cond));
-        match self.presentable(entry, assumptions) {
+        let least = live.into_iter().collect::<Option<_>>().and_then(|live| self.least(live));
+        let Some((Count::At(count), mut assumptions)) = least.map(Accepted::into_parts) else { return };
+        assumptions
+            .retain(|cond| self.parent != View::WHOLE || !proves_by_edges(self.values, self.entry, cond));
+        match self.values.prover.checkable(self.entry, assumptions) {
             Some(none) if none.is_empty() => {
                 (summary.exact, summary.symbolic_max) = (Some(count), Some(count))
             }
@@ -227,73 +225,32 @@ impl Evolution<'_> {
         }
     }
 
-    /// The least set of conditions that says the same on entry and is safe to evaluate there, unless they cannot hold.
-    pub(super) fn presentable(&mut self, entry: Context, conds: Vec<Cond>) -> Option<Vec<Cond>> {
-        let conds = self.prover.minimise(entry, conds);
-        if !conds.is_empty() && self.prover.excludes(entry, &Cond::All(conds.clone())) {
-            return None;
-        }
-        let shield = |cond: Cond| {
-            cond.map(&mut |poly| self.prover.map_terms(poly, |prover, term| prover.shielded(entry, term)))
+    /// The count of tests that run one after another, unless that is too large to give out.
+    fn least(&mut self, counts: Vec<Accepted>) -> Option<Accepted> {
+        let prover = &mut self.values.prover;
+        let least = Accepted::sequence(prover, self.entry, counts)?;
+        let is_small = |count: Term| {
+            prover.meter.allows(Limit::TermSize, prover.terms.size(count))
+                && prover.meter.allows(Limit::TermDepth, prover.terms.depth(count))
         };
-        Some(conds.into_iter().map(shield).collect())
-    }
-
-    fn least(&mut self, entry: Context, counts: &[Count]) -> Option<Term> {
-        let solved = counts.iter().map(|&count| Solved { count, assumptions: Vec::new() }).collect();
-        Solved::sequence(&mut self.prover, entry, solved)?.exact().filter(|&least| self.is_printable(least))
-    }
-
-    fn is_printable(&self, count: Term) -> bool {
-        let (terms, meter) = (&self.prover.terms, &self.prover.meter);
-        meter.allows(Limit::TermSize, terms.size(count)) && meter.allows(Limit::TermDepth, terms.depth(count))
-    }
-
-    /// Tells the provers the loop's maxima.
-    fn publish(&mut self, of: LoopId, summary: &Summary) {
-        let mut inner = of;
-        while let Some(outer) = self.cfg[inner].parent.filter(|&outer| self.around_published.insert(outer)) {
-            inner = outer;
-        }
-        if let Some(max) = &summary.constant_max {
-            self.prover.terms.nest.bound(of.into(), max.clone());
-        }
-        let symbolic = summary.symbolic_max.map(|max| Poly::read(&self.prover.terms, Unsigned, max));
-        if let Some(count) = symbolic.or_else(|| summary.constant_max.clone().map(Poly::number)) {
-            self.prover.facts.set_count(of.into(), count);
-        }
+        least.count().term().is_some_and(is_small).then_some(least)
     }
 
     /// Whether taking the edge is certain to be undefined behaviour.
     fn leads_nowhere(&self, edge: EdgeId) -> bool {
-        let target = &self.function[self.function.edge(edge).target];
+        let function = self.values.function;
+        let target = &function[function.edge(edge).target];
         matches!(target.terminator, Terminator::Unreachable)
-            && !target.instructions.iter().any(|&value| self.function[value].op.effects().may_stop())
+            && !target.instructions.iter().any(|&value| function[value].op.effects().may_stop())
     }
 
     /// What follows from a test's being the loop's only way out.
-    fn ending(&self, of: LoopId) -> Ending {
-        let (function, cfg) = (self.function, self.cfg);
-        let effects = self.effects.get_or_init(|| {
-            let mut all = vec![Effects::default(); cfg.loops().len()];
-            for id in cfg.loops().rev() {
-                let own = cfg.own_blocks(id).iter().flat_map(|&block| &function[block].instructions);
-                let each = own
-                    .map(|&value| function[value].op.effects())
-                    .chain(cfg[id].children.iter().map(|child| all[child.index()]));
-                all[id.index()] = each.fold(Effects::default(), |a, b| Effects {
-                    may_not_return: a.may_not_return || b.may_not_return,
-                    may_unwind: a.may_unwind || b.may_unwind,
-                    progress: a.progress || b.progress,
-                    writes: a.writes || b.writes,
-                });
-            }
-            all
-        })[of.index()];
-        let must_end = function.will_return || cfg[of].must_progress && !effects.progress;
-        Ending {
-            is_finite: must_end && !effects.may_stop(),
-            is_uninterrupted: !effects.may_stop() && cfg[of].children.is_empty() && !cfg[of].has_irreducible,
+    fn termination(&self) -> Termination {
+        let data = &self.values.cfg[self.of];
+        let must_end = self.values.function.will_return || data.must_progress && !data.effects.progress;
+        Termination {
+            is_finite: must_end && !data.effects.may_stop(),
+            is_uninterrupted: !data.effects.may_stop() && data.children.is_empty() && !data.has_irreducible,
         }
     }
 }

@@ -1,58 +1,62 @@
 //! Finds a geometric counter among a test's instructions: a parameter of the header, or a shift by a growing amount.
 
-use super::geometric::{Counter, Motion};
-use super::solver::{Solved, Solver};
-use super::{Place, Slice};
-use crate::analysis::evolution::{Evolution, Parameters, Scope, Site, Test};
+use super::check::Accepted;
+use super::geometric::{Geometric, Motion};
+use super::{Counter, Slice, TestId};
+use crate::analysis::facts::Test;
+use crate::analysis::values::{Parameters, Place, Site, View};
 use crate::ir::{BinaryOp, Flags, Op, Value};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Sign};
 
-impl Evolution<'_> {
-    pub(super) fn geometric(&mut self, place: Place, slice: &Slice, stay: &Test) -> Option<Solved> {
-        let (scope, counter) = self.carried(place, slice).or_else(|| self.shifted(place, stay))?;
-        let (entry, latch) =
-            (self.entry_context(place.parent, place.of), self.latch_context(scope, place.of));
-        let solved =
-            Solver::new(&mut self.prover, place.of.into(), entry, latch, place.ending).geometric(&counter)?;
-        let context = self.prover.facts.add_all(entry, &solved.assumptions);
-        let count = self.prover.simplify(context, solved.count.term()?);
-        let count = self.prover.shielded(entry, count);
-        self.prover.terms.is_invariant(count, place.of.into()).then(|| Solved::at(count, solved.assumptions))
+impl Counter<'_, '_> {
+    fn solve_geometric(&mut self, view: View, id: TestId, counter: Geometric) -> Option<Accepted> {
+        let latch = self.values.facts(view, Place::Latch(self.of));
+        self.solver(latch, id.termination).geometric(&counter)
     }
 
     /// The test, and the facts when it is not poison.
-    fn defined_test(&mut self, scope: Scope, place: Place) -> Option<(Context, Cond)> {
-        let (context, stay) = self.stay_test(scope, place)?;
+    fn defined_test(&mut self, view: View, id: TestId) -> Option<(Context, Cond)> {
+        let (context, stay) = self.stay_test(view, id)?;
         let defined = if let Test::One(one) = &stay { &one.defined[..] } else { &[] };
-        Some((self.prover.facts.add_all(context, defined), stay.cond()))
+        Some((self.values.prover.facts.add_all(context, defined), stay.cond()))
     }
 
-    /// The test's only parameter, in the scope where it is a variable.
-    fn carried(&mut self, place: Place, slice: &Slice) -> Option<(Scope, Counter)> {
-        let ([parameter], edges) = (<[Value; 1]>::try_from(&slice.parameters[..]).ok()?, &self.cfg[place.of]);
-        let motion =
-            slice.instructions.iter().rev().find_map(|&value| self.motion(place, parameter, value))?;
-        let scope = self.opaque(place.parent, place.of);
+    /// The test's only parameter, in the view where it is a variable.
+    pub(super) fn geometric_counter(&mut self, id: TestId, slice: &Slice) -> Option<Accepted> {
+        let ([parameter], edges) =
+            (<[Value; 1]>::try_from(&slice.parameters[..]).ok()?, &self.values.cfg[self.of]);
+        let motion = slice.instructions.iter().rev().find_map(|&value| self.motion(parameter, value))?;
+        let view = self.values.symbolic(self.parent, self.of);
         let (variable, next) =
-            (self.term(scope, parameter)?, self.incoming(scope, parameter, &edges.backedges)?);
-        let start = self.incoming(place.parent, parameter, &edges.entries)?;
-        let (context, stay) = self.defined_test(scope, place)?;
+            (self.values.term(view, parameter)?, self.values.incoming(view, parameter, &edges.backedges)?);
+        let start = self.values.incoming(self.parent, parameter, &edges.entries)?;
+        let (context, stay) = self.defined_test(view, id)?;
         let cannot_wrap = Sign::BOTH.map(|sign| {
-            let next = self.argument(parameter, &edges.backedges);
-            let ideal = next.and_then(|next| self.ideal(scope, next, sign, Site::at(edges.header)));
-            let now = Poly::read(&self.prover.terms, sign, variable);
-            matches!(&motion, Motion::Multiplied(ratio) if ideal == Some(now.scaled(ratio)))
+            let next = self.values.function.common_argument(parameter, &edges.backedges);
+            let unwrapped =
+                next.and_then(|next| self.values.unwrapped(view, next, sign, Site::at(edges.header)));
+            let now = Poly::read(&self.values.prover.terms, sign, variable);
+            matches!(&motion, Motion::Multiplied(ratio) if unwrapped == Some(now.scaled(ratio)))
         });
-        Some((scope, Counter { motion, variable, start, next, cannot_wrap, stay, context }))
+        self.solve_geometric(
+            view,
+            id,
+            Geometric { motion, variable, start, next, cannot_wrap, stay, context },
+        )
     }
 
     /// `base << {a,+,k}` or `base >> {a,+,k}`. Before the amount can wrap it makes the test poison.
-    fn shifted(&mut self, place: Place, stay: &Test) -> Option<(Scope, Counter)> {
-        let (function, of, Test::One(test)) = (self.function, place.of.into(), stay) else { return None };
+    pub(super) fn growing_shift(&mut self, id: TestId, stay: &Test) -> Option<Accepted> {
+        let (function, of, Test::One(test)) = (self.values.function, self.of.into(), stay) else {
+            return None;
+        };
         let mut shift = None;
-        self.trace(place.of, vec![test.source], |value| {
+        function.trace([test.source], |value, block| {
+            if !self.values.cfg.contains(self.of, block) {
+                return false;
+            }
             if let Op::Binary(op @ (BinaryOp::Shl | BinaryOp::Shr(_)), operands @ [_, amount]) =
                 function[value].op
                 && function.constant(amount).is_none()
@@ -64,11 +68,11 @@ impl Evolution<'_> {
             matches!(function[value].op, Op::Compare(..) | Op::Binary(..) | Op::Cast(..))
         });
         let (value, op, operands) = shift?;
-        let block = function[value].block.filter(|&block| self.cfg.loop_of(block) == Some(place.of))?;
-        let scope = self.open(place.parent, place.of, Parameters::Evolved);
-        let [base, amount] = operands.map(|operand| self.operand(scope, operand, Site::at(block)));
-        let (variable, (context, stay)) = (self.term(scope, value)?, self.defined_test(scope, place)?);
-        let terms = &mut self.prover.terms;
+        let block = function[value].block.filter(|&block| self.values.cfg.loop_of(block) == Some(self.of))?;
+        let view = self.open(Parameters::Recurrences);
+        let [base, amount] = operands.map(|operand| self.values.operand(view, operand, Site::at(block)));
+        let (variable, (context, stay)) = (self.values.term(view, value)?, self.defined_test(view, id)?);
+        let terms = &mut self.values.prover.terms;
         let (base, width) = (base.filter(|&base| terms.is_invariant(base, of))?, terms.width(variable));
         let [first, step] = terms.as_recurrence(amount?, of)?[..] else { return None };
         let (first, step) = (width.shift(terms.value(first)?)?, width.shift(terms.value(step)?)?);
@@ -83,21 +87,26 @@ impl Evolution<'_> {
             _ => terms.scale(Int::pow2(amount), term),
         });
         let motion = if op == BinaryOp::Shl { Motion::Multiplied } else { Motion::Divided }(Int::pow2(step));
-        Some((scope, Counter { motion, variable, start, next, cannot_wrap, stay, context }))
+        self.solve_geometric(
+            view,
+            id,
+            Geometric { motion, variable, start, next, cannot_wrap, stay, context },
+        )
     }
 
     /// How `value` may be moving the parameter, if the backedge's value depends on it.
-    fn motion(&self, place: Place, parameter: Value, value: Value) -> Option<Motion> {
-        let (function, width) = (self.function, self.function.width(parameter)?);
-        let (&Op::Binary(op, [left, right]), next) =
-            (&function[value].op, self.argument(parameter, &self.cfg[place.of].backedges)?)
-        else {
+    fn motion(&self, parameter: Value, value: Value) -> Option<Motion> {
+        let (function, width) = (self.values.function, self.values.function.width(parameter)?);
+        let (&Op::Binary(op, [left, right]), next) = (
+            &function[value].op,
+            self.values.function.common_argument(parameter, &self.values.cfg[self.of].backedges)?,
+        ) else {
             return None;
         };
         let mut is_step = false;
-        self.trace(place.of, vec![next], |other| {
+        function.trace([next], |other, block| {
             is_step |= other == value;
-            other != parameter
+            other != parameter && self.values.cfg.contains(self.of, block)
         });
         let power = || width.shift(function.constant(right)?).map(Int::pow2);
         let is_one_less = |other: Value| match function[other].op {

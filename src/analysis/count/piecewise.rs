@@ -1,53 +1,51 @@
 //! Tests with cases in them. Each method guesses a plainer test or a count, and the prover confirms the guess.
 
-use super::solver::{Count, Solved, Solver};
-use crate::analysis::evolution::Test;
+use super::check::{Accepted, Proposal};
+use super::solver::{Goal, Solver};
+use crate::analysis::facts::Test;
+use crate::analysis::summary::Count;
 use crate::expr::Op;
+use crate::limits::fixed::analysis::{DEEPEST_SPLIT, LARGEST_COMPARED, MOST_GUESSES, MOST_PROVED_GUESSES};
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Sign, Width};
 use crate::term::{Args, Term, Terms};
 
-/// How often one test is split or restated.
-const DEEPEST: u32 = 2;
-/// How many plainer tests are tried.
-const MOST_GUESSES: usize = 12;
-/// How many of those that no witness refutes get a proof.
-const MOST_PROVED: usize = 3;
-/// A test that reads a term with more nodes is compared with no plainer one: the proofs would be slow, and fail.
-const LARGEST_COMPARED: usize = 40;
-
 impl Solver<'_> {
-    pub(super) fn piecewise(&mut self, context: Context, stay: &Cond, width: Width) -> Option<Solved> {
-        if self.depth == DEEPEST || self.reads_unknowns(stay) {
+    /// Runs a method that solves other tests in its turn.
+    pub(super) fn nested(
+        &mut self,
+        goal: Goal<'_>,
+        method: impl FnOnce(&mut Self, Goal<'_>) -> Option<Accepted>,
+    ) -> Option<Accepted> {
+        if self.depth == DEEPEST_SPLIT || !self.is_computable(goal.stay) {
             return None;
         }
         self.depth += 1;
-        let simpler = self.restated(context, stay, width, None).filter(|simpler| simpler.0 != *stay);
-        let found = simpler.and_then(|(simpler, width)| self.comparison(context, &simpler, width));
-        let found = Solved::better(found, || self.by_cases(context, stay, width));
-        let found = Solved::better(found, || self.by_equivalent(context, stay, width));
+        let found = method(self, goal);
         self.depth -= 1;
         found
+    }
+
+    /// The facts at the test may settle a minimum, or show it to be a test of another test's result.
+    pub(super) fn simplified_test(&mut self, goal: Goal<'_>) -> Option<Accepted> {
+        let (stay, width) = &self.restated(goal, None).filter(|simpler| simpler.0 != *goal.stay)?;
+        self.comparison(Goal { stay, width: *width, ..goal })
     }
 
     /// `stay`, simplified here, and with an `i1` term replaced by its value. A test of a test's result becomes that test,
     /// at its own width.
     fn restated(
         &mut self,
-        context: Context,
-        stay: &Cond,
-        width: Width,
+        Goal { context, stay, width }: Goal<'_>,
         known: Option<(Term, bool)>,
     ) -> Option<(Cond, Width)> {
-        let stay = stay.map(&mut |poly| {
-            self.prover.map_terms(poly, |prover, term| {
-                let put_in = &mut |terms: &mut Terms, part| {
-                    known.filter(|known| known.0 == part).map(|known| terms.truth(known.1))
-                };
-                let term = prover.terms.substitute(term, put_in);
-                prover.simplify(context, term)
-            })
+        let stay = stay.map_terms(self.prover, |prover, term| {
+            let put_in = &mut |terms: &mut Terms, part| {
+                known.filter(|known| known.0 == part).map(|known| terms.truth(known.1))
+            };
+            let term = prover.terms.substitute(term, put_in);
+            prover.simplify(context, term)
         });
         let terms = &self.prover.terms;
         let (Cond::Zero(gap) | Cond::NonZero(gap)) = &stay else { return Some((stay, width)) };
@@ -63,7 +61,7 @@ impl Solver<'_> {
     }
 
     /// A choice made before the loop, such as its direction.
-    fn by_cases(&mut self, context: Context, stay: &Cond, width: Width) -> Option<Solved> {
+    pub(super) fn invariant_choice(&mut self, Goal { context, stay, width }: Goal<'_>) -> Option<Accepted> {
         let (terms, mut choice) = (&self.prover.terms, None);
         let mut moving = Args::new();
         stay.for_each_sum(&mut |poly| {
@@ -85,32 +83,30 @@ impl Solver<'_> {
                 choice = Some(part).filter(|_| is_choice && terms.op(part) != Some(Op::Add)).or(choice);
             });
         }
-        let (choice, mut assumed, mut counts) = (choice?, Vec::new(), Args::new());
-        let (entry, latch, lemmas) = (self.entry, self.latch, self.lemmas.len());
+        let (choice, mut proposal, mut counts) = (choice?, Proposal::new(self.entry), Args::new());
+        let (entry, latch, invariants) = (self.entry, self.latch, self.invariants.len());
         for truth in [true, false] {
             let case = Cond::of_test(&self.prover.terms, choice, truth);
             let context = self.prover.facts.add(context, case.clone());
             [self.entry, self.latch] =
                 [entry, latch].map(|context| self.prover.facts.add(context, case.clone()));
-            let stay = self.restated(context, stay, width, Some((choice, truth)));
-            let solved = stay.and_then(|(stay, width)| self.comparison(context, &stay, width));
+            let restated = self.restated(Goal { context, stay, width }, Some((choice, truth)));
+            let found =
+                restated.and_then(|(stay, width)| self.comparison(Goal { context, stay: &stay, width }));
             (self.entry, self.latch) = (entry, latch);
-            self.lemmas.truncate(lemmas);
-            let solved = solved?;
-            counts.push(solved.count.term()?);
-            assumed.extend(
-                (!solved.is_exact()).then(|| Cond::Any(vec![case.negated(), Cond::All(solved.assumptions)])),
-            );
+            self.invariants.truncate(invariants);
+            counts.push(proposal.adopt_if(&case, found?).term()?);
         }
         let terms = &mut self.prover.terms;
         let width = terms.width(counts[0]).max(terms.width(counts[1]));
         let [yes, no] = [0, 1].map(|case| terms.cast(Unsigned, counts[case], width));
-        Some(Solved::at(if yes == no { yes } else { terms.select(choice, yes, no) }, assumed))
+        let count = if yes == no { yes } else { terms.select(choice, yes, no) };
+        self.accept(proposal, Count::At(count))
     }
 
     /// A clamp that bites only in the last iteration: the test is the same as one of the clamp's own, or as itself with
     /// the clamp taken out.
-    fn by_equivalent(&mut self, context: Context, stay: &Cond, width: Width) -> Option<Solved> {
+    pub(super) fn equivalent_test(&mut self, Goal { context, stay, width }: Goal<'_>) -> Option<Accepted> {
         let (terms, mut guesses, mut equations) = (&self.prover.terms, Vec::new(), Vec::new());
         for atom in stay.atoms().into_iter().filter(|atom| !atom.is_invariant(terms, self.of)) {
             let Atom::Read(sign, term) = atom else { continue };
@@ -147,37 +143,38 @@ impl Solver<'_> {
         }
         let guesses = guesses.into_iter().chain(equations).take(MOST_GUESSES);
         let likely = guesses.filter(|guess| self.prover.seem_equivalent(context, stay, guess));
-        let likely: Vec<Cond> = likely.take(MOST_PROVED).collect();
+        let likely: Vec<Cond> = likely.take(MOST_PROVED_GUESSES).collect();
         let same = likely.into_iter().find(|guess| self.prover.are_equivalent(context, stay, guess))?;
         let modulus = Poly::number(width.modulus());
         let is_narrow = matches!(&same, Cond::Zero(gap) | Cond::NonZero(gap)
             if [gap, &-gap].into_iter().all(|gap| self.prover.proves(context, &Cond::below(gap, &modulus))));
         let width = if is_narrow { width } else { same.exact_width(&self.prover.terms, width)? };
-        self.comparison(context, &same, width)
+        self.comparison(Goal { context, stay: &same, width })
     }
 
     /// The loop stays while any part holds. A part may hold again after it has failed, so its own count is only a guess.
-    pub(super) fn either(&mut self, context: Context, stay: &Test, parts: &[Test]) -> Option<Solved> {
-        if self.reads_unknowns(&stay.cond()) {
-            return None;
+    pub(super) fn disjunction(
+        &mut self,
+        mut context: Context,
+        stay: &Test,
+        parts: &[Test],
+    ) -> Option<Accepted> {
+        let whole = Some(stay.cond()).filter(|whole| self.is_computable(whole))?;
+        if whole.is_invariant(&self.prover.terms, self.of) {
+            return self.comparison(Goal { context, stay: &whole, width: Width::I1 });
         }
-        if stay.cond().atoms().iter().all(|atom| atom.is_invariant(&self.prover.terms, self.of)) {
-            return self.unchanging(context, &stay.cond(), Width::I1, self.ending.is_finite);
-        }
-        let (mut guesses, mut assumptions, mut context) = (Args::new(), Vec::new(), context);
+        let (mut guesses, mut assuming) = (Args::new(), Proposal::new(self.entry));
         for part in parts.iter().take(MOST_GUESSES) {
-            match self.among_others(|solver| solver.test(context, part)) {
-                Some(Solved { count: Count::At(count), assumptions: own }) => {
-                    guesses.push(self.prover.shielded(self.entry, count));
-                    assumptions.extend(own);
+            match self
+                .among_others(|solver| solver.test(context, part))
+                .filter(|own| own.count().term().is_some())
+            {
+                Some(own) => guesses.extend(assuming.adopt(own).term()),
+                None if !part.cond().is_invariant(&self.prover.terms, self.of) => {}
+                None if self.termination.is_finite => {
+                    context = self.prover.facts.add(context, part.cond().negated())
                 }
-                _ if part
-                    .cond()
-                    .atoms()
-                    .iter()
-                    .any(|atom| !atom.is_invariant(&self.prover.terms, self.of)) => {}
-                _ if self.ending.is_finite => context = self.prover.facts.add(context, part.cond().negated()),
-                _ => assumptions.push(part.cond().negated()),
+                None => self.require(&mut assuming, part.cond().negated()),
             }
         }
         let terms = &mut self.prover.terms;
@@ -186,21 +183,9 @@ impl Solver<'_> {
         let latest = terms.apply(Op::Max(Unsigned), width, &guesses);
         guesses.retain(|guess| *guess != latest);
         guesses.push(latest);
-        let attempts = [Vec::new()].into_iter().chain((!assumptions.is_empty()).then_some(assumptions));
-        attempts.into_iter().find_map(|assumed| {
-            let context = self.prover.facts.add_all(context, &assumed);
-            let count = guesses.iter().copied().find(|&guess| self.confirms(context, stay, guess))?;
-            Some(Solved::at(self.prover.simplify(self.entry, count), assumed))
-        })
-    }
-
-    /// Whether the test passes before iteration `count` and fails in it.
-    fn confirms(&mut self, context: Context, stay: &Test, count: Term) -> bool {
-        let (iteration, count) = (Poly::iteration(self.of), Poly::read(&self.prover.terms, Unsigned, count));
-        let faults = [(Cond::equal(&iteration, &count), true), (Cond::below(&iteration, &count), false)];
-        faults.into_iter().all(|(when, truth)| {
-            self.prover.patiently(|prover| prover.excludes(context, &Cond::All(vec![when, stay.when(truth)])))
-        })
+        let mut attempts =
+            [Proposal::new(self.entry)].into_iter().chain(Some(assuming).filter(Proposal::assumes_anything));
+        attempts.find_map(|proposal| self.accept_guess(proposal, context, stay, &guesses))
     }
 }
 

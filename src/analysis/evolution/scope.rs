@@ -1,147 +1,143 @@
-//! Scopes: views of one loop in which its header's parameters are taken in a certain way.
+//! Questions at one block, under assumptions that end with the scope.
 //!
-//! A scope has its own terms for the values in its loop, and takes all others from its parent. It treats inner loops as
-//! the whole function's scope treats every loop, down to a limited depth.
+//! A scope's assumptions are in its own context of facts. Terms of values, counts and the facts at places are kept
+//! between questions, and none of them is ever worked out in that context. So nothing that is kept rests on them.
 
-use super::Evolution;
-use super::recurrence::Recurrence;
-use crate::analysis::count::Summary;
-use crate::ir::{Block, LoopId, Value};
-use crate::limits::Limit;
-use crate::logic::Context;
-use crate::term::Term;
+use super::{ScalarEvolution, Use};
+use crate::analysis::facts::with_last_tests;
+use crate::analysis::values::{Place, Site, VSCALE, View};
+use crate::error::Error;
+use crate::expr::{Condition, Expr, Kind};
+use crate::ir::{Block, LoopId, Premise, Reached, Value};
+use crate::logic::{Cond, Context, Poly, Prover};
+use crate::num::Sign::Unsigned;
+use crate::num::{Int, Sign};
+use crate::rewrite::{Policy, Rewriter};
+use crate::term::{Args, Term, Terms};
 use rustc_hash::FxHashMap;
-use std::ops::{Index, IndexMut};
-use std::rc::Rc;
+use std::ops::RangeInclusive;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Scope(usize);
-
-impl Scope {
-    /// The whole function. Its terms are the answers.
-    pub(crate) const WHOLE: Scope = Scope(0);
+/// What holds whenever a run is in one block, and whatever else is assumed until the scope is dropped.
+///
+/// Its expressions come from its own [`ScalarEvolution`], and may name the values that are available in the block and
+/// the loops around it. Anything else is an error. An answer holds whenever none of the values named is poison.
+#[derive(Debug)]
+pub struct Scope<'a, 'f> {
+    evolution: &'a mut ScalarEvolution<'f>,
+    block: Block,
+    context: Context,
 }
 
-/// What a scope takes its loop's parameters to be.
-#[derive(Clone, Debug)]
-pub(crate) enum Parameters {
-    /// Their recurrences.
-    Evolved,
-    /// Variables.
-    Opaque,
-    /// Their values in the first iteration.
-    First,
-    /// Their values in the iteration after that of another scope.
-    After(Scope),
-    /// These terms, in iterations that follow that of the other scope, if any. Other parameters are variables.
-    Given(Vec<(Value, Term)>, Option<Scope>),
+impl<'f> ScalarEvolution<'f> {
+    /// Opens a scope at a reachable block.
+    pub fn at(&mut self, block: Block) -> Option<Scope<'_, 'f>> {
+        let is_ours = self.values.function.owns_block(block) && self.values.cfg.is_reachable(block);
+        let context = is_ours.then(|| self.values.facts(View::WHOLE, Place::Start(block)))?;
+        Some(Scope { evolution: self, block, context })
+    }
 }
 
-/// `pub` only because `Index` asks for it; it is not exported.
-pub struct ScopeData {
-    pub(super) parent: Scope,
-    pub(super) of: Option<LoopId>,
-    pub(super) parameters: Parameters,
-    level: usize,
-    /// It describes other iterations than the current one, so its variables must be its own.
-    pub(super) is_displaced: bool,
-    pub(super) terms: FxHashMap<Value, Option<Term>>,
-    pub(super) names: FxHashMap<Value, Term>,
-    /// At a block's start, and at its end.
-    pub(super) contexts: FxHashMap<(Block, bool), Context>,
-    pub(super) entries: FxHashMap<LoopId, Context>,
-    pub(super) latches: FxHashMap<LoopId, Context>,
-    pub(super) recurrences: FxHashMap<Value, Option<Rc<Recurrence>>>,
-    opaque: FxHashMap<LoopId, Scope>,
-    summaries: FxHashMap<LoopId, Option<Rc<Summary>>>,
-}
+impl Scope<'_, '_> {
+    /// A value that is available here. After its loop, that is what it was on leaving.
+    pub fn expr(&mut self, value: Value) -> Option<Expr> {
+        let (term, evaluated) = (self.term(value)?, Reached::Start(self.block));
+        let at = Use { evaluated, premise: Premise { defined: Some(value), ..evaluated.into() } };
+        self.evolution.outright(term, &at).or_else(|| self.evolution.own_name(value))
+    }
 
-impl ScopeData {
-    pub(super) fn whole() -> ScopeData {
-        ScopeData {
-            parent: Scope::WHOLE,
-            of: None,
-            parameters: Parameters::Evolved,
-            level: 0,
-            is_displaced: false,
-            terms: FxHashMap::default(),
-            names: FxHashMap::default(),
-            contexts: FxHashMap::default(),
-            entries: FxHashMap::default(),
-            latches: FxHashMap::default(),
-            recurrences: FxHashMap::default(),
-            opaque: FxHashMap::default(),
-            summaries: FxHashMap::default(),
+    /// Takes a condition for granted, here and in this iteration. It is an error if the facts are seen to rule it out.
+    pub fn assume(&mut self, condition: &Condition) -> Result<(), Error> {
+        let ((test, context), prover) = (self.import(&condition.check())?, &mut self.evolution.values.prover);
+        let cond = Cond::of_test(&prover.terms, test, true);
+        if prover.excludes(context, &cond) {
+            return Err(Error::Contradiction { fact: condition.to_string(), others: Vec::new() });
         }
-    }
-}
-
-impl Evolution<'_> {
-    /// A new view of a loop inside `parent`.
-    pub(crate) fn open(&mut self, parent: Scope, of: LoopId, parameters: Parameters) -> Scope {
-        let is_displaced =
-            self[parent].is_displaced || !matches!(parameters, Parameters::Evolved | Parameters::Opaque);
-        let level = self[parent].level + 1;
-        self.scopes.push(ScopeData {
-            parent,
-            of: Some(of),
-            parameters,
-            level,
-            is_displaced,
-            ..ScopeData::whole()
-        });
-        Scope(self.scopes.len() - 1)
+        self.context = prover.facts.add(context, cond);
+        Ok(())
     }
 
-    /// The view in which the loop's parameters are variables.
-    pub(crate) fn opaque(&mut self, parent: Scope, of: LoopId) -> Scope {
-        self[parent].opaque.get(&of).copied().unwrap_or_else(|| {
-            let scope = self.open(parent, of, Parameters::Opaque);
-            self[parent].opaque.insert(of, scope);
-            scope
-        })
+    /// Whether a condition is proved. If not, it may still be true.
+    pub fn holds(&mut self, condition: &Condition) -> Result<bool, Error> {
+        let ((test, context), prover) = (self.import(&condition.check())?, &mut self.evolution.values.prover);
+        let goal = Cond::of_test(&prover.terms, test, true);
+        Ok(prover.with_full_limits(|prover| prover.prove_from_ends(context, &goal)).is_some())
     }
 
-    /// The nearest scope, from `scope` outwards, whose loop holds the block.
-    pub(super) fn owner(&self, mut scope: Scope, block: Option<Block>) -> Scope {
-        while self[scope].of.is_some_and(|of| block.is_none_or(|block| !self.cfg.contains(of, block))) {
-            scope = self[scope].parent;
+    /// Bounds on an expression, read by `sign`.
+    pub fn range(&mut self, expr: &Expr, sign: Sign) -> Result<RangeInclusive<Int>, Error> {
+        let ((term, context), prover) = (self.import(expr)?, &mut self.evolution.values.prover);
+        let range = prover.with_full_limits(|prover| prover.range(context, sign, term));
+        Ok(range.lo..=range.hi)
+    }
+
+    /// What `term` comes to under assumptions that are known before `outermost`, if that form is wanted. The loops up to
+    /// there are taken to have their predicated counts. The scope ends, and all that it assumed comes with the result.
+    pub(in crate::analysis) fn widen(
+        self,
+        term: Term,
+        outermost: LoopId,
+        is_wanted: impl FnOnce(&Terms, Term) -> bool,
+    ) -> Option<(Term, Vec<Cond>)> {
+        let (of, values) = (self.evolution.recurs_in(term)?, &mut self.evolution.values);
+        let (cfg, mut context, mut assumed) = (values.cfg, self.context, Vec::new());
+        for used in cfg.loops_around(cfg[of].header).take_while(|&used| used >= outermost) {
+            if let Some((count, conds)) = &values.summary(View::WHOLE, used)?.predicated {
+                let Prover { terms, facts, .. } = &mut values.prover;
+                context = facts.assume_count(context, used.into(), Poly::read(terms, Unsigned, *count));
+                assumed.extend_from_slice(conds);
+            }
         }
-        scope
+        let mut rewriter = Rewriter::new(&mut values.prover, context);
+        let result = rewriter
+            .simplify_assuming(term, Policy { outermost: Some(outermost.into()), only_recurrences: true });
+        let conds = [rewriter.assumptions(), assumed].concat();
+        let entry =
+            is_wanted(&values.prover.terms, result).then(|| values.facts(View::WHOLE, Place::Entry(of)))?;
+        let conds = values.prover.checkable(entry, conds)?;
+        Some((values.prover.with_safe_divisors(entry, result), conds))
     }
 
-    /// Whether the loops inside the scope's own are worked out.
-    pub(super) fn sees_inner_loops(&self, scope: Scope) -> bool {
-        self.prover.meter.allows(Limit::NestedSummaries, self[scope].level)
+    fn term(&mut self, value: Value) -> Option<Term> {
+        self.evolution.term(value)?;
+        let values = &mut self.evolution.values;
+        let is_available = values.cfg.is_available(values.function, value, self.block, u32::MAX);
+        is_available.then(|| values.operand(View::WHOLE, value, Site::at(self.block)))?
     }
 
-    /// The counts of a loop inside the scope's own.
-    pub(crate) fn summary(&mut self, scope: Scope, of: LoopId) -> Option<Rc<Summary>> {
-        if let Some(known) = self[scope].summaries.get(&of) {
-            return known.clone();
+    /// The term, and the facts that bear on it.
+    fn import(&mut self, expr: &Expr) -> Result<(Term, Context), Error> {
+        expr.validate()?;
+        let term = self.import_part(expr, &mut FxHashMap::default())?;
+        let named: Vec<Value> =
+            expr.variables().iter().filter_map(|each| self.evolution.source(each)).collect();
+        Ok((term, with_last_tests(&mut self.evolution.values, self.context, self.block, named)))
+    }
+
+    fn import_part(&mut self, expr: &Expr, done: &mut FxHashMap<Expr, Term>) -> Result<Term, Error> {
+        if let Some(&term) = done.get(expr) {
+            return Ok(term);
         }
-        if !self.sees_inner_loops(scope) || self.demands >= super::MOST_NESTED_DEMANDS {
-            return None;
-        }
-        self[scope].summaries.insert(of, None);
-        self.demands += 1;
-        let summary = Rc::new(self.summarise(scope, of));
-        self.demands -= 1;
-        self[scope].summaries.insert(of, Some(summary.clone()));
-        Some(summary)
-    }
-}
-
-impl Index<Scope> for Evolution<'_> {
-    type Output = ScopeData;
-
-    fn index(&self, scope: Scope) -> &ScopeData {
-        &self.scopes[scope.0]
-    }
-}
-
-impl IndexMut<Scope> for Evolution<'_> {
-    fn index_mut(&mut self, scope: Scope) -> &mut ScopeData {
-        &mut self.scopes[scope.0]
+        let args: Args =
+            expr.operands().iter().map(|part| self.import_part(part, done)).collect::<Result<_, _>>()?;
+        let (owner, values) = (self.evolution.owner(), &mut self.evolution.values);
+        let (cfg, terms) = (values.cfg, &mut values.prover.terms);
+        let term = match expr.kind() {
+            Kind::Constant(value) => Some(terms.constant(expr.width(), value.clone())),
+            Kind::Apply(op, _) => Some(terms.apply(op, expr.width(), &args)),
+            Kind::Variable(it) if it.owner() == owner && it.index() == VSCALE.index => {
+                Some(values.vscale(expr.width()))
+            }
+            Kind::Variable(variable) => self.evolution.source(variable).and_then(|value| self.term(value)),
+            Kind::AddRec(of, _) if of.owner() == owner => Some(cfg.loop_at(of.index() as usize))
+                .filter(|&of| {
+                    cfg.contains(of, self.block) && args.iter().all(|&arg| terms.is_invariant(arg, of.into()))
+                })
+                .map(|of| terms.addrec(of.into(), &args)),
+            _ => None,
+        };
+        let block = || self.evolution.values.function.block_name(self.block).into();
+        let term = term.ok_or_else(|| Error::Unavailable { expr: expr.to_string(), block: block() })?;
+        done.insert(expr.clone(), term);
+        Ok(term)
     }
 }

@@ -1,60 +1,29 @@
-//! The public face of the analysis: plain data about a function's loops and values.
+//! The public answers: plain data about a function's loops and values. Nothing here proves anything.
 
 mod cause;
-mod extensions;
 mod loops;
-mod publish;
 mod queries;
 mod values;
 
 pub use cause::{Cause, CauseKind};
 pub use loops::{ExitReport, LoopReport, Taken};
-pub(super) use publish::Use;
 pub use values::ValueReport;
 
-use super::evolution::{Evolution, Scope, Spelling};
 use crate::error::Error;
 use crate::expr::{Assumption, Expr, Owner, Variable};
-use crate::ir::{Block, Cfg, Function, Value};
-use crate::limits::{Limits, Meter, Statistics};
-use crate::term::Exporter;
+use crate::ir::{Block, Function, Value};
+use crate::limits::Statistics;
+use rustc_hash::FxHashMap;
 
-/// Works out how a function's integers change, and counts its loops.
-///
-/// ```
-/// let text = "
-///     define void @f(i32 %n) {
-///     entry:
-///       br label %loop
-///     loop:
-///       %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-///       %next = add i32 %i, 1
-///       %more = icmp ult i32 %i, %n
-///       br i1 %more, label %loop, label %exit
-///     exit:
-///       ret void
-///     }";
-/// let module = scev::llvm::Module::parse(text)?;
-/// let function = module.functions().next().unwrap().read()?;
-/// let analysis = scev::Analyzer::new().analyze(&function);
-/// assert_eq!(analysis.loops()[0].exact().unwrap().to_string(), "%n");
-/// assert_eq!(analysis.values()[0].expr().to_string(), "{0,+,1}<nuw><%loop>");
-/// # Ok::<(), scev::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Analyzer {
-    limits: Limits,
-    counts_only: bool,
-    records: bool,
-}
-
-/// What an [`Analyzer`] found. Every claim is about runs that are free of undefined behaviour.
+/// What an [`Analyzer`](crate::Analyzer) found. Every claim is about runs that are free of undefined behaviour.
 ///
 /// A variable that is poison stands for any bits, so freeze the values that an answer names before you compute it.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     loops: Vec<LoopReport>,
     values: Vec<ValueReport>,
+    /// Where each loop and each value is in those lists.
+    indices: (FxHashMap<Block, usize>, FxHashMap<Value, usize>),
     statistics: Option<Statistics>,
     owner: Owner,
     /// Identifies the function.
@@ -64,53 +33,23 @@ pub struct Analysis {
 /// An expression that is right whenever its assumptions hold.
 #[derive(Clone, Debug)]
 pub struct Conditional {
-    expr: Expr,
-    assumptions: Vec<Assumption>,
-}
-
-impl Analyzer {
-    /// With the default limits, for loops and values.
-    pub fn new() -> Analyzer {
-        Analyzer::default()
-    }
-
-    /// Sets the limits.
-    pub fn limits(self, limits: Limits) -> Analyzer {
-        Analyzer { limits, ..self }
-    }
-
-    /// Finds only the counts and maxima, which are the same either way. That is several times as fast.
-    pub fn counts_only(self, counts_only: bool) -> Analyzer {
-        Analyzer { counts_only, ..self }
-    }
-
-    /// Records what is asked of each limit, for [`Analysis::statistics`].
-    pub fn record_statistics(self, records: bool) -> Analyzer {
-        Analyzer { records, ..self }
-    }
-
-    /// Analyses one function.
-    pub fn analyze(&self, function: &Function) -> Analysis {
-        let cfg = Cfg::new(function);
-        let mut reporter = Reporter::new(function, &cfg, Meter::new(&self.limits, self.records));
-        let mut loops: Vec<LoopReport> = cfg.loops().map(|of| reporter.counts(of)).collect();
-        let mut values = Vec::new();
-        if !self.counts_only {
-            values = reporter.values();
-            cfg.loops().zip(&mut loops).for_each(|(of, report)| reporter.details(of, report));
-            reporter.predicated_addresses(&mut values);
-        }
-        Analysis {
-            loops,
-            values,
-            statistics: reporter.evolution.prover.meter.statistics(),
-            owner: reporter.exporter.names.owner,
-            entry: function.entry(),
-        }
-    }
+    pub(super) expr: Expr,
+    pub(super) assumptions: Vec<Assumption>,
 }
 
 impl Analysis {
+    pub(super) fn new(
+        function: &Function,
+        owner: Owner,
+        loops: Vec<LoopReport>,
+        values: Vec<ValueReport>,
+        statistics: Option<Statistics>,
+    ) -> Analysis {
+        let headers = loops.iter().map(LoopReport::header).zip(0..).collect();
+        let indices = (headers, values.iter().map(ValueReport::value).zip(0..).collect());
+        Analysis { loops, values, indices, statistics, owner, entry: function.entry() }
+    }
+
     /// The natural loops, each before those inside it.
     pub fn loops(&self) -> &[LoopReport] {
         &self.loops
@@ -121,14 +60,14 @@ impl Analysis {
         &self.values
     }
 
-    /// Searches for the loop with this header.
+    /// The loop with this header.
     pub fn of_loop(&self, header: Block) -> Option<&LoopReport> {
-        self.loops.iter().find(|report| report.header() == header)
+        self.indices.0.get(&header).map(|&index| &self.loops[index])
     }
 
-    /// Searches for a value.
+    /// The report on a value.
     pub fn of_value(&self, value: Value) -> Option<&ValueReport> {
-        self.values.iter().find(|report| report.value() == value)
+        self.indices.1.get(&value).map(|&index| &self.values[index])
     }
 
     /// The value of `function` that a variable in these results stands for. There is none for `vscale`.
@@ -142,7 +81,7 @@ impl Analysis {
         if function.owns_block(self.entry) { Ok(()) } else { Err(Error::OtherFunction("analysis")) }
     }
 
-    /// If they were [recorded](Analyzer::record_statistics).
+    /// If they were [recorded](crate::Analyzer::record_statistics).
     pub fn statistics(&self) -> Option<&Statistics> {
         self.statistics.as_ref()
     }
@@ -157,22 +96,5 @@ impl Conditional {
     /// Conditions on values that are known before the loop. There is at least one.
     pub fn assumptions(&self) -> &[Assumption] {
         &self.assumptions
-    }
-}
-
-/// A function whose loops have all been counted, and the way from its terms to public expressions.
-pub(super) struct Reporter<'f> {
-    pub evolution: Evolution<'f>,
-    exporter: Exporter<Spelling<'f>>,
-}
-
-impl<'f> Reporter<'f> {
-    pub(super) fn new(function: &'f Function, cfg: &'f Cfg, meter: Meter) -> Reporter<'f> {
-        let mut evolution = Evolution::new(function, cfg, meter);
-        for of in cfg.order().iter().filter_map(|&block| cfg.loop_headed_by(block)) {
-            evolution.summary(Scope::WHOLE, of);
-        }
-        evolution.prover.facts.lead(evolution.prover.witnesses.get_mut());
-        Reporter { evolution, exporter: Exporter::new(Spelling::new(function, cfg)) }
     }
 }

@@ -1,17 +1,14 @@
 //! From an analysis to further questions: an engine that knows its function, and the assumptions of one loop.
 
 use super::{Analysis, Conditional, LoopReport};
-use crate::analysis::evolution::VSCALE;
+use crate::analysis::values::VSCALE;
 use crate::engine::{Engine, Program, ProgramLoop, ProgramValue};
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Declarations, Expr, Kind, Quantity, Variable};
 use crate::ir::{Block, Cfg, Function, Op, Terminator, Value};
+use crate::limits::fixed::analysis::{MOST_BRANCHES, MOST_DOMINATORS};
 use crate::num::Predicate;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// How many dominators of a loop are searched for the branches that lead to it, and how many of those are kept.
-const MOST_DOMINATORS: usize = 32;
-const MOST_BRANCHES: usize = 8;
 
 impl Analysis {
     /// An engine that knows the names and types of `function`, which was analysed, and its loops' nesting and counts.
@@ -32,7 +29,7 @@ impl Analysis {
     /// ```
     pub fn engine(&self, function: &Function) -> Result<Engine, Error> {
         self.is_of(function)?;
-        let (cfg, mut names, mut program) = (Cfg::new(function), Declarations::new(), Program::default());
+        let (cfg, mut names, mut program) = (function.cfg(), Declarations::new(), Program::default());
         let evolutions: FxHashMap<Value, &Expr> =
             self.values.iter().map(|report| (report.value(), report.expr())).collect();
         for (rank, (of, report)) in cfg.loops().zip(&self.loops).enumerate() {
@@ -45,7 +42,7 @@ impl Analysis {
             let count = report.exact().map(|count| count.unsigned());
             let (header, entry) = (
                 cfg.dominated(report.header()).start,
-                entry_tests(function, &cfg, &evolutions, report.header()),
+                entry_tests(function, cfg, &evolutions, report.header()),
             );
             names.add_loop(report.handle());
             program.loops.insert(
@@ -63,7 +60,7 @@ impl Analysis {
                 is_input: false,
             };
             if matches!(data.op, Op::VScale) {
-                let vscale = Variable::new(self.owner, VSCALE.0, "vscale", width);
+                let vscale = Variable::new(self.owner, VSCALE.index, "vscale", width);
                 names.add_variable(&vscale);
                 program.values.insert(vscale, everywhere.clone());
             }

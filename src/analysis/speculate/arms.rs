@@ -4,8 +4,10 @@
 //! block is summed once, from the runs after it.
 
 use super::Obstacle;
-use super::facts::Facts;
-use crate::ir::{Block, Cast, Cfg, EdgeId, Function, Merge, Op, Terminator, Value};
+use super::safety::{Before, Hazard};
+use crate::analysis::evolution::ScalarEvolution;
+use crate::ir::{BinaryOp, Block, Cast, Cfg, EdgeId, Flags, Function, Merge, Op, Terminator, Value};
+use crate::num::Sign::Signed;
 
 const DIVISION_COST: u64 = 4;
 
@@ -47,15 +49,16 @@ pub(super) struct Arms<'f> {
 impl<'f> Arms<'f> {
     pub(super) fn new(function: &'f Function, cfg: &'f Cfg) -> Arms<'f> {
         let mut runs = vec![Run { sum: Sum::default(), end: Err(function.entry()) }; function.block_count()];
-        let (mut facts, mut work) = (Facts::new(function, cfg), vec![function.entry()]);
+        let (mut evolution, mut work, mut dominators) =
+            (ScalarEvolution::new(function), vec![function.entry()], Vec::new());
         while let Some(block) = work.pop() {
-            facts.enter(block);
+            while dominators.pop_if(|above| !cfg.dominates(*above, block)).is_some() {}
             let own = function[block].instructions.iter().fold(Sum::default(), |sum, &value| {
-                let hazard = hazard(function, cfg, &facts, value);
-                facts.pass(value);
+                let hazard = hazard(&mut evolution, &dominators, value);
                 sum.then(Sum { cost: cost(function, value), instructions: 1, hazard })
             });
             runs[block.index()] = Run { sum: own, end: Err(block) };
+            dominators.push(block);
             work.extend(cfg.children(block));
         }
         let mut arms = Arms { function, cfg, runs };
@@ -129,19 +132,35 @@ fn cost(function: &Function, value: Value) -> u64 {
     }
 }
 
-fn hazard(function: &Function, cfg: &Cfg, facts: &Facts<'_>, value: Value) -> Option<(usize, Obstacle)> {
+/// `dominators` are those of the instruction's block, from the entry down.
+fn hazard(
+    evolution: &mut ScalarEvolution<'_>,
+    dominators: &[Block],
+    value: Value,
+) -> Option<(usize, Obstacle)> {
+    let (function, cfg) = (evolution.values.function, evolution.values.cfg);
+    // What is safe at one dominator is safe at the later ones, so any that the search finds will do.
+    let mut since = |is_safe: &dyn Fn(&mut Before<'_, '_>) -> bool| {
+        let mut is_safe = |&head: &Block| is_safe(&mut Before::new(evolution, head));
+        let Some(last) = dominators.last().filter(|last| is_safe(last)) else { return usize::MAX };
+        let earliest = dominators.get(dominators.partition_point(|head| !is_safe(head)));
+        cfg.rank(*earliest.filter(|head| is_safe(head)).unwrap_or(last)).unwrap_or(usize::MAX)
+    };
     let is_safe = match &function[value].op {
-        Op::Binary(op, _) if op.is_division() => {
-            let rank = |since: Option<Block>| since.and_then(|block| cfg.rank(block)).unwrap_or(usize::MAX);
-            let [nonzero, fits] = facts.division_is_safe_since(value).map(rank);
+        &Op::Binary(BinaryOp::Div(sign) | BinaryOp::Rem(sign), [a, b])
+            if !function[value].flags.has(Flags::TOTAL) =>
+        {
+            let nonzero = since(&|at| at.surely_avoids(b, Hazard::Zero));
+            let fits = since(&|at| {
+                sign != Signed || at.surely_avoids(b, Hazard::MinusOne) || at.surely_avoids(a, Hazard::Least)
+            });
             let (zero, overflow) = (Obstacle::DivisionByZero(value), Obstacle::DivisionOverflow(value));
             return Some(if fits > nonzero { (fits, overflow) } else { (nonzero, zero) });
         }
         // The callee may be speculatable, and a poison argument still be undefined behaviour.
         Op::Call(call) if call.speculatable => {
-            let ranks = call.noundef.iter().map(|&argument| cfg.rank(facts.is_defined_since(argument)?));
-            let latest = ranks.map(|rank| rank.unwrap_or(usize::MAX)).max();
-            return latest.map(|rank| (rank, Obstacle::Effect(value)));
+            let ranks = call.noundef.iter().map(|&argument| since(&|at| at.is_defined(argument)));
+            return ranks.max().map(|rank| (rank, Obstacle::Effect(value)));
         }
         Op::Opaque(opaque) => opaque.speculatable,
         Op::Call(_) | Op::Load(..) | Op::Store(..) | Op::Alloca { .. } | Op::Assume(_) | Op::Guard(_) => {

@@ -1,13 +1,13 @@
 //! Whether both arms of a two-entry merge can run unconditionally, so that its phis become selects.
 //!
 //! Each instruction is looked at once, for its cost and for the earliest block whose facts make it
-//! safe. An arm is the sum of its blocks and of the merges inside it, so the time is linear.
+//! safe. An arm is the sum of its blocks and of the merges inside it, so the time is nearly linear.
 
 mod arms;
-mod facts;
+mod safety;
 mod unreachable;
 
-use crate::ir::{Block, Cfg, Function, Op, Value};
+use crate::ir::{Block, Function, Op, Value};
 use arms::Arms;
 
 /// The budget that `scev speculate` uses unless it is given another.
@@ -104,15 +104,15 @@ impl Speculation {
 /// # Ok::<(), scev::Error>(())
 /// ```
 pub fn speculate(function: &Function, budget: u64) -> Vec<Speculation> {
-    let cfg = Cfg::new(function);
-    let arms = Arms::new(function, &cfg);
-    let dead = unreachable::merges(function, &cfg);
+    let cfg = function.cfg();
+    let arms = Arms::new(function, cfg);
+    let dead = unreachable::merges(function, cfg);
     let judge = |&block: &Block| {
         let merge = cfg.merge(function, block);
         let (cost, obstacle) = match merge.map(|merge| (merge.head, arms.of(merge))) {
             Some((head, Ok(sum))) => {
                 let too_dear = sum.cost > budget && sum.instructions > 1;
-                (Some(sum.cost), sum.hazard_at(&cfg, head).or(too_dear.then_some(Obstacle::OverBudget)))
+                (Some(sum.cost), sum.hazard_at(cfg, head).or(too_dear.then_some(Obstacle::OverBudget)))
             }
             Some((_, Err(obstacle))) => (None, Some(obstacle)),
             None if cfg.predecessors(block).len() == 2 && cfg.loop_headed_by(block).is_none() => {

@@ -3,6 +3,7 @@
 //! Neither is understood. A type is skipped, and a constant expression is an unknown value named by its text.
 
 use super::lex::{Cursor, Parse, Token};
+use crate::limits::fixed::input::MAX_MODIFIERS;
 
 /// Constant expressions whose first operand is an integer. That tells them from `add(a, b)`, which is a mistake.
 const ARITHMETIC: [&str; 15] = [
@@ -25,8 +26,6 @@ const OTHERS: [&str; 14] = [
     "alignof",
     "offsetof",
 ];
-/// The most words between a constant expression's name and its operands: `inbounds nuw inrange`.
-const MAX_MODIFIERS: usize = 3;
 
 impl Cursor<'_> {
     /// How far ahead the token after the bracket that opens at `ahead` is.

@@ -5,7 +5,8 @@
 use super::lex::{Cursor, Parse, Token};
 use super::tree::{Form, Id, Node, Role};
 use crate::expr::node::TOO_DEEP;
-use crate::expr::{MAX_DEPTH, Op, Relation, WrapFlags};
+use crate::expr::{Op, Relation, WrapFlags};
+use crate::limits::fixed::input::MAX_DEPTH;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Width};
 use rustc_hash::FxHashMap;

@@ -4,11 +4,10 @@ use super::lex::{Cursor, Parse, Token};
 use crate::error::Error;
 use crate::expr::WrapFlags;
 use crate::expr::names::canonical;
+use crate::limits::fixed::input::MAX_LITERAL_BITS;
 use crate::num::{Int, Width};
 
-/// Room for the product of two of the widest values.
-const MAX_BITS: u64 = 1 << 17;
-const TOO_LONG: Error = Error::TooLarge { what: "the number of bits in a number", limit: MAX_BITS };
+const TOO_LONG: Error = Error::TooLarge { what: "the number of bits in a number", limit: MAX_LITERAL_BITS };
 
 impl Cursor<'_> {
     /// `12`, `0xff` or `2^32`.
@@ -19,17 +18,17 @@ impl Cursor<'_> {
             return Ok(base);
         }
         let exponent = self.digits()?.to_u64().filter(|&exponent| {
-            exponent.saturating_mul(base.bit_len().saturating_sub(1).max(1).into()) < MAX_BITS
+            exponent.saturating_mul(base.bit_len().saturating_sub(1).max(1).into()) < MAX_LITERAL_BITS
         });
         let exponent = exponent.ok_or_else(|| self.locate(self.since(start), TOO_LONG))?;
         let square_and_multiply = |power: Int, bit: u32| {
             if exponent >> bit & 1 == 1 { &power * &power * &base } else { &power * &power }
         };
-        Ok((0..MAX_BITS.ilog2()).rev().fold(Int::ONE, square_and_multiply))
+        Ok((0..MAX_LITERAL_BITS.ilog2()).rev().fold(Int::ONE, square_and_multiply))
     }
 
     fn digits(&mut self) -> Parse<Int> {
-        if self.text(0).len() as u64 > MAX_BITS / 3 {
+        if self.text(0).len() as u64 > MAX_LITERAL_BITS / 3 {
             return Err(self.locate(self.span(0), TOO_LONG));
         }
         let value = match self.text(0).strip_prefix("0x").filter(|digits| !digits.is_empty()) {

@@ -10,10 +10,9 @@ use super::tree::{Form, Id, Role, Tree};
 use crate::error::{Error, Place};
 use crate::expr::names::{canonical, counted_name};
 use crate::expr::{Condition, Expr, Loop, Op, Point, Quantity, Relation, Variable};
+use crate::limits::fixed::input::MAX_TEXT_BYTES;
 use crate::num::Width;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-const MAX_BYTES: usize = 1 << 25;
 
 /// A text, and what it is meant as.
 #[derive(Clone, Copy, Debug)]
@@ -180,8 +179,9 @@ impl Declarations {
 impl<'a> Query<'a> {
     fn read(&mut self, input: usize, text: Text<'a>, declarations: &mut Declarations) -> Parse<()> {
         let source = text.source();
-        if source.len() > MAX_BYTES {
-            let error = Error::TooLarge { what: "the number of bytes in a text", limit: MAX_BYTES as u64 };
+        if source.len() > MAX_TEXT_BYTES {
+            let error =
+                Error::TooLarge { what: "the number of bytes in a text", limit: MAX_TEXT_BYTES as u64 };
             return Err(error.at(Place::new(input, source, 0..0)).into());
         }
         let lex = |part, declarations: &Declarations| {

@@ -2,7 +2,7 @@
 
 use super::{Instruction, Reader, pure};
 use crate::ir::{Op, Type, Value, ValueData};
-use crate::llvm::MAX_NESTING;
+use crate::limits::fixed::input::MAX_IR_NESTING;
 use crate::llvm::attributes::{NONNULL, NOUNDEF};
 use crate::llvm::constant::integer;
 use crate::llvm::fault::{Fault, Parsed};
@@ -100,7 +100,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn expression(&mut self, mut cursor: Cursor<'_, 'a>, ty: Type) -> Parsed<Instruction> {
         let at = cursor.offset();
-        if self.nesting >= MAX_NESTING {
+        if self.nesting >= MAX_IR_NESTING {
             return Err(Fault::too_deep(at));
         }
         let opcode = token::opcode(cursor.take()).unwrap_or_default();

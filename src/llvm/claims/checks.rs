@@ -5,12 +5,11 @@
 //! if its run changes the module first, since it then speaks of other IR than the file has.
 
 use super::{BANNER, COUNTS, FUNCTION, Line, Transcript, UNREADABLE, named};
+use crate::limits::fixed::input::MAX_TRANSCRIPTS;
 use crate::llvm::name;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// Each transcript is a pass over the directives, so only this many are made. The rest are merged, and skipped.
-const RUNS: usize = 16;
 const OTHER_RUN: &str = "other-run";
 
 /// A line of the test that matters.
@@ -47,7 +46,7 @@ pub(super) fn transcripts(text: &str) -> Vec<Transcript> {
         runs.extend(directives().filter(|it| is_about_scev(it.text)).map(|it| (vec![it.prefix], true)));
     }
     let mut runs = Vec::from_iter(runs);
-    let rest = runs.split_off(RUNS.min(runs.len()));
+    let rest = runs.split_off(MAX_TRANSCRIPTS.min(runs.len()));
     runs.push((rest.into_iter().flat_map(|run| run.0).collect(), false));
     let read = |(prefixes, is_faithful): (Vec<&str>, bool)| {
         let prefixes = FxHashSet::from_iter(prefixes);

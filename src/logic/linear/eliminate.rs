@@ -1,10 +1,10 @@
 //! Projects the constraints onto the objective: equations by substitution, then inequalities by Fourier and Motzkin's
 //! method. Each new row is divided by its factors' gcd and rounded, which is what makes wrapping decidable in practice.
 
-use super::super::formula::{Extent, extent_of};
+use super::super::formula::extent_of;
 use super::propagate::squeeze;
 use super::{Infeasible, Linear, Problem, Unknown};
-use crate::num::Int;
+use crate::num::{Extent, Int};
 
 const FAR_BITS: u32 = 24;
 

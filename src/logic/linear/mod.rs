@@ -10,8 +10,9 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use super::formula::{Extent, Formula, extent_of};
+use super::formula::{Formula, extent_of};
 use super::sum::Sum;
+use crate::num::Extent;
 pub(super) use search::{Outcome, maximize};
 
 pub(super) type Unknown = usize;

@@ -1,11 +1,8 @@
 //! Tightens each unknown's bounds from one constraint at a time, and drops the choices that the bounds settle.
 
-use super::super::formula::{Extent, multiply_extents};
 use super::{Infeasible, Linear, Problem};
-use crate::num::Int;
-
-/// Bounds can creep by 1 a round for ever, as under `x < y` and `y < x`. Elimination deals with that.
-const ROUNDS: usize = 6;
+use crate::limits::fixed::algebra::PROPAGATION_ROUNDS;
+use crate::num::{Extent, Int, Interval};
 
 /// Sets the lower (0) or upper (1) bound if `bound` is tighter, and says whether it was.
 pub(super) fn tighten(extent: &mut Extent, side: usize, bound: Int) -> Result<bool, Infeasible> {
@@ -46,7 +43,7 @@ pub(super) fn squeeze(bounds: &mut [Extent], row: &Linear, negate: bool) -> Resu
 
 impl Problem {
     pub(super) fn propagate(&mut self) -> Result<(), Infeasible> {
-        for _ in 0..ROUNDS {
+        for _ in 0..PROPAGATION_ROUNDS {
             let mut changed = false;
             for row in &self.rows {
                 changed |= squeeze(&mut self.bounds, row, false)?;
@@ -57,7 +54,7 @@ impl Problem {
             }
             for &[product, x, y] in &self.products {
                 for (side, bound) in
-                    multiply_extents(&self.bounds[x], &self.bounds[y]).into_iter().enumerate()
+                    Interval::multiply_extents(&self.bounds[x], &self.bounds[y]).into_iter().enumerate()
                 {
                     changed |=
                         bound.map_or(Ok(false), |bound| tighten(&mut self.bounds[product], side, bound))?;

@@ -3,11 +3,9 @@
 use super::super::Formula;
 use super::eliminate::{evaluate, project};
 use super::{Linear, Problem, Unknown};
+use crate::limits::fixed::algebra::WIDEST_SPLIT;
 use crate::limits::{Limit, Meter};
 use crate::num::Int;
-
-/// An unknown with more values than this is not worth splitting.
-const WIDEST_SPLIT: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::logic) enum Outcome {

@@ -195,7 +195,7 @@ impl<'a> Mirror<'a> {
     }
 
     fn variable_of(&mut self, width: Width, value: &Value) -> Term {
-        let key = VariableKey(self.variables.len() as u32);
+        let key = VariableKey::new(self.variables.len() as u32);
         self.variables.push(value.clone());
         let may_be_poison = !value.poison.is_empty();
         self.terms.variable(key, width, || VariableInfo { may_be_poison, ..VariableInfo::default() })
@@ -213,7 +213,7 @@ impl<'a> Mirror<'a> {
                     if far.abs() < near.abs() { size.half.plus(&Number::of(far)) } else { Number::of(near) };
                 Value::new(number, &size)
             }
-            Head::Variable(key) => self.variables[key.0 as usize].clone(),
+            Head::Variable(key) => self.variables[key.index as usize].clone(),
             Head::Apply(op) => self.script.apply(*op, &size, &args),
             Head::AddRec(_) => self.script.addrec(&size, &args),
         }

@@ -3,6 +3,7 @@
 //! An obligation counts as proved only if Z3 answers `unsat` to each of its cases, and prints nothing else.
 
 mod applied;
+mod counting;
 mod example;
 mod folds;
 mod number;

@@ -1,6 +1,6 @@
 //! With `SCEV_WRITE_PROOFS` set, `proofs/` is written instead of compared.
 
-use super::{Obligation, Rule, folds, judge, rules, rules_by_topic};
+use super::{Obligation, Rule, counting, folds, judge, rules, rules_by_topic};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,7 +36,7 @@ fn the_files_are_current() {
     let mut readme = format!("{}{TABLE}", readme.split_once(TABLE).expect("the README marks its table").0);
     readme += "\n| Topic | Identity | Cases | Proved for |\n| --- | --- | --- | --- |\n";
     let mut wanted = BTreeMap::new();
-    for obligation in of_rules.chain(folds::obligations()) {
+    for obligation in of_rules.chain(folds::obligations()).chain([counting::obligation()]) {
         let (Obligation { topic, name, reach, cases, .. }, path) = (&obligation, obligation.path());
         readme += &format!("| {topic} | [{name}]({path}) | {} | {reach} |\n", cases.len());
         assert!(wanted.insert(folder.join(path), obligation.text()).is_none(), "two rules are named {name}");

@@ -1,0 +1,237 @@
+//! The budgets that a caller cannot change, by the layer that spends them.
+//!
+//! Reaching one never makes an answer wrong. Unless its comment says that something is refused, the answer is less
+//! simple, or unknown.
+
+/// What is read and printed. Past most of these the input is refused, with the limit's name.
+pub mod input {
+    /// The deepest nesting of an expression, a quantity or a condition.
+    pub const MAX_DEPTH: u32 = 256;
+    /// The most terms of a quantity, counted as a tree.
+    pub const MAX_QUANTITY_TERMS: u32 = 1 << 12;
+    /// The most bits that a quantity's value may need.
+    pub const MAX_QUANTITY_BITS: u32 = 1 << 20;
+    /// The most comparisons in one condition, counted as a tree.
+    pub const MAX_CLAUSES: u32 = 1 << 16;
+    /// The longest text of an expression or a condition.
+    pub const MAX_TEXT_BYTES: usize = 1 << 25;
+    /// Room for the product of two of the widest values.
+    pub const MAX_LITERAL_BITS: u64 = 1 << 17;
+    /// The most words between a constant expression's name and its operands: `inbounds nuw inrange`.
+    pub const MAX_MODIFIERS: usize = 3;
+    /// The most iterations of a non-affine recurrence that are stepped through to test its flags.
+    pub const MAX_FLAG_STEPS: u64 = 1 << 16;
+    /// The largest tree that is written out in full.
+    pub const MAX_PRINTED_TREE: u64 = 10_000;
+    /// The contents of a larger constant are not kept.
+    pub const MAX_DATA_BYTES: u64 = 1 << 16;
+    /// The longest chain of aliases that is followed.
+    pub const MAX_ALIASES: usize = 16;
+    /// Enough for any integer of [`Width::MAX`] bits.
+    pub const MAX_DIGITS: usize = 20_000;
+    /// How deep types and constant expressions may nest. It bounds the reader's recursion.
+    pub const MAX_IR_NESTING: u16 = 256;
+    /// The longest chain of `inlinedAt` that is followed. It also ends a cycle.
+    pub const MAX_FRAMES: usize = 256;
+    /// Each transcript is a pass over the directives, so only this many are made. The rest are merged, and skipped.
+    pub const MAX_TRANSCRIPTS: usize = 16;
+}
+
+/// Terms, provers and rules.
+pub mod algebra {
+    /// Repeated squaring doubles a flat product each time, so a larger one keeps its factors nested.
+    pub const MOST_FLATTENED_FACTORS: usize = 32;
+    /// How many definitions and counts in a row are followed.
+    pub const MOST_DEFINITIONS: u32 = 8;
+    /// A product with more terms than this is not multiplied out.
+    pub const MOST_PRODUCT_TERMS: usize = 16;
+    /// A brief proof's limits are this many times lower.
+    pub const BRIEF_DIVISOR: usize = 4;
+    /// An unknown with more values than this is not worth splitting.
+    pub const WIDEST_SPLIT: u64 = 16;
+    /// Bounds can creep by 1 a round for ever, as under `x < y` and `y < x`. Elimination deals with that.
+    pub const PROPAGATION_ROUNDS: usize = 6;
+    /// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
+    pub const MOST_CONDITIONS: usize = 64;
+    /// A test with more nodes is one unknown bit, so that a shared one is never walked as a tree.
+    pub const LARGEST_OPEN_TEST: usize = 4096;
+    /// Pairs of operands that each need a proof are not sought among more than this many.
+    pub const MOST_COMPARED_OPERANDS: usize = 8;
+}
+
+/// Queries on expressions.
+pub mod engine {
+    /// Each extension costs a pass over the expression, so one with more than this many is refused.
+    pub const MOST_EXTENSIONS: usize = 1024;
+    /// A suggested value may turn out not to do. This many are tried.
+    pub const MOST_SUGGESTIONS: usize = 4;
+    /// With more unknowns than this, they are not fixed one by one.
+    pub const MOST_FIXED_UNKNOWNS: usize = 24;
+    /// A wider vector takes more memory to build than the work limit accounts for.
+    pub const WIDEST_VECTOR: u32 = 1024;
+    /// Among more premises than this, an error does not say which ones a fact contradicts.
+    pub const MOST_BLAMED: usize = 64;
+    /// A check that no claim is waiting for gets one part in this many of Z3's allowance for a claim.
+    pub const ROUTINE_DIVISOR: usize = 32;
+    /// How many points are tried. They are the same on every run.
+    pub const SAMPLES: usize = 2048;
+    /// How many walks are taken towards a solution, and how many moves each tries.
+    pub const WALKS: usize = 8;
+    pub const MOVES: usize = 512;
+    /// A counterexample's value is halved towards zero at most this often.
+    pub const MOST_HALVINGS: usize = 130;
+    /// A larger count keeps its name where another one uses it, so that a chain of counts makes no deep term.
+    pub const LARGEST_INLINED_COUNT: usize = 64;
+    /// Where a premise cannot be proved for every iteration, this many may be evaluated instead.
+    pub const MOST_EVALUATED: usize = 1 << 12;
+    /// An explanation spells out shared parts at every step, so its input may have only this many nodes as a tree.
+    pub const LARGEST_EXPLAINED: u64 = 2048;
+    /// A product of sums with more terms than this is not multiplied out.
+    pub const MOST_EXPANDED_TERMS: usize = 4096;
+}
+
+/// The analysis of a function.
+pub mod analysis {
+    /// How many steps lead from an address to its object.
+    pub const MOST_OFFSETS: usize = 8;
+    /// How many instructions are looked at to show that one value is not poison.
+    pub const MOST_POISON_STEPS: usize = 1024;
+    /// How long a chain of operands is followed for that.
+    pub const DEEPEST_POISON_CHAIN: usize = 128;
+    /// How deeply demands may nest. Past that a task does without an answer, and shared work starts from the entry block.
+    pub const MOST_NESTED_DEMANDS: u32 = 24;
+    /// A parameter with more incoming edges is known by its name alone.
+    pub const MOST_INCOMING: usize = 4;
+    /// How many instructions one value's flags are followed through.
+    pub const MOST_FLAG_STEPS: u32 = 16;
+    /// A counter that would start from a recurrence of this many loops starts from that value's name. In a triangular nest
+    /// each proof would otherwise concern all the loops around it.
+    pub const MOST_RECURRENCE_LEVELS: u32 = 6;
+    /// The exits of a loop that has more are not searched for the one that leads to a use.
+    pub const MOST_EXITS_SEARCHED: usize = 16;
+    /// How many `and`s and `or`s of one condition are looked into, and how many cases of a switch.
+    pub const MOST_TEST_PARTS: usize = 32;
+    /// How many values are searched for those that come out of earlier loops.
+    pub const MOST_INPUTS_TRACED: usize = 64;
+    /// A test that depends on more values is not run or re-indexed.
+    pub const LARGEST_SLICE: usize = 64;
+    /// Of the exits that leave more loops at once, one stands for all. With a return at each level of a nest, the lists
+    /// would otherwise grow with the square of its depth.
+    pub const MOST_EXIT_LEVELS: u32 = 64;
+    /// How many nodes a parameter's term may gain over its first.
+    pub const MOST_GROWTH: usize = 12;
+    /// Of a loop with more exits, only the first counts are bounded one by one.
+    pub const MOST_BOUNDED_COUNTS: usize = 4;
+    /// The work on a polynomial grows with the cube of its width.
+    pub const WIDEST_POLYNOMIAL: u32 = 256;
+    /// How often one test is split or restated.
+    pub const DEEPEST_SPLIT: u32 = 2;
+    /// How many plainer tests are tried.
+    pub const MOST_GUESSES: usize = 12;
+    /// How many of those that no witness refutes get a proof.
+    pub const MOST_PROVED_GUESSES: usize = 3;
+    /// A test that reads a term with more nodes is compared with no plainer one: the proofs would be slow, and fail.
+    pub const LARGEST_COMPARED: usize = 40;
+    /// A count in a base that is no power of two is a sum with one comparison for each digit.
+    pub const MOST_DIGITS: usize = 41;
+    /// How many dominators of a loop are searched for the branches that lead to it, and how many of those are kept.
+    pub const MOST_DOMINATORS: usize = 32;
+    pub const MOST_BRANCHES: usize = 8;
+    /// How many values are looked at for one loop's causes.
+    pub const MOST_CAUSES_TRACED: usize = 1024;
+    /// How many instructions behind an extension are looked into for their flags.
+    pub const MOST_STEPS_BEHIND_EXTENSION: usize = 4;
+    /// How many of the loops around an extension may be given an unstated count.
+    pub const MOST_OPEN_COUNTS: usize = 16;
+    /// An exit's count is compared with at most this many others.
+    pub const MOST_RIVALS: usize = 8;
+    /// The trip multiple is sought up to 2 to this power.
+    pub const MOST_TWOS: u32 = 32;
+    /// How many instructions of an arm are followed back from one operand.
+    pub const MOST_HOISTED: u32 = 32;
+}
+
+/// The cache cost of a nest.
+pub mod cache {
+    /// A product with more terms than this is not multiplied out.
+    pub const MOST_ADDRESS_TERMS: usize = 64;
+    /// In a deeper nest the outer loops are taken to stand still.
+    pub const MOST_LOOPS: usize = 16;
+    /// How many instructions are followed from an address towards its array's declaration.
+    pub const MOST_OFFSETS: usize = 16;
+    /// A division that takes more steps than this leaves the rest as its remainder.
+    pub const MOST_DIVISION_STEPS: usize = 256;
+}
+
+/// The audit.
+pub mod audit {
+    /// How many runs on edge values are tried for each claim that may get a search.
+    pub const RUNS_PER_CLAIM: usize = 4;
+    /// A function with no more claims than this, besides flags, is taken for a reproducer, and gets more work.
+    pub const SMALL_FUNCTION: usize = 48;
+    /// How many of the iterations of an unrolled loop may be put to the solver as bit-vectors.
+    pub const HARD_STEPS: usize = 4;
+    /// The most conditions kept of each way into a merge, and the most ways that have any.
+    pub const MERGE_FACTS: usize = 12;
+    pub const MERGE_WAYS: usize = 16;
+    /// How many blocks that are sure to follow a spot lend it their facts.
+    pub const BLOCKS_AHEAD: usize = 4;
+    /// The solver is first asked for a run whose loops are this short.
+    pub const SHORT_LOOP: u64 = 12;
+    /// The steps of one run, and of one that is stepped through again because it broke a claim and was not long.
+    pub const RUN_STEPS: u64 = 12_000;
+    pub const LONG_RUN_STEPS: u64 = 2_000_000;
+    /// The most leaps in one run.
+    pub const LEAPS: usize = 24;
+    /// Operations that take a case for each bit are spelled out up to this width.
+    pub const BITWISE_WIDTH: u32 = 128;
+    /// A chain of this many choices between constants is a count of bits or the like.
+    pub const LONG_CHAIN: usize = 8;
+    /// The most wraps that are left free and still related to each other.
+    pub const FREE_WRAPS: usize = 16;
+    /// The most products that get lemmas, the most iterations that each quotient is compared with, and the most pairs.
+    pub const LEMMA_PRODUCTS: usize = 32;
+    pub const LEMMA_ITERATIONS: usize = 3;
+    pub const LEMMA_PAIRS: usize = 48;
+    /// How many of a term's variables are listed.
+    pub const LISTED_VARIABLES: usize = 24;
+    /// A wider integer counts as unbounded.
+    pub const WIDEST_VECTOR: u32 = 300;
+    /// A polynomial with more monomials, or of a higher degree, is grouped before it is used again.
+    pub const MONOMIALS: usize = 24;
+    pub const GROUPED_DEGREE: usize = 6;
+    /// A longer conjunction stays one member of the next, so that a chain of them takes linear space.
+    pub const FLAT_CONJUNCTION: usize = 48;
+    /// The longest chain of choices that a comparison is moved into. It covers a count of 128 bits.
+    pub const CHOICE_CHAIN: usize = 130;
+    /// The largest access whose bytes are followed.
+    pub const MOST_ACCESS_BYTES: u64 = 1 << 13;
+    /// Past this degree, or this many products, Z3's numbers grow faster than it counts its work.
+    pub const SOLVER_DEGREE: usize = 4;
+    pub const SOLVER_PRODUCTS: usize = 32;
+    /// The first iteration to be watched. Any `i8` counter has come round by then.
+    pub const FIRST_WATCHED: u64 = 260;
+    /// The most edges in a watched iteration, and the most intervals that one leap may try.
+    pub const WATCHED_PATH: usize = 64;
+    pub const LEAP_INTERVALS: usize = 400;
+    /// The most facts that are carried from one iteration, and the most edges that they are taken from.
+    pub const CARRIED_FACTS: usize = 160;
+    pub const CARRIED_EDGES: usize = 16;
+    /// A loop whose count is at most this may be unrolled in full.
+    pub const UNROLLED: u64 = 128;
+    /// The flags of a recurrence that is not affine take time in its iteration, and are judged up to this one.
+    pub const STEPPED: u64 = 300;
+    /// The most values that are tried for poison, and how many mixtures of them are tried for each.
+    pub const FILLINGS: usize = 48;
+    pub const MIXTURES: usize = 3;
+    /// How many of the tests on the way to an exit lead the solver to the facts that may rule it out.
+    pub const TESTS_ON_THE_WAY: usize = 6;
+    /// The most operands of a recurrence that is spelled out.
+    pub const SPELLED_ORDER: usize = 8;
+    /// How deep a parameter's next value is followed.
+    pub const RECURRENCE_DEPTH: usize = 48;
+    /// How often the parameters are tried again with the closed forms found so far.
+    pub const RECURRENCE_ROUNDS: usize = 2;
+    /// How many casts of a stack slot are looked through.
+    pub const MOST_CASTS: usize = 16;
+}

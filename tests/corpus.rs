@@ -1,0 +1,39 @@
+//! Fails if the analysis finds less in the corpus's C and C++ files than it did. `make totals` builds them and runs this.
+
+use scev::llvm::Module;
+use scev::{Analyzer, LoopReport, Taken};
+use std::fs;
+
+/// Its name, its value, and what one loop adds to it.
+type Total = (&'static str, usize, fn(&LoopReport) -> usize);
+
+/// How many loops the files had when the totals were taken. With other compilers or headers, shares are compared.
+const LOOPS: usize = 2916;
+/// Raise a total when it rises.
+const TOTALS: [Total; 5] = [
+    ("exact counts", 1797, |it| it.exact().is_some().into()),
+    ("exact or predicated counts", 1811, |it| (it.exact().is_some() || it.predicated().is_some()).into()),
+    ("constant maxima", 2433, |it| it.constant_max().is_some().into()),
+    ("dead exits", 39, |it| it.exits().iter().filter(|exit| matches!(exit.taken(), Taken::Never)).count()),
+    ("dead or guarded exits", 61, |it| {
+        it.exits().iter().filter(|exit| !matches!(exit.taken(), Taken::Unknown)).count()
+    }),
+];
+
+#[test]
+fn no_total_has_fallen() {
+    let mut loops = Vec::new();
+    for entry in fs::read_dir(std::env::var_os("CORPUS").expect("CORPUS names a folder of IR")).unwrap() {
+        let text = fs::read_to_string(entry.unwrap().path()).unwrap();
+        for function in Module::parse(&text).unwrap().functions().map(|each| each.read().unwrap()) {
+            loops.extend_from_slice(Analyzer::new().analyze(&function).loops());
+        }
+    }
+    assert!(loops.len() * 2 > LOOPS, "there are only {} loops", loops.len());
+    let has_fallen = |&&(name, pinned, count): &&Total| {
+        let total: usize = loops.iter().map(count).sum();
+        println!("{name}: {total} in {} loops; pinned at {pinned} in {LOOPS}", loops.len());
+        total * LOOPS < pinned * loops.len()
+    };
+    assert_eq!(TOTALS.iter().filter(has_fallen).count(), 0, "totals have fallen");
+}
