@@ -40,9 +40,14 @@ impl Query<'_> {
     }
 
     /// Whether `conds` are certain to have no solution at a place.
-    pub(super) fn rules_out(&mut self, context: Context, conds: &[Cond], share: usize) -> bool {
+    pub(super) fn rules_out(&mut self, mut context: Context, conds: &[Cond], share: usize) -> bool {
         let Query { prover, exporter, .. } = self;
-        Decider { prover, context, exporter, also: conds, accepts: &|_, _| true }.has_no_solution(share)
+        prover.batches(conds.to_vec()).iter().any(|batch| {
+            let is_ruled_out = Decider { prover, context, exporter, also: batch, accepts: &|_, _| true }
+                .has_no_solution(share);
+            context = prover.facts.add_all(context, batch);
+            is_ruled_out
+        })
     }
 
     /// Names a least set of the earlier premises that exclude number `last`.

@@ -97,7 +97,7 @@ impl<N: Names> Decider<'_, N> {
             return self.prover.excludes(self.context, &all);
         }
         let search = self.search(Cond::truth(true));
-        if search.walks(&[]).chain(search.samples(&[])).next().is_some() {
+        if search.solutions(self.prover, &[]).next().is_some() {
             return false;
         }
         self.prover.excludes(self.context, &all)
@@ -121,8 +121,8 @@ impl<N: Names> Decider<'_, N> {
         let least = self.least(&search, lemma.negated());
         let found = (least.len() == search.unknowns.len()).then(|| self.confirmed(&search, &least)).flatten();
         let found = found.or_else(|| {
-            let tried = search.samples(&least).chain(search.walks(&least));
-            tried.take(MOST_SUGGESTIONS).find_map(|values| self.small_or_same(&search, values))
+            let tried: Vec<_> = search.solutions(self.prover, &least).take(MOST_SUGGESTIONS).collect();
+            tried.into_iter().find_map(|values| self.small_or_same(&search, values))
         });
         found.map(Verdict::Refuted).ok_or((search, least))
     }

@@ -9,6 +9,7 @@ mod caveat;
 mod confirm;
 mod contradiction;
 mod decide;
+mod demanded;
 mod extension;
 mod flags;
 mod import;
@@ -24,6 +25,7 @@ pub use bounds::Precondition;
 pub use caveat::Caveat;
 pub(crate) use decide::Decider;
 pub use decide::Verdict;
+pub(crate) use demanded::{Dependence, demanded_bits};
 pub(crate) use extension::Site;
 pub use extension::{Choice, Extension, Soundness};
 pub(crate) use program::{Program, ProgramLoop, ProgramValue};
@@ -32,7 +34,7 @@ pub use simplify::{Simplified, SimplifyOptions};
 
 use crate::error::{Error, Place};
 use crate::expr::{Condition, Declarations, Expr, Loop, Parsed, Quantity, Text};
-use crate::limits::fixed::engine::ROUTINE_DIVISOR;
+use crate::limits::fixed::engine::{ROUTINE_DIVISOR, STATEMENT_BATCHES};
 use crate::limits::{Limits, Statistics};
 use crate::num::Width;
 use query::Query;
@@ -146,15 +148,21 @@ impl Engine {
 
     /// States that `inner` runs inside `outer`. A recurrence in the operands or the count of a loop says the same.
     pub fn nest(&mut self, inner: &Loop, outer: &Loop) -> Result<(), Error> {
-        self.outer.entry(inner.clone()).or_default().push(outer.clone());
-        self.validate([inner], self.facts.len())
-            .map_err(|error| match error {
-                Error::NotInvariant { .. } => {
+        self.nest_all(&[(inner.clone(), outer.clone())])
+    }
+
+    fn nest_all(&mut self, nests: &[(Loop, Loop)]) -> Result<(), Error> {
+        nests
+            .iter()
+            .for_each(|(inner, outer)| self.outer.entry(inner.clone()).or_default().push(outer.clone()));
+        self.validate(nests.iter().map(|nest| &nest.0), self.facts.len())
+            .map_err(|error| match (error, nests) {
+                (Error::NotInvariant { .. }, [(inner, outer)]) => {
                     Error::Nesting { inner: inner.to_string(), outer: outer.to_string() }
                 }
-                _ => error,
+                (error, _) => error,
             })
-            .inspect_err(|_| _ = self.outer.get_mut(inner).and_then(Vec::pop))
+            .inspect_err(|_| nests.iter().for_each(|nest| _ = self.outer.get_mut(&nest.0).and_then(Vec::pop)))
     }
 
     /// Adds a fact for all later queries. One that mentions a recurrence holds on every iteration of its innermost loop.
@@ -170,8 +178,29 @@ impl Engine {
     /// # Ok::<(), scev::Error>(())
     /// ```
     pub fn assume(&mut self, fact: impl Into<Condition>) -> Result<(), Error> {
-        self.facts.push(fact.into());
-        self.validate([], self.facts.len() - 1).inspect_err(|_| _ = self.facts.pop())
+        self.assume_all(&[fact.into()])
+    }
+
+    fn assume_all(&mut self, facts: &[Condition]) -> Result<(), Error> {
+        let first = self.facts.len();
+        self.facts.extend_from_slice(facts);
+        self.validate([], first).inspect_err(|_| self.facts.truncate(first))
+    }
+
+    /// Makes statements up to the first faulty one, whose index comes with the error. Each call of `state` checks all
+    /// that the engine holds, so there are only a few.
+    fn in_batches<T>(
+        &mut self,
+        all: &[T],
+        state: fn(&mut Engine, &[T]) -> Result<(), Error>,
+    ) -> Result<(), (usize, Error)> {
+        let size = all.len().div_ceil(STATEMENT_BATCHES).max(1);
+        all.chunks(size).zip((0..).step_by(size)).try_for_each(|(batch, first)| match state(self, batch) {
+            Err(_) if batch.len() > 1 => {
+                self.in_batches(batch, state).map_err(|(index, error)| (first + index, error))
+            }
+            result => result.map_err(|error| (first, error)),
+        })
     }
 
     /// Checks the declarations that concern `loops`, and each fact from `first` on against those before it.
@@ -202,18 +231,17 @@ impl Engine {
     /// ```
     pub fn read(&mut self, texts: &[Text<'_>]) -> Result<Parsed, Error> {
         let parsed = self.names.parse_all(texts)?;
-        let places = |is_wanted: fn(&Text<'_>) -> bool| {
-            let wanted = texts.iter().enumerate().filter(move |(_, text)| is_wanted(text));
-            wanted.map(|(input, text)| Place::new(input, text.source(), 0..text.source().len()))
+        let located = |(index, error): (usize, Error), is_wanted: fn(&Text<'_>) -> bool| {
+            let wanted = texts.iter().enumerate().filter(|(_, text)| is_wanted(text)).nth(index);
+            wanted.into_iter().fold(error, |error, (input, text)| {
+                error.at(Place::new(input, text.source(), 0..text.source().len()))
+            })
         };
-        for ((inner, outer), place) in parsed.nests().iter().zip(places(|text| matches!(text, Text::Nest(_))))
-        {
-            self.nest(inner, outer).map_err(|error| error.at(place))?;
-        }
+        self.in_batches(parsed.nests(), Engine::nest_all)
+            .map_err(|fault| located(fault, |text| matches!(text, Text::Nest(_))))?;
         self.set_counts(parsed.counts())?;
-        for (fact, place) in parsed.facts().iter().zip(places(|text| matches!(text, Text::Fact(_)))) {
-            self.assume(fact).map_err(|error| error.at(place))?;
-        }
+        self.in_batches(parsed.facts(), Engine::assume_all)
+            .map_err(|fault| located(fault, |text| matches!(text, Text::Fact(_))))?;
         Ok(parsed)
     }
 

@@ -79,6 +79,9 @@ impl Query<'_> {
     /// The same, before `loops` themselves.
     pub(super) fn assume_before(&mut self, loops: &[Loop], is_given: impl Fn(&ProgramLoop) -> bool) {
         let Query { engine, prover, importer, .. } = self;
+        if engine.program.loops.is_empty() {
+            return;
+        }
         let is_late = |of: &Loop| engine.program.loops.get(of).is_some_and(|known| !is_given(known));
         let values = importer.keys.variables.iter().filter(|variable| match variable.counted_loop() {
             Some(of) => is_late(of),

@@ -1,8 +1,8 @@
-//! Looks for solutions of conditions, and makes them small, with the evaluator alone.
+//! Looks for solutions of conditions, and makes them small, and has the evaluator confirm them.
 
 use crate::expr::{Condition, ConditionKind, Loop, Point, Variable};
-use crate::limits::fixed::engine::{MOST_HALVINGS, MOVES, SAMPLES, WALKS};
-use crate::logic::{Atom, Cond};
+use crate::limits::fixed::engine::{MOST_HALVINGS, MOVES, WALKS, WITNESS_DRAWS};
+use crate::logic::{Atom, Cond, Prover};
 use crate::num::Int;
 use crate::num::Sign::Signed;
 use fastrand::Rng;
@@ -72,33 +72,14 @@ impl Search {
         self.tests.iter().all(|test| test.passes(&point))
     }
 
-    /// The solutions among points made of boundary values, where wrong folds tend to show. `least` is a hint for the
-    /// first unknowns.
-    pub(super) fn samples(&self, least: &[Int]) -> impl Iterator<Item = Vec<Int>> {
-        let mut rng = Rng::with_seed(0);
-        let sample = move |_| {
-            let mut values: Vec<Int> = Vec::new();
-            for (at, slot) in self.slots.iter().enumerate() {
-                let small = Int::from(rng.u8(..4));
-                values.push(match (slot, least.get(at)) {
-                    (Slot::Count(_), _) if rng.u8(..4) > 0 => {
-                        self.iteration_for(at, &values).unwrap_or(small)
-                    }
-                    (Slot::Value(_), Some(hint)) if rng.u8(..8) == 0 => hint.clone(),
-                    (Slot::Value(variable), _) => boundary(&mut rng, variable.width().bits()),
-                    (_, Some(hint)) if rng.bool() => hint + (small >> 1),
-                    _ => small,
-                });
-            }
-            values
-        };
-        (0..SAMPLES).map(sample).filter(|values| self.is_met(values))
-    }
-
-    /// Solutions that are reached by repairing one failed test after another. Samples seldom meet many facts at once.
-    pub(super) fn walks(&self, least: &[Int]) -> impl Iterator<Item = Vec<Int>> {
-        let mut rng = Rng::with_seed(0);
-        (0..WALKS).filter_map(move |_| self.walk(least, &mut rng))
+    /// Solutions: the prover's witnesses, which favour the boundary values where wrong folds tend to show, and then the
+    /// ends of walks, which repair one failed test after another. `least` is where the first unknowns start from.
+    pub(super) fn solutions(&self, prover: &Prover, least: &[Int]) -> impl Iterator<Item = Vec<Int>> {
+        let (all, mut rng) = (Cond::All(self.conds.clone()), Rng::with_seed(0));
+        let drawn = (0..WITNESS_DRAWS).flat_map(move |draw| prover.witnesses(&all, &self.unknowns, draw));
+        drawn
+            .filter(|values| self.is_met(values))
+            .chain((0..WALKS).filter_map(move |_| self.walk(least, &mut rng)))
     }
 
     fn walk(&self, least: &[Int], rng: &mut Rng) -> Option<Vec<Int>> {
@@ -136,12 +117,6 @@ impl Search {
             None => boundary(rng, width.map_or(33, |width| width.bits())),
         };
         width.map_or_else(|| value.abs(), |width| width.wrap(&value))
-    }
-
-    /// The iteration number of the loop whose count is unknown number `at`.
-    fn iteration_for(&self, at: usize, values: &[Int]) -> Option<Int> {
-        let Atom::Count(of) = self.unknowns[at] else { return None };
-        values.get(self.unknowns.iter().position(|&atom| atom == Atom::Iteration(of))?).cloned()
     }
 
     /// A solution whose values are nearer to zero, by bisection.

@@ -1,37 +1,30 @@
 //! Finds the extensions in an expression as it was written, and how many bits of each can reach its value.
 
-use super::Engine;
 use super::extension::{Extension, Site};
 use super::query::Query;
+use super::{Dependence, Engine, demanded_bits};
 use crate::error::Error;
 use crate::expr::{Expr, Kind, Op};
 use crate::limits::fixed::engine::MOST_EXTENSIONS;
-use rustc_hash::FxHashMap;
 
 /// Each distinct extension, innermost first, with how many of its low bits the value of `expr` may depend on.
 fn extensions(expr: &Expr) -> Vec<(&Expr, u32)> {
     let mut parts = Vec::new();
     expr.visit(&mut |part| parts.push(part));
-    let mut demanded = FxHashMap::from_iter([(expr, expr.width().bits())]);
-    // Users are deeper than their operands, so each demand is complete before it is passed on.
+    // Users are deeper than their operands.
     parts.sort_by_key(|part| part.depth());
-    for &part in parts.iter().rev() {
-        let zeros = |factor: &Expr| {
-            factor.as_constant().map_or(0, |value| value.trailing_zeros().unwrap_or(u32::MAX))
-        };
-        let wanted = match (part.kind(), demanded[part]) {
-            (Kind::Apply(Op::Mul, factors), bits) => {
-                factors.iter().map(zeros).fold(bits, u32::saturating_sub)
-            }
-            (Kind::Apply(Op::Add | Op::Trunc | Op::Extend(_), _) | Kind::AddRec(..), bits)
-            | (_, bits @ 0) => bits,
-            _ => u32::MAX,
-        };
-        for operand in part.operands() {
-            let bits = demanded.entry(operand).or_default();
-            *bits = wanted.min(operand.width().bits()).max(*bits);
+    let zeros =
+        |factor: &Expr| factor.as_constant().map_or(0, |value| value.trailing_zeros().unwrap_or(u32::MAX));
+    let dependence = |part: &Expr| match part.kind() {
+        Kind::Apply(Op::Mul, factors) => {
+            Dependence::Low { shift: factors.iter().map(zeros).fold(0, u32::saturating_add), mask: u32::MAX }
         }
-    }
+        Kind::Apply(Op::Add | Op::Trunc | Op::Extend(_), _) | Kind::AddRec(..) => Dependence::LOW,
+        _ => Dependence::Whole,
+    };
+    let nodes =
+        parts.iter().rev().map(|&part| (part, part.width().bits(), dependence(part), part.operands()));
+    let mut demanded = demanded_bits([expr], nodes);
     parts.retain(|part| matches!(part.kind(), Kind::Apply(Op::Extend(_), _)));
     parts.into_iter().filter_map(|part| Some((part, demanded.remove(part)?))).collect()
 }

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) struct Survey<'a> {
     engine: &'a Engine,
-    variables: Vec<Variable>,
+    variables: FxHashSet<Variable>,
     loops: Vec<Met>,
     numbers: FxHashMap<Loop, usize>,
     named_counts: BTreeSet<Loop>,
@@ -202,7 +202,7 @@ impl<'a> Survey<'a> {
                     self.plainly(|survey| survey.walk(evolution, inside))?;
                     self.evolutions.insert(variable.clone(), evolution.clone());
                 }
-                self.variables.push(variable.clone());
+                self.variables.insert(variable.clone());
             }
             Kind::AddRec(of, _) => inside = Some(self.mention(of, inside)?),
             Kind::Apply(op, _) => self.has_sequential_min |= op == Op::UMinSeq,
@@ -225,9 +225,8 @@ impl<'a> Survey<'a> {
             }
             next += 1;
         }
-        let mut variables = std::mem::take(&mut self.variables);
+        let mut variables = Vec::from_iter(self.variables.drain());
         variables.sort_unstable();
-        variables.dedup();
         // A count changes wherever one that it names does.
         for number in self.in_count_order(|number| number)? {
             for named in self.loops[number].count_names.clone() {

@@ -15,6 +15,10 @@ pub mod input {
     pub const MAX_CLAUSES: u32 = 1 << 16;
     /// The longest text of an expression or a condition.
     pub const MAX_TEXT_BYTES: usize = 1 << 25;
+    /// The most nodes that the texts of one query may be parsed into.
+    pub const MAX_PARSED_NODES: usize = 1 << 22;
+    /// In a longer run of one operator, equal names and numbers share a node.
+    pub const LONGEST_UNSHARED_RUN: usize = 1024;
     /// Room for the product of two of the widest values.
     pub const MAX_LITERAL_BITS: u64 = 1 << 17;
     /// The most words between a constant expression's name and its operands: `inbounds nuw inrange`.
@@ -53,6 +57,11 @@ pub mod algebra {
     pub const PROPAGATION_ROUNDS: usize = 6;
     /// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
     pub const MOST_CONDITIONS: usize = 64;
+    /// How many assumptions are compared with each other at once.
+    pub const CONDITIONS_PER_BATCH: usize = 64;
+    /// The memory that each live solver adds to Z3's allowance, in MiB. Past it, the answer is unknown.
+    #[cfg(feature = "z3")]
+    pub const Z3_MEBIBYTES: usize = 512;
     /// A test with more nodes is one unknown bit, so that a shared one is never walked as a tree.
     pub const LARGEST_OPEN_TEST: usize = 4096;
     /// Pairs of operands that each need a proof are not sought among more than this many.
@@ -73,8 +82,10 @@ pub mod engine {
     pub const MOST_BLAMED: usize = 64;
     /// A check that no claim is waiting for gets one part in this many of Z3's allowance for a claim.
     pub const ROUTINE_DIVISOR: usize = 32;
-    /// How many points are tried. They are the same on every run.
-    pub const SAMPLES: usize = 2048;
+    /// How many times 64 witnesses are drawn in search of a counterexample. They are the same on every run.
+    pub const WITNESS_DRAWS: u32 = 32;
+    /// Many statements are checked in this many batches, and a batch that fails in as many parts.
+    pub const STATEMENT_BATCHES: usize = 16;
     /// How many walks are taken towards a solution, and how many moves each tries.
     pub const WALKS: usize = 8;
     pub const MOVES: usize = 512;

@@ -1,11 +1,12 @@
 //! Turns a condition inside a loop into conditions on what is known before it, and keeps sets of those small.
 
-use super::{Atom, Cond, Context, Method, Poly, Prover};
+use super::{Atom, Cond, Context, Leaves, Method, Poly, Prover};
 use crate::expr::Op;
-use crate::limits::fixed::algebra::MOST_CONDITIONS;
+use crate::limits::fixed::algebra::{CONDITIONS_PER_BATCH, MOST_CONDITIONS};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign};
 use crate::term::{Head, Leaf, LoopKey, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Prover {
     /// Conditions that together make `cond` hold on every iteration, at this place, of `outermost` and the loops inside
@@ -102,15 +103,55 @@ impl Prover {
     /// side stays.
     pub(crate) fn minimise(&mut self, context: Context, conds: Vec<Cond>) -> Vec<Cond> {
         let (mut work, mut kept) = (Cond::All(conds).conjuncts(), Vec::new());
+        let mut seen = FxHashSet::default();
         work.reverse();
         while let Some(cond) = work.pop() {
             let cond = cond.map(&mut |poly| poly.substitute(|atom| self.opened(context, atom)));
             match self.over_operands(&cond).filter(|_| work.len() + kept.len() < MOST_CONDITIONS) {
                 Some(parts) => work.extend(parts),
-                None if kept.contains(&cond) => {}
-                None => kept.push(cond),
+                None => kept.extend(seen.insert(cond.clone()).then_some(cond)),
             }
         }
+        // What is left of several batches may fit into fewer. The rounds go on while they halve the set.
+        loop {
+            let before = kept.len();
+            kept =
+                self.batches(kept).into_iter().flat_map(|batch| self.independent(context, batch)).collect();
+            if before <= CONDITIONS_PER_BATCH || 2 * kept.len() > before {
+                return kept;
+            }
+        }
+    }
+
+    /// Groups that are small enough for each member to be compared with the rest. Conditions on the same rare value
+    /// stay together, so the cost is linear, and little that is redundant survives.
+    pub(crate) fn batches(&self, conds: Vec<Cond>) -> Vec<Vec<Cond>> {
+        if conds.len() <= CONDITIONS_PER_BATCH {
+            return vec![conds];
+        }
+        let leaves: Vec<Leaves> = conds.iter().map(|cond| Leaves::of(&self.terms, cond)).collect();
+        let mut uses: FxHashMap<Term, usize> = FxHashMap::default();
+        leaves
+            .iter()
+            .flat_map(Leaves::variables)
+            .for_each(|variable| *uses.entry(variable).or_default() += 1);
+        let rarest =
+            leaves.iter().map(|own| own.variables().min_by_key(|variable| (uses[variable], *variable)));
+        let mut keyed: Vec<(Option<Term>, Cond)> = rarest.zip(conds).collect();
+        keyed.sort_by_key(|entry| entry.0);
+        let mut batches = vec![Vec::new()];
+        for group in keyed.chunk_by(|a, b| a.0 == b.0).flat_map(|group| group.chunks(CONDITIONS_PER_BATCH)) {
+            let conds = group.iter().map(|entry| entry.1.clone());
+            match batches.last_mut().filter(|last| last.len() + group.len() <= CONDITIONS_PER_BATCH) {
+                Some(last) => last.extend(conds),
+                None => batches.push(conds.collect()),
+            }
+        }
+        batches
+    }
+
+    /// Without those that follow from the rest.
+    fn independent(&mut self, context: Context, mut kept: Vec<Cond>) -> Vec<Cond> {
         let slack = |cond: &Cond| match cond {
             Cond::AtLeastZero(poly) => Some(-&poly.constant),
             _ => None,
@@ -118,8 +159,8 @@ impl Prover {
         let mut order = kept.clone();
         order.sort_by_key(slack);
         for cond in order {
-            let others = self.facts.add_all(context, kept.iter().filter(|&other| *other != cond));
-            if self.proves(others, &cond) {
+            let others = kept.iter().filter(|&other| *other != cond);
+            if self.proves_given(context, others, &cond) {
                 kept.retain(|other| *other != cond);
             }
         }

@@ -6,7 +6,7 @@ use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Poly};
 use crate::limits::{Limit, Meter};
 use crate::term::{Leaf, LoopKey, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::OnceCell;
 
@@ -24,6 +24,8 @@ pub(crate) struct Leaves {
     list: SmallVec<[Leaf; 4]>,
     /// One bit for each leaf, to rule out most overlaps at once.
     mask: u64,
+    /// A copy of the list, once that is longer than the mask.
+    set: FxHashSet<Leaf>,
 }
 
 /// A hash of one bit.
@@ -69,7 +71,8 @@ impl Leaves {
     }
 
     fn contains(&self, leaf: Leaf) -> bool {
-        self.mask & bit(leaf) != 0 && self.list.contains(&leaf)
+        self.mask & bit(leaf) != 0
+            && if self.set.is_empty() { self.list.contains(&leaf) } else { self.set.contains(&leaf) }
     }
 
     fn outside(&self, other: &Leaves) -> usize {
@@ -80,6 +83,9 @@ impl Leaves {
         if !self.contains(leaf) {
             self.list.push(leaf);
             self.mask |= bit(leaf);
+            if self.list.len() > u64::BITS as usize {
+                self.set.extend(&self.list[self.set.len()..]);
+            }
         }
     }
 }
@@ -177,6 +183,12 @@ impl Facts {
 
     pub(super) fn len(&self) -> usize {
         self.facts.len()
+    }
+
+    /// Drops the newest facts. None of them is attached, and no context that has one is used again.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.facts.truncate(len);
+        self.older.truncate(len);
     }
 
     pub(super) fn forget_trials(&mut self, first: usize) {

@@ -131,6 +131,20 @@ impl Prover {
         self.prove(context, goal).is_some()
     }
 
+    /// Whether `goal` follows from the facts and `given`, which take up no memory afterwards.
+    pub(crate) fn proves_given<'a>(
+        &mut self,
+        context: Context,
+        given: impl IntoIterator<Item = &'a Cond>,
+        goal: &Cond,
+    ) -> bool {
+        let before = self.facts.len();
+        let context = self.facts.add_all(context, given);
+        let is_proved = self.proves(context, goal);
+        self.facts.truncate(before);
+        is_proved
+    }
+
     /// Whether `cond` is certain to contradict the facts.
     pub(crate) fn excludes(&mut self, context: Context, cond: &Cond) -> bool {
         cond.by_ranges(&self.terms) == Some(false) || self.refute(context, cond).is_some()
@@ -246,6 +260,11 @@ impl Prover {
     pub(crate) fn is_witnessed(&self, context: Context, cond: &Cond) -> bool {
         let leaves = Leaves::of(&self.terms, cond);
         self.has_witness(cond, &leaves, &self.facts_for(context, &leaves))
+    }
+
+    /// Values of `unknowns` that meet `cond`, from the witnesses of this draw. Each draw has its own.
+    pub(crate) fn witnesses(&self, cond: &Cond, unknowns: &[Atom], draw: u32) -> Vec<Vec<Int>> {
+        self.witnesses.borrow().solutions(&self.terms, cond, unknowns, draw)
     }
 
     fn has_witness(&self, cond: &Cond, leaves: &Leaves, facts: &[&Fact]) -> bool {

@@ -7,7 +7,7 @@ use super::{Atom, Cond, Poly};
 use crate::expr::Op;
 use crate::limits::fixed::algebra::MOST_DEFINITIONS;
 use crate::num::Sign::{Signed, Unsigned};
-use crate::num::{Predicate, Sign};
+use crate::num::{Int, Predicate, Sign};
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -28,7 +28,9 @@ pub(crate) struct Witnesses {
     /// The keys of those two, in the order of drawing.
     drawn: (Vec<Term>, Vec<LoopKey>),
     /// What a variable equals or a loop's count is, and how many definitions in a row that leads through.
-    definitions: FxHashMap<Leaf, (Term, u32)>,
+    definitions: Rc<FxHashMap<Leaf, (Term, u32)>>,
+    /// Each number gives other trials.
+    draw: u32,
 }
 
 fn all_ones(bits: u32) -> u64 {
@@ -66,7 +68,7 @@ impl Witnesses {
         let mut depth = 1;
         terms.leaves(term, |other| depth = depth.max(self.definitions.get(&other).map_or(0, |it| it.1 + 1)));
         if depth <= MOST_DEFINITIONS {
-            self.definitions.insert(leaf, (term, depth));
+            Rc::make_mut(&mut self.definitions).insert(leaf, (term, depth));
         }
     }
 
@@ -77,6 +79,25 @@ impl Witnesses {
     pub(super) fn forget_since(&mut self, [terms, loops]: [usize; 2]) {
         self.drawn.0.drain(terms..).for_each(|term| _ = self.terms.remove(&term));
         self.drawn.1.drain(loops..).for_each(|of| _ = self.iterations.remove(&of));
+    }
+
+    /// The values of `unknowns` in each trial of another draw that meets `cond`.
+    pub(super) fn solutions(
+        &self,
+        terms: &Terms,
+        cond: &Cond,
+        unknowns: &[Atom],
+        draw: u32,
+    ) -> Vec<Vec<Int>> {
+        let mut other = Witnesses { definitions: self.definitions.clone(), draw, ..Witnesses::default() };
+        let trials = other.meeting(terms, cond);
+        let columns = unknowns.iter().map(|&atom| match atom {
+            Atom::Read(_, term) => other.values(terms, term),
+            Atom::Iteration(of) | Atom::Count(of) => Some(other.iteration(terms, of)),
+        });
+        let Some(columns) = columns.collect::<Option<Vec<_>>>() else { return Vec::new() };
+        let met = (0..TRIALS).filter(|trial| trials >> trial & 1 == 1);
+        met.map(|trial| columns.iter().map(|column| column[trial].into()).collect()).collect()
     }
 
     /// Trials that meet `cond`. Those that cannot be worked out are left out.
@@ -132,7 +153,7 @@ impl Witnesses {
         }
         let counts = self.defined(terms, Leaf::Loop(of));
         let last = terms.nest.last_iteration(of).and_then(|last| last.to_u64()).unwrap_or(u64::MAX);
-        let mut rng = Rng::with_seed(!u64::from(of.0));
+        let mut rng = Rng::with_seed(!u64::from(of.0) ^ u64::from(self.draw) << 40);
         let numbers = Rc::new(array::from_fn(|trial| {
             let last = counts.map_or(last, |counts| counts[trial].min(last));
             last.min(match rng.usize(..8) {
@@ -223,7 +244,7 @@ impl Witnesses {
         let is_inside =
             |value: &u64| ranges.iter().all(|&(sign, lo, hi)| (lo..=hi).contains(&read(sign, bits, *value)));
         let (mut rng, zeros) = (
-            Rng::with_seed(u64::from(key.index) | u64::from(key.copy > 0) << 32),
+            Rng::with_seed(u64::from(key.index) | u64::from(key.copy > 0) << 32 | u64::from(self.draw) << 40),
             terms.zeros(variable).min(63),
         );
         let values = array::from_fn(|trial| {
@@ -244,7 +265,6 @@ fn zip(left: &Values, right: &Values, operation: impl Fn(u64, u64) -> u64) -> Va
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::num::Int;
     use crate::term::sample::World;
 
     #[test]

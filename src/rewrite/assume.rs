@@ -1,7 +1,7 @@
 //! Fires a rule whose conditions could not be proved, by assuming them.
 //!
-//! An assumption is made only if the facts and the earlier ones allow it while each of its loops takes a backedge. It is
-//! never added to the facts, so it discharges nothing.
+//! An assumption is made only if the facts and the earlier ones allow it while each of its loops takes a backedge. No
+//! proof of a rule's condition sees it, so it discharges nothing.
 
 use super::instantiate::Instance;
 use super::rule::Rule;
@@ -56,8 +56,10 @@ impl Rewriter<'_> {
             rivals.sort_by_cached_key(|rival| self.most_iterations(rival).map(|most| -most));
         }
         let Candidate { result, reason, .. } = rivals.into_iter().next()?;
-        self.assumed
-            .extend(reason.conditions.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0.clone()));
+        for (cond, _) in reason.conditions.iter().filter(|entry| entry.1.is_none()) {
+            self.assuming = self.prover.facts.add(self.assuming, cond.clone());
+            self.assumed.push(cond.clone());
+        }
         Some((result, reason))
     }
 
@@ -93,12 +95,9 @@ impl Rewriter<'_> {
                     .filter_map(|of| prover.facts.count_in(context, of));
                 let runs =
                     counts.map(Cond::positive).filter(|runs| runs.by_ranges(&prover.terms) != Some(false));
-                let all = runs
-                    .chain(conditions.iter().map(|entry| entry.0.clone()))
-                    .chain(self.assumed.iter().cloned());
-                let all = Cond::All(all.collect());
+                let all = Cond::All(runs.chain(conditions.iter().map(|entry| entry.0.clone())).collect());
                 let reason = Reason { rule: Some(rule), conditions };
-                (!prover.excludes(context, &all)).then_some(Candidate {
+                (!prover.excludes(self.assuming, &all)).then_some(Candidate {
                     result,
                     reason,
                     pointwise,

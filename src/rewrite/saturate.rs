@@ -36,6 +36,8 @@ pub(crate) struct Rewriter<'a> {
     pub(super) reasons: Vec<Reason>,
     pub(super) policy: Policy,
     pub(super) assumed: Vec<Cond>,
+    /// The facts and all that is assumed.
+    pub(super) assuming: Context,
     /// How many terms the rules may have added, which grows with the input.
     allowance: usize,
 }
@@ -55,6 +57,7 @@ impl<'a> Rewriter<'a> {
             reasons,
             policy,
             assumed,
+            assuming: context,
             allowance,
         }
     }

@@ -5,9 +5,11 @@
 //! kept here, and repeated when Z3 no longer has them.
 
 use super::Answer;
+use crate::limits::fixed::algebra::Z3_MEBIBYTES;
 use crate::num::Int;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use z3::{Config, Params, SatResult, Solver, StatisticsValue};
 
 /// A stack of scopes of declarations and assertions. It costs nothing until the first `check`.
@@ -27,6 +29,16 @@ pub(crate) struct Session {
     /// Z3's count of its work, when it was last read.
     worked: u64,
     model: Option<FxHashMap<String, Option<Int>>>,
+}
+
+/// Z3 compares a solver's memory limit with what all solvers of the process hold. So the limit grows with their number,
+/// and more threads do not bring it nearer.
+static LIVE_SOLVERS: AtomicUsize = AtomicUsize::new(0);
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        LIVE_SOLVERS.fetch_sub(self.solver.is_some().into(), Relaxed);
+    }
 }
 
 #[derive(Default)]
@@ -150,6 +162,8 @@ impl Session {
                 let spent = reason.contains("resource") || reason.contains("canceled");
                 Answer::Unknown(if spent {
                     "Z3 reached its work limit".into()
+                } else if reason.contains("mem") {
+                    "Z3 reached its memory limit".into()
                 } else {
                     format!("Z3: {reason}")
                 })
@@ -192,10 +206,11 @@ impl Session {
 /// With `ctrl_c` on, Z3 takes over SIGINT during each check, and answers the signal with "canceled". Signals belong to
 /// the program that embeds this library.
 fn fresh_solver(options: &[(&str, &str)]) -> Solver {
+    let memory = (Z3_MEBIBYTES * (LIVE_SOLVERS.fetch_add(1, Relaxed) + 1)).to_string();
     thread_local!(static SLOT: Cell<Option<Solver>> = const { Cell::new(None) });
     z3::with_z3_config(&Config::new(), || {
         let solver = Solver::new();
-        for &(name, value) in options.iter().chain(&[("ctrl_c", "false")]) {
+        for &(name, value) in options.iter().chain(&[("ctrl_c", "false"), ("max_memory", &memory)]) {
             let mut parameter = Params::new();
             match value.parse() {
                 Ok(number) => parameter.set_u32(name, number),

@@ -87,7 +87,10 @@ impl Terms {
     }
 
     pub(crate) fn sum(&mut self, width: Width, args: &[Term]) -> Term {
-        let parts: SmallVec<[(Int, Term); 4]> = args.iter().map(|&arg| (Int::ONE, arg)).collect();
+        let mut args = Args::from_slice(args);
+        args.sort_unstable();
+        let parts: SmallVec<[(Int, Term); 4]> =
+            args.chunk_by(Term::eq).map(|run| (run.len().into(), run[0])).collect();
         self.linear(width, Int::ZERO, &parts)
     }
 

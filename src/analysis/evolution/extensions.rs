@@ -2,11 +2,12 @@
 
 use super::{ScalarEvolution, Use};
 use crate::analysis::values::{Place, Site, View};
-use crate::engine::{self, Decider, Extension};
+use crate::engine::{self, Decider, Dependence, Extension};
 use crate::ir::{BinaryOp, Block, Cast, Function, LoopId, Op, Value};
 use crate::limits::fixed::analysis::{MOST_OPEN_COUNTS, MOST_STEPS_BEHIND_EXTENSION};
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::{Int, Sign};
+use rustc_hash::FxHashMap;
 
 impl ScalarEvolution<'_> {
     pub(in crate::analysis) fn check_extensions(&mut self) -> Vec<(Value, Extension)> {
@@ -22,7 +23,7 @@ impl ScalarEvolution<'_> {
                     _ => continue,
                 };
                 for (sign, operand) in operands.into_iter().filter(|it| function.constant(it.1).is_none()) {
-                    let extension = self.extension(value, sign, operand, demanded[value.index()]);
+                    let extension = self.extension(value, sign, operand, demanded[&value]);
                     checked.extend(extension.map(|extension| (value, extension)));
                 }
             }
@@ -95,32 +96,32 @@ impl ScalarEvolution<'_> {
 }
 
 /// For each value, how many of its low bits anything may depend on.
-fn demanded_bits(function: &Function) -> Vec<u32> {
-    let (cfg, mut demanded) = (function.cfg(), vec![0; function.value_count()]);
-    for terminator in cfg.order().iter().map(|&block| &function[block].terminator) {
-        let passed = terminator.edges().iter().flat_map(|edge| edge.arguments.iter().copied());
-        passed.chain(terminator.operand()).for_each(|value| demanded[value.index()] = u32::MAX);
-    }
-    // Users come before their operands, except through the edges above.
-    for &value in cfg.order().iter().rev().flat_map(|&block| function[block].instructions.iter().rev()) {
-        let (data, own) = (
-            &function[value],
-            demanded[value.index()].min(function.width(value).map_or(0, |width| width.bits())),
-        );
-        let wanted = match data.op {
-            // Any bit can decide whether the result is poison.
-            _ if data.flags.promises() => u32::MAX,
-            Op::Binary(BinaryOp::And, sides) => {
-                sides.iter().filter_map(|&side| function.constant(side)).map(Int::bit_len).fold(own, u32::min)
-            }
-            Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Or | BinaryOp::Xor, _)
-            | Op::Cast(..) => own,
-            Op::Binary(BinaryOp::Shl, [_, amount]) if function.constant(amount).is_some() => own,
-            _ => u32::MAX,
-        };
-        for operand in data.op.operands() {
-            demanded[operand.index()] = demanded[operand.index()].max(wanted);
+fn demanded_bits(function: &Function) -> FxHashMap<Value, u32> {
+    let blocks = || function.cfg().order().iter().rev().map(|&block| &function[block]);
+    let dependence = |value: Value| match function[value].op {
+        // Any bit can decide whether the result is poison.
+        _ if function[value].flags.promises() => None,
+        Op::Binary(BinaryOp::And, sides) => {
+            let masks = sides.iter().filter_map(|&side| function.constant(side)).map(Int::bit_len);
+            Some(Dependence::Low { shift: 0, mask: masks.fold(u32::MAX, u32::min) })
         }
-    }
-    demanded
+        Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Or | BinaryOp::Xor, _)
+        | Op::Cast(..) => Some(Dependence::LOW),
+        Op::Binary(BinaryOp::Shl, [_, amount]) => function.constant(amount).map(|_| Dependence::LOW),
+        _ => None,
+    };
+    let instructions = || blocks().flat_map(|block| block.instructions.iter().rev().copied());
+    let passed =
+        blocks().flat_map(|block| block.terminator.edges()).flat_map(|edge| edge.arguments.iter().copied());
+    let roots = passed.chain(blocks().filter_map(|block| block.terminator.operand()));
+    let nodes = instructions().map(|value| {
+        let bits = function.width(value).map_or(0, |width| width.bits());
+        (
+            value,
+            bits,
+            dependence(value).unwrap_or(Dependence::Whole),
+            function[value].op.operands().iter().copied(),
+        )
+    });
+    engine::demanded_bits(roots.chain(instructions().filter(|&value| dependence(value).is_none())), nodes)
 }

@@ -4,9 +4,10 @@
 
 use super::lex::{Cursor, Parse, Token};
 use super::tree::{Form, Id, Node, Role};
+use crate::error::Error;
 use crate::expr::node::TOO_DEEP;
 use crate::expr::{Op, Relation, WrapFlags};
-use crate::limits::fixed::input::MAX_DEPTH;
+use crate::limits::fixed::input::{LONGEST_UNSHARED_RUN, MAX_DEPTH, MAX_PARSED_NODES};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Width};
 use rustc_hash::FxHashMap;
@@ -54,8 +55,14 @@ impl Infix {
     }
 }
 
-/// Operators of one precedence, each with the operand on its left.
-type Chain = Vec<(Id, Infix)>;
+/// Operators of one precedence.
+struct Chain<'a> {
+    precedence: Precedence,
+    /// Each with the operand on its left, whose [`Id`] is kept short.
+    links: Vec<(u32, Infix)>,
+    /// The names and numbers that a long chain has met, by their text.
+    leaves: FxHashMap<&'a str, Id>,
+}
 
 pub(super) struct Parser<'a, 'b> {
     cursor: &'b mut Cursor<'a>,
@@ -92,19 +99,51 @@ impl<'a, 'b> Parser<'a, 'b> {
     fn expression(&mut self) -> Parse<Id> {
         let mut open: Vec<Chain> = vec![];
         loop {
+            self.check_size()?;
             let mut value = self.operand()?;
             let next = self.infix()?;
             let precedence = next.map(Infix::precedence);
-            while let Some(chain) = open.pop_if(|chain| Some(chain[0].1.precedence()) > precedence) {
-                value = self.close(&chain, value)?;
+            while let Some(chain) = open.pop_if(|chain| Some(chain.precedence) > precedence) {
+                value = self.close(chain, value)?;
             }
-            match (next, open.last_mut()) {
-                (None, _) => return Ok(value),
-                (Some(next), Some(chain)) if Some(chain[0].1.precedence()) == precedence => {
-                    chain.push((value, next))
+            let Some((next, precedence)) = next.zip(precedence) else { return Ok(value) };
+            match open.last_mut().filter(|chain| chain.precedence == precedence) {
+                Some(chain) => {
+                    let value = self.shared(chain, value);
+                    chain.links.push((value as u32, next));
                 }
-                (Some(next), _) => open.push(vec![(value, next)]),
+                None => open.push(Chain {
+                    precedence,
+                    links: vec![(value as u32, next)],
+                    leaves: FxHashMap::default(),
+                }),
             }
+        }
+    }
+
+    /// An earlier node of a long chain in the place of an equal leaf. Both have one width and one role.
+    fn shared(&mut self, chain: &mut Chain<'a>, id: Id) -> Id {
+        let node = &self.nodes[id];
+        if chain.links.len() < LONGEST_UNSHARED_RUN
+            || chain.precedence == Precedence::Compare
+            || !node.operands.is_empty()
+        {
+            return id;
+        }
+        let first = *chain.leaves.entry(self.cursor.slice(node.span.clone())).or_insert(id);
+        self.nodes.truncate(if first == id { id + 1 } else { id });
+        first
+    }
+
+    fn check_size(&self) -> Parse<()> {
+        let error = || Error::TooLarge {
+            what: "the number of operators and operands",
+            limit: MAX_PARSED_NODES as u64,
+        };
+        if self.nodes.len() > MAX_PARSED_NODES {
+            Err(self.cursor.locate(self.cursor.span(0), error()))
+        } else {
+            Ok(())
         }
     }
 
@@ -143,19 +182,20 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     /// Groups from the left. A run of one n-ary operator is one node.
-    fn close(&mut self, chain: &Chain, last: Id) -> Parse<Id> {
-        let rights = chain[1..].iter().map(|link| link.0).chain([last]);
+    fn close(&mut self, Chain { precedence, links: chain, .. }: Chain, last: Id) -> Parse<Id> {
+        let (first, rights) = (chain[0].0 as Id, chain[1..].iter().map(|link| link.0 as Id).chain([last]));
         let mut links = chain.iter().zip(rights).peekable();
-        let mut run = vec![chain[0].0];
-        if chain.len() > 1 && chain[0].1.precedence() == Precedence::Compare {
+        let mut run = Vec::with_capacity(chain.len() + 1);
+        run.push(first);
+        if chain.len() > 1 && precedence == Precedence::Compare {
             run.clear();
             for (&(left, infix), right) in links {
                 match infix {
                     Infix::Relate(relation) if !matches!(relation, Relation::Eq | Relation::Ne) => {
-                        run.push(self.join(Form::Relate(relation), &[left, right]));
+                        run.push(self.join(Form::Relate(relation), &[left as Id, right]));
                     }
                     _ => {
-                        let span = self.nodes[chain[0].0].span.start..self.nodes[last].span.end;
+                        let span = self.nodes[first].span.start..self.nodes[last].span.end;
                         return Err(self.cursor.refuse(span, "these comparisons need parentheses or `&&`"));
                     }
                 }
@@ -163,6 +203,7 @@ impl<'a, 'b> Parser<'a, 'b> {
             return Ok(self.join(Form::Apply(Op::And), &run));
         }
         while let Some((&(_, infix), right)) = links.next() {
+            self.check_size()?;
             run.push(if infix == Infix::Subtract { self.join(Form::Negate, &[right]) } else { right });
             let next = links.peek().map(|(link, _)| link.1);
             let form = match infix {
@@ -183,6 +224,9 @@ impl<'a, 'b> Parser<'a, 'b> {
         while self.cursor.token(0) == Token::IntType || self.cursor.text(0) == "-" {
             let start = self.cursor.span(0).start;
             prefixes.push((start, if self.cursor.eat("-") { None } else { Some(self.cursor.width()?) }));
+            if prefixes.len() > MAX_PARSED_NODES {
+                return Err(self.cursor.locate(self.cursor.span(0), TOO_DEEP));
+            }
         }
         // `(zext …)` is one level, not two.
         let word = self.cursor.text(0);

@@ -34,19 +34,21 @@ pub(super) enum Token {
 pub(super) struct Cursor<'a> {
     input: usize,
     source: &'a str,
-    tokens: Vec<(Token, Range<usize>)>,
+    /// Apart from their spans, which saves a quarter of the memory of a long text.
+    tokens: Vec<Token>,
+    spans: Vec<[u32; 2]>,
     next: usize,
 }
 
 impl<'a> Cursor<'a> {
-    /// The tokens of `source[part]`. `is_declared` settles whether `%n-1` is one name.
+    /// The tokens of `source[part]`, which is within the limit on texts. `is_declared` settles whether `%n-1` is one name.
     pub(super) fn new(
         input: usize,
         source: &'a str,
         part: Range<usize>,
         is_declared: impl Fn(&str) -> bool,
     ) -> Cursor<'a> {
-        let mut tokens: Vec<(Token, Range<usize>)> = vec![];
+        let (mut tokens, mut spans) = (vec![], vec![]);
         let mut start = part.start;
         let mut lexer = Token::lexer(&source[part.clone()]);
         while let Some(token) = lexer.next() {
@@ -60,19 +62,24 @@ impl<'a> Cursor<'a> {
                 start = span.end;
                 lexer = Token::lexer(&source[start..part.end]);
             }
-            tokens.push((token.unwrap_or(Token::Stray), span));
+            tokens.push(token.unwrap_or(Token::Stray));
+            spans.push([span.start as u32, span.end as u32]);
         }
-        let end = tokens.last().map_or(part.start, |last| last.1.end);
-        tokens.push((Token::End, end..end));
-        Cursor { input, source, tokens, next: 0 }
+        tokens.push(Token::End);
+        spans.push([spans.last().map_or(part.start as u32, |last| last[1]); 2]);
+        Cursor { input, source, tokens, spans, next: 0 }
     }
 
-    fn entry(&self, ahead: usize) -> &(Token, Range<usize>) {
-        &self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
+    fn index(&self, ahead: usize) -> usize {
+        (self.next + ahead).min(self.tokens.len() - 1)
+    }
+
+    fn span_at(&self, index: usize) -> Range<usize> {
+        self.spans[index][0] as usize..self.spans[index][1] as usize
     }
 
     pub(super) fn token(&self, ahead: usize) -> Token {
-        self.entry(ahead).0
+        self.tokens[self.index(ahead)]
     }
 
     pub(super) fn text(&self, ahead: usize) -> &'a str {
@@ -80,17 +87,17 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn span(&self, ahead: usize) -> Range<usize> {
-        self.entry(ahead).1.clone()
+        self.span_at(self.index(ahead))
     }
 
     /// The text of the last token that was taken.
     pub(super) fn previous(&self) -> &'a str {
-        self.next.checked_sub(1).map_or("", |last| &self.source[self.tokens[last].1.clone()])
+        self.next.checked_sub(1).map_or("", |last| &self.source[self.span_at(last)])
     }
 
     /// From `start` to the end of the last token that was taken.
     pub(super) fn since(&self, start: usize) -> Range<usize> {
-        start..self.tokens[self.next.saturating_sub(1)].1.end.max(start)
+        start..self.span_at(self.next.saturating_sub(1)).end.max(start)
     }
 
     pub(super) fn slice(&self, span: Range<usize>) -> &'a str {
@@ -98,7 +105,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn skip(&mut self, count: usize) {
-        self.next = (self.next + count).min(self.tokens.len() - 1);
+        self.next = self.index(count);
     }
 
     pub(super) fn take(&mut self) -> &'a str {

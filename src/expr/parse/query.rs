@@ -247,6 +247,7 @@ impl<'a> Query<'a> {
             count_names(&tree, texts, &declarations.loops()[declared..].iter().collect(), declarations);
         let widths = Widths::infer(&tree, declarations, &counts, &stated)?;
         let built = Builder::build(&tree, &widths, &counts, declarations)?;
+        let mut counted = FxHashMap::default();
         for pending in pending {
             match pending {
                 Pending::Expr(id) => parsed.exprs.push(built.expr(id)),
@@ -273,10 +274,10 @@ impl<'a> Query<'a> {
                         Ok(value) if tree.nodes[id].role == Role::Integer => value.into(),
                         _ => count,
                     };
-                    match parsed.counts.iter().find(|earlier| earlier.0 == of) {
+                    match counted.insert(of.clone(), count.clone()) {
                         None => parsed.counts.push((of, count)),
-                        Some((_, earlier)) if *earlier == count => {}
-                        Some((_, earlier)) => {
+                        Some(earlier) if earlier == count => {}
+                        Some(earlier) => {
                             return Err(tree.refuse(id, format!("the count of {of} is already {earlier}")));
                         }
                     }

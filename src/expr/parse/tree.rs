@@ -77,9 +77,8 @@ impl Tree<'_> {
         self.nodes[root].role = role;
         for id in (first..=root).rev() {
             let role = self.nodes[id].inner_role();
-            for operand in self.nodes[id].operands.clone() {
-                self.nodes[operand].role = role;
-            }
+            let (earlier, rest) = self.nodes.split_at_mut(id);
+            rest[0].operands.iter().for_each(|&operand| earlier[operand].role = role);
         }
     }
 
