@@ -34,6 +34,7 @@ pub struct Analyzer {
     limits: Limits,
     counts_only: bool,
     records: bool,
+    uses_z3: bool,
 }
 
 impl Analyzer {
@@ -52,6 +53,11 @@ impl Analyzer {
         Analyzer { counts_only, ..self }
     }
 
+    /// See [`ScalarEvolution::using_z3`].
+    pub fn using_z3(self, uses_z3: bool) -> Analyzer {
+        Analyzer { uses_z3, ..self }
+    }
+
     /// Records what is asked of each limit, for [`Analysis::statistics`].
     pub fn record_statistics(self, records: bool) -> Analyzer {
         Analyzer { records, ..self }
@@ -59,7 +65,8 @@ impl Analyzer {
 
     /// Analyses one function.
     pub fn analyze(&self, function: &Function) -> Analysis {
-        let mut evolution = ScalarEvolution::metered(function, Meter::new(&self.limits, self.records));
+        let mut evolution =
+            ScalarEvolution::metered(function, Meter::new(&self.limits, self.records)).using_z3(self.uses_z3);
         let headers: Vec<Block> = evolution.loops().collect();
         let mut loops: Vec<_> = headers.iter().filter_map(|&header| evolution.counts_of(header)).collect();
         let mut values = Vec::new();

@@ -98,7 +98,7 @@ impl Engine {
             return Ok(Precondition::Unknown);
         };
         checks.extend(ends);
-        let checks = query.prover.minimise(context, checks);
+        let checks = query.prover.least(context, checks);
         Ok(match checks.is_empty() {
             true => Precondition::Always,
             false
@@ -144,7 +144,7 @@ impl Engine {
             }
             context = query.prover.facts.add(context, cond.clone());
         }
-        let least = query.prover.minimise(query.context, conds);
+        let least = query.prover.least(query.context, conds);
         Ok(query.assumptions(&least))
     }
 }

@@ -176,7 +176,7 @@ impl<N: Names> Decider<'_, N> {
         let whole = plug(terms, wide);
         let widened = self.simplified(whole);
         let ends = fits.as_ref().and_then(|fits| self.prover.before_loops(self.context, fits, Some(of)));
-        let ends = ends.map(|ends| self.prover.minimise(self.context, ends));
+        let ends = ends.map(|ends| self.prover.least(self.context, ends));
         let decided = match &ends {
             Some(ends) if ends.is_empty() => Verdict::Proved,
             _ => self.decide(&same, fits.as_ref().unwrap_or(&same), true),

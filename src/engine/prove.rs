@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::expr::{Condition, Expr, Goal, Point};
 use crate::logic::Cond;
 use crate::num::Predicate;
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Origin, Rewriter};
 
 /// What became of a claim.
 #[derive(Clone, Debug)]
@@ -130,7 +130,7 @@ impl Query<'_> {
     /// Decides `goal`, which is the same as `evolved` under the premises.
     fn decide(&mut self, goal: &Cond, evolved: &Cond, refutes: impl Fn(&Point) -> bool) -> Verdict {
         let mut rewriter = Rewriter::new(&mut self.prover, self.context);
-        let simple = rewritten(&mut rewriter, evolved, |rewriter, term| rewriter.simplify(term));
+        let simple = rewritten(&mut rewriter, evolved, |rewriter, term| rewriter.best(term, Origin::Query));
         // The facts speak of terms as they were written, so that form may be the easier one.
         if simple != *goal && self.prover.proves(self.context, goal) {
             return Verdict::Proved;

@@ -247,10 +247,8 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn assumptions(&mut self, conds: &[Cond]) -> Vec<Assumption> {
-        conds
-            .iter()
-            .map(|cond| Assumption::new(cond.export(&self.prover.terms, &mut self.exporter)))
-            .collect()
+        let Query { prover, exporter, context, .. } = self;
+        conds.iter().map(|cond| Assumption::new(prover.assumption(*context, cond, exporter))).collect()
     }
 }
 

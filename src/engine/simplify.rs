@@ -7,19 +7,20 @@ use crate::expr::{Assumption, Condition, Expr, Kind, Op};
 use crate::limits::fixed::engine::{LARGEST_EXPLAINED, ROUTINE_DIVISOR};
 use crate::logic::Method;
 use crate::num::{Sign, Width};
-use crate::rewrite::{Policy, Rewriter, Step};
+use crate::rewrite::{Origin, Policy, Rewriter, Step};
 use crate::term::Term;
 
-/// How to simplify. The default makes assumptions, and keeps no explanation.
+/// How to simplify. The default makes assumptions, saturates, and keeps no explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SimplifyOptions {
     assumes: bool,
+    saturates: bool,
     explains: bool,
 }
 
 impl Default for SimplifyOptions {
     fn default() -> SimplifyOptions {
-        SimplifyOptions { assumes: true, explains: false }
+        SimplifyOptions { assumes: true, saturates: true, explains: false }
     }
 }
 
@@ -27,6 +28,12 @@ impl SimplifyOptions {
     /// Whether a condition that is neither proved nor refuted is assumed. If not, its rule does not fire.
     pub fn assuming(self, assumes: bool) -> SimplifyOptions {
         SimplifyOptions { assumes, ..self }
+    }
+
+    /// Whether equality saturation follows the greedy pass. Without it a query is faster, and finds no ring identity and
+    /// makes no use of an equation.
+    pub fn saturating(self, saturates: bool) -> SimplifyOptions {
+        SimplifyOptions { saturates, ..self }
     }
 
     /// Whether to keep the [steps](Simplified::steps) and the [e-graph](Simplified::dot). An input of over 2,048 nodes,
@@ -107,24 +114,41 @@ impl Engine {
         query.assume_before_nests(|of| of.parent.is_none());
         let inputs: Vec<Term> = exprs.iter().map(|expr| query.term(expr)).collect();
         let Query { prover, exporter, context, .. } = &mut query;
-        let mut rewriter = Rewriter::new(prover, *context).explaining(options.explains);
-        let proved: Vec<Term> = inputs.iter().map(|&term| rewriter.simplify(term)).collect();
-        let mut results = proved.clone();
-        if options.assumes {
-            results.iter_mut().for_each(|term| *term = rewriter.simplify_assuming(*term, Policy::default()));
+        let mut rewriter = Rewriter::new(prover, *context);
+        let best = |rewriter: &mut Rewriter<'_>, term: Term| match options.saturates {
+            true => rewriter.best(term, Origin::Query),
+            false => rewriter.simplify(term),
+        };
+        let mut found: Vec<Term> = inputs.iter().map(|&term| best(&mut rewriter, term)).collect();
+        let mut assuming = Vec::new();
+        for (index, &term) in found.iter().enumerate().filter(|_| options.assumes) {
+            let before = rewriter.simplify(term);
+            let after = rewriter.simplify_assuming(before, Policy::default());
+            assuming.extend((after != before).then_some((index, after)));
         }
-        let assumed = if results == proved { Vec::new() } else { rewriter.assumptions() };
+        for &(index, term) in &assuming {
+            found[index] = rewriter.given_assumptions(|inner| best(inner, term));
+        }
+        let assumed = if assuming.is_empty() { Vec::new() } else { rewriter.assumptions() };
         let discharged = rewriter.discharged();
-        let mut steps = Vec::new();
-        for ((expr, &input), &result) in exprs.iter().zip(&inputs).zip(&results).filter(|_| options.explains)
-        {
-            let canonical = exporter.expr(&rewriter.prover.terms, input);
-            let first = (canonical != *expr).then(|| Step::fold(canonical));
-            steps.push(first.into_iter().chain(rewriter.explain(input, result, exporter)).collect());
+        let terms = &mut rewriter.prover.terms;
+        let export = |&term: &Term| {
+            if options.saturates { exporter.factored(terms, term) } else { exporter.expr(terms, term) }
+        };
+        let results: Vec<Expr> = found.iter().map(export).collect();
+        let (mut steps, mut dot) = (Vec::new(), None);
+        if options.explains {
+            let pairs: Vec<[Term; 2]> =
+                inputs.iter().zip(&found).map(|(&input, &result)| [input, result]).collect();
+            let explained = rewriter.explain(&pairs, exporter);
+            (steps, dot) = (explained.0, Some(explained.1));
+            for (index, own) in steps.iter_mut().enumerate() {
+                let [first, last] = pairs[index].map(|term| exporter.expr(&rewriter.prover.terms, term));
+                own.splice(..0, (first != exprs[index]).then(|| Step::fold(first)));
+                own.extend((last != results[index]).then(|| Step::fold(results[index].clone())));
+            }
         }
-        let dot = options.explains.then(|| rewriter.dot(&inputs, exporter));
         let terms = &prover.terms;
-        let results: Vec<Expr> = results.iter().map(|&term| exporter.expr(terms, term)).collect();
         results.iter().try_for_each(Expr::validate)?;
         let discharged =
             discharged.iter().map(|(cond, method)| (cond.export(terms, exporter), *method)).collect();

@@ -1,9 +1,11 @@
 //! From a condition on true integers to an `i1` expression.
 //!
-//! Every sum and product is computed at a width that holds its whole interval, so nothing wraps.
+//! Every sum and product is computed at a width that holds its whole interval, so nothing wraps. Only the condition of an
+//! answer may come with a narrower check, which the facts at its place allow.
 
+use super::comparison::{Bounds, Comparison, lower};
 use super::{Condition, ConditionKind, Expr, Kind, Op, Quantity, QuantityKind, Relation};
-use crate::num::{Int, Interval, Sign, Width};
+use crate::num::{Int, Interval, Sign, Sum, Width};
 
 impl Condition {
     /// The same condition as an `i1` expression, in which no arithmetic overflows.
@@ -16,10 +18,13 @@ impl Condition {
 
     /// With `wide_counts` off, every count is an `i64`.
     pub(crate) fn check_with(&self, wide_counts: bool) -> Expr {
+        if let Some(narrow) = self.narrow_check() {
+            return narrow.clone();
+        }
         let join = |op, parts: &[Condition]| join(op, parts.iter().map(|part| part.check_with(wide_counts)));
         match self.kind() {
             ConditionKind::Compare(relation, left, right) => {
-                let mut difference = Linear::default();
+                let mut difference = Linear { sum: Sum::number(0), atoms: Atoms(Vec::new()) };
                 difference.add(&Int::ONE, left);
                 difference.add(&Int::from(-1), right);
                 difference.compare_with_zero(relation, wide_counts)
@@ -43,16 +48,18 @@ fn join(op: Op, tests: impl Iterator<Item = Expr>) -> Expr {
 }
 
 /// A constant plus multiples of distinct atoms: reads, counts and products of those.
-#[derive(Default)]
 struct Linear {
-    constant: Int,
-    terms: Vec<(Int, Quantity)>,
+    /// Over the atoms' positions.
+    sum: Sum<usize>,
+    atoms: Atoms,
 }
+
+struct Atoms(Vec<Quantity>);
 
 impl Linear {
     fn add(&mut self, scale: &Int, quantity: &Quantity) {
         match quantity.kind() {
-            QuantityKind::Number(value) => self.constant = &self.constant + scale * value,
+            QuantityKind::Number(value) => self.sum.constant.add_product(scale, value),
             QuantityKind::Read(sign, expr) => match expr.as_constant() {
                 Some(value) => self.add(scale, &expr.width().read(sign, value).into()),
                 None => self.add_atom(scale, quantity),
@@ -72,101 +79,65 @@ impl Linear {
     }
 
     fn add_atom(&mut self, scale: &Int, atom: &Quantity) {
-        match self.terms.iter_mut().find(|term| term.1 == *atom) {
-            Some(term) => term.0 = &term.0 + scale,
-            None => self.terms.push((scale.clone(), atom.clone())),
-        }
+        let atoms = &mut self.atoms.0;
+        let position = atoms.iter().position(|other| other == atom).unwrap_or(atoms.len());
+        atoms.extend((position == atoms.len()).then(|| atom.clone()));
+        self.sum.push(position, scale.clone());
     }
 
-    fn compare_with_zero(mut self, mut relation: Relation, wide_counts: bool) -> Expr {
-        self.terms.retain(|term| !term.0.is_zero());
-        let Some(first) = self.terms.first() else {
-            return relation.holds(&self.constant, &Int::ZERO).into();
-        };
-        // Divide by the common factor, with the sign that makes the first term positive: `terms relation bound`.
-        let mut factor = self.terms.iter().fold(Int::ZERO, |gcd, term| gcd.gcd(&term.0));
-        if first.0.is_negative() {
-            (factor, relation) = (-factor, relation.swapped());
+    fn compare_with_zero(self, relation: Relation, wide_counts: bool) -> Expr {
+        let Linear { sum, mut atoms } = self;
+        if let [(only, scale)] = &sum.terms[..]
+            && let (QuantityKind::Count(of), true) = (atoms.0[*only].kind(), wide_counts)
+        {
+            let bits = (sum.constant.abs().div_ceil(&scale.abs()) + 2).bit_len();
+            atoms.0[*only] = Expr::from(of.count_variable(Width::usual(bits.max(64)))).unsigned();
         }
-        let (floor, ceiling) = ((-&self.constant).div_floor(&factor), (-&self.constant).div_ceil(&factor));
-        let (relation, bound) = match relation {
-            Relation::Lt => (Relation::Lt, ceiling),
-            Relation::Le => (Relation::Lt, floor + 1),
-            Relation::Gt => (Relation::Gt, floor),
-            Relation::Ge => (Relation::Gt, ceiling - 1),
-            _ if floor != ceiling => return (relation == Relation::Ne).into(),
-            _ => (relation, floor),
-        };
-        let (mut left, mut right) = (vec![], vec![]);
-        for (scale, atom) in self.terms {
-            let scale = scale.div_floor(&factor);
-            let side = if scale.is_negative() { &mut right } else { &mut left };
-            side.push(if scale.abs().is_one() { atom } else { Quantity::number(scale.abs()) * atom });
-        }
-        if right.is_empty() {
-            return compare_with_constant(relation, &Quantity::sum(left), bound, wide_counts);
-        }
-        let relation = match (relation, bound.to_i64()) {
-            (_, Some(0)) => relation,
-            (Relation::Lt, Some(1)) => Relation::Le,
-            (Relation::Gt, Some(-1)) => Relation::Ge,
-            _ => {
-                let side = if bound.is_negative() { &mut left } else { &mut right };
-                side.push(bound.abs().into());
-                relation
+        let least = sum.terms.iter().map(|term| widest(&atoms.0[term.0])).max().unwrap_or(Width::I1);
+        match lower(relation, &sum, least, Sign::Unsigned, &mut atoms) {
+            Some(Comparison::Settled(truth)) => truth.into(),
+            Some(Comparison::Machine(predicate, width, sides)) => {
+                let [left, right] = sides.map(|side| compute(&atoms.quantity(&side), width));
+                left.compare(predicate, right)
             }
-        };
-        compare(relation, &Quantity::sum(left), &Quantity::sum(right))
+            None => unreachable!("every quantity has an interval"),
+        }
     }
 }
 
-/// `relation` is strict, or an equality.
-fn compare_with_constant(relation: Relation, value: &Quantity, bound: Int, wide_counts: bool) -> Expr {
-    let value = match value.kind() {
-        QuantityKind::Count(of) if wide_counts => {
-            Expr::from(of.count_variable(Width::usual((&bound + 1).bit_len().max(64)))).unsigned()
-        }
-        QuantityKind::Read(sign, expr) => {
-            let (sign, expr) = without_extensions(sign, expr);
-            Quantity::read(sign, expr.clone())
-        }
-        _ => value.clone(),
-    };
-    let Interval { lo: least, hi: greatest } = interval(&value, &mut |_| {});
-    let at_least = relation.holds(&least, &bound);
-    let is_constant = match relation {
-        Relation::Eq | Relation::Ne => bound < least || bound > greatest,
-        _ => at_least == relation.holds(&greatest, &bound),
-    };
-    match value.kind() {
-        _ if is_constant => at_least.into(),
-        QuantityKind::Read(sign, expr) => {
-            expr.compare(relation.predicate(sign), Expr::constant(expr.width(), bound))
-        }
-        _ => compare(relation, &value, &bound.into()),
+impl Atoms {
+    fn quantity(&self, side: &Sum<usize>) -> Quantity {
+        let multiples = side.terms.iter().map(|(atom, scale)| match scale.is_one() {
+            true => self.0[*atom].clone(),
+            false => Quantity::number(scale.clone()) * self.0[*atom].clone(),
+        });
+        Quantity::sum(multiples.chain((!side.constant.is_zero()).then(|| side.constant.clone().into())))
     }
 }
 
-fn compare(relation: Relation, left: &Quantity, right: &Quantity) -> Expr {
-    let (sign, width) = match (left.kind(), right.kind()) {
-        (QuantityKind::Read(sign, a), QuantityKind::Read(other, b)) if sign == other => {
-            (sign, a.width().max(b.width()))
+impl Bounds<usize> for Atoms {
+    /// It covers each part and each partial result too.
+    fn extent(&self, side: &Sum<usize>) -> Option<Interval> {
+        let mut parts = Vec::new();
+        let whole = interval(&self.quantity(side), &mut |part| parts.push(part.clone()));
+        Some(parts.iter().fold(whole, |all, part| all.hull(part)))
+    }
+
+    fn fits(&mut self, _: &Sum<usize>, _: Width, _: Sign) -> bool {
+        false
+    }
+}
+
+/// The width of the widest value that `quantity` reads.
+fn widest(quantity: &Quantity) -> Width {
+    match quantity.kind() {
+        QuantityKind::Number(_) => Width::I1,
+        QuantityKind::Read(sign, expr) => without_extensions(sign, expr).1.width(),
+        QuantityKind::Count(_) | QuantityKind::Iteration(_) => Width::I64,
+        QuantityKind::Sum(parts) | QuantityKind::Product(parts) => {
+            parts.iter().map(widest).max().unwrap_or(Width::I1)
         }
-        _ => {
-            let (mut least, mut greatest) = (Int::ZERO, Int::ZERO);
-            for side in [left, right] {
-                interval(side, &mut |part| {
-                    least = least.clone().min(part.lo.clone());
-                    greatest = greatest.clone().max(part.hi.clone());
-                });
-            }
-            match least.is_negative() {
-                true => (Sign::Signed, Width::usual(greatest.max(-least - 1).bit_len() + 1)),
-                false => (Sign::Unsigned, Width::usual(greatest.bit_len())),
-            }
-        }
-    };
-    compute(left, width).compare(relation.predicate(sign), compute(right, width))
+    }
 }
 
 /// `quantity` modulo 2^`width`.

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::limits::fixed::input::{MAX_CLAUSES, MAX_DEPTH};
 use crate::num::{Int, Predicate, Sign, Width};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A comparison of true integers. It prints as `<=`.
@@ -85,8 +86,22 @@ impl fmt::Display for Relation {
 /// A statement about true integers, such as `2*%N + 1 < 2^32`: a fact, an assumption or a claim.
 ///
 /// In its text a bare value is read as unsigned. [`check`](Condition::check) gives it as an `i1` expression.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Condition(Arc<Node>);
+#[derive(Clone)]
+pub struct Condition(Arc<Node>, Option<Expr>);
+
+impl PartialEq for Condition {
+    fn eq(&self, other: &Condition) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Condition {}
+
+impl Hash for Condition {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 #[derive(PartialEq, Eq, Hash)]
 struct Node {
@@ -147,7 +162,7 @@ impl Condition {
     }
 
     fn leaf(shape: Shape) -> Condition {
-        Condition(Arc::new(Node { shape, depth: 1, size: 1 }))
+        Condition(Arc::new(Node { shape, depth: 1, size: 1 }), None)
     }
 
     fn invalid(error: Error) -> Condition {
@@ -164,8 +179,31 @@ impl Condition {
             _ if size > MAX_CLAUSES => {
                 Error::TooLarge { what: "the number of clauses", limit: MAX_CLAUSES.into() }
             }
-            _ => return Condition(Arc::new(Node { shape: shape(parts), depth, size })),
+            _ => return Condition(Arc::new(Node { shape: shape(parts), depth, size }), None),
         })
+    }
+
+    /// With a check that says the same under the facts of the answer that this belongs to.
+    pub(crate) fn with_narrow_check(self, check: Expr) -> Condition {
+        Condition(self.0, Some(check))
+    }
+
+    pub(super) fn narrow_check(&self) -> Option<&Expr> {
+        self.1.as_ref()
+    }
+
+    /// The opposite condition.
+    pub(crate) fn negated(&self) -> Condition {
+        match &self.0.shape {
+            Shape::Compare(relation, left, right) => Condition::compare(
+                Relation::of(relation.predicate(Sign::Unsigned).negated()),
+                left.clone(),
+                right.clone(),
+            ),
+            Shape::All(parts) => Condition::any(parts.iter().map(Condition::negated)),
+            Shape::Any(parts) => Condition::all(parts.iter().map(Condition::negated)),
+            Shape::Holds(test) => Condition::holds(test + 1),
+        }
     }
 
     /// The top node, for matching.
@@ -212,7 +250,7 @@ impl Assumption {
         self.0.to_string()
     }
 
-    /// The condition as an `i1` expression that never overflows: `(%N ult 2147483648)`.
+    /// The condition as an `i1` expression that never overflows where the answer's facts hold: `(%N ult 2147483648)`.
     pub fn check(&self) -> Expr {
         self.0.check()
     }

@@ -4,6 +4,7 @@
 //! depth is bounded when it is built, so any walk may recurse.
 
 mod check;
+pub(crate) mod comparison;
 mod condition;
 mod evaluate;
 mod flags;

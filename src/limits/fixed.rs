@@ -66,6 +66,21 @@ pub mod algebra {
     pub const LARGEST_OPEN_TEST: usize = 4096;
     /// Pairs of operands that each need a proof are not sought among more than this many.
     pub const MOST_COMPARED_OPERANDS: usize = 8;
+    /// How many of the nearest equations among the facts are looked at for one saturation.
+    pub const MOST_EQUATIONS: usize = 32;
+    /// The most rounds of one saturation. Each follows one change through the whole term.
+    pub const SATURATION_ROUNDS: usize = 8;
+    /// The most terms in a saturation's e-graph.
+    pub const MOST_SATURATED_TERMS: usize = 1024;
+    /// How many other members of an operand's class are shown to the rules in its place.
+    pub const MOST_VARIANTS: usize = 3;
+    /// How many equalities that the witnesses suggest may be put to the provers in one saturation.
+    pub const MOST_CONJECTURES: usize = 6;
+    /// A class's polynomial has at most this many monomials, each of at most this degree.
+    pub const MOST_MONOMIALS: usize = 96;
+    pub const HIGHEST_DEGREE: usize = 12;
+    /// How many polynomial divisions one saturation may try in search of factors.
+    pub const MOST_DIVISIONS: usize = 2048;
 }
 
 /// Queries on expressions.

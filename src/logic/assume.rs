@@ -80,8 +80,10 @@ impl Prover {
             _ => None,
         });
         if let Some((atom, sign, term)) = recurrence.filter(|found| terms.args(found.2).len() == 2) {
-            let ideal = Poly::unwrapped(terms, sign, term);
-            let mut parts = Cond::fits(&ideal, terms.width(term), sign).conjuncts();
+            let (width, [start, step]) = (terms.width(term), [0, 1].map(|index| terms.args(term)[index]));
+            let (start, step) = (Poly::read(terms, sign, start), self.stride(context, sign, step));
+            let ideal = &start + &step.times(&Poly::iteration(of));
+            let mut parts = Cond::fits(&ideal, width, sign).conjuncts();
             parts.push(Cond::AtLeastZero(poly.substitute(|other| (other == atom).then(|| ideal.clone()))));
             return Some(parts);
         }
@@ -98,6 +100,20 @@ impl Prover {
         })
     }
 
+    /// A number that equals `step` modulo 2^w, for a recurrence that is read by `sign`. Any would be sound. An unsigned
+    /// one is taken to climb by a plain value, as a row does by its width, and to fall by one that is negated.
+    fn stride(&mut self, context: Context, sign: Sign, step: Term) -> Poly {
+        let (back, terms) = (self.terms.scale(-1, step), &self.terms);
+        let (signed, mut has_sign) =
+            (Poly::read(terms, Signed, step), sign == Signed || terms.value(step).is_some());
+        terms.walk(step, |part| has_sign |= terms.op(part) == Some(Op::Extend(Signed)));
+        match terms.cost(back) < terms.cost(step) {
+            _ if has_sign || self.proves(context, &Cond::positive(&-&signed)) => signed,
+            true => -&Poly::read(&self.terms, Unsigned, back),
+            false => Poly::read(&self.terms, Unsigned, step),
+        }
+    }
+
     /// The same conditions under the facts, as a person would put them: sums that cannot wrap are opened, a bound on a
     /// maximum is one on each operand, and none follows from the rest. Of two equivalent ones, that with the larger left
     /// side stays.
@@ -112,6 +128,7 @@ impl Prover {
                 None => kept.extend(seen.insert(cond.clone()).then_some(cond)),
             }
         }
+        Prover::merge_neighbours(&mut kept);
         // What is left of several batches may fit into fewer. The rounds go on while they halve the set.
         loop {
             let before = kept.len();
@@ -121,6 +138,30 @@ impl Prover {
                 return kept;
             }
         }
+    }
+
+    /// `p >= 0` and `p != 0` are `p > 0`, and `p >= 0` and `p <= 0` are `p == 0`.
+    fn merge_neighbours(conds: &mut Vec<Cond>) {
+        let mut left: FxHashSet<Cond> = conds.iter().cloned().collect();
+        let mut merged = FxHashMap::default();
+        for cond in conds.iter() {
+            let Cond::AtLeastZero(gap) = cond else { continue };
+            let pairs = [
+                (Cond::NonZero(gap.clone()), Cond::positive(gap)),
+                (Cond::NonZero(-gap), Cond::positive(gap)),
+                (Cond::AtLeastZero(-gap), Cond::Zero(gap.clone())),
+            ];
+            let is_free = left.contains(cond);
+            if let Some((other, both)) =
+                pairs.into_iter().find(|(other, _)| is_free && other != cond && left.contains(other))
+            {
+                left.remove(&other);
+                left.remove(cond);
+                merged.insert(cond.clone(), both);
+            }
+        }
+        *conds =
+            conds.drain(..).filter_map(|cond| merged.remove(&cond).or_else(|| left.take(&cond))).collect();
     }
 
     /// Groups that are small enough for each member to be compared with the rest. Conditions on the same rare value

@@ -4,7 +4,9 @@
 
 use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Poly};
+use crate::limits::fixed::algebra::MOST_EQUATIONS;
 use crate::limits::{Limit, Meter};
+use crate::num::Sign;
 use crate::term::{Leaf, LoopKey, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -122,6 +124,8 @@ pub(crate) struct Facts {
     facts: Vec<Fact>,
     /// For each fact, the one before it on its path.
     older: Vec<Option<u32>>,
+    /// For each fact, the newest equation on its path.
+    equation: Vec<Option<u32>>,
     /// What holds wherever the leaf has a meaning.
     attached: FxHashMap<Leaf, SmallVec<[u32; 2]>>,
     counts: FxHashMap<LoopKey, Poly>,
@@ -133,6 +137,8 @@ impl Facts {
     /// `context`, and `cond` as well.
     pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
         cond.conjuncts().into_iter().fold(context, |context, cond| {
+            let own = matches!(cond, Cond::Zero(_)).then_some(self.facts.len() as u32);
+            self.equation.push(own.or_else(|| self.equation[context.newest? as usize]));
             self.facts.push(Fact::new(cond));
             self.older.push(context.newest);
             Context { newest: Some(self.facts.len() as u32 - 1), ..context }
@@ -152,6 +158,7 @@ impl Facts {
         self.attached.entry(leaf).or_default().push(self.facts.len() as u32);
         self.facts.push(Fact::new(cond));
         self.older.push(None);
+        self.equation.push(None);
     }
 
     pub(crate) fn has_attached(&self, leaf: Leaf) -> bool {
@@ -189,6 +196,7 @@ impl Facts {
     pub(super) fn truncate(&mut self, len: usize) {
         self.facts.truncate(len);
         self.older.truncate(len);
+        self.equation.truncate(len);
     }
 
     pub(super) fn forget_trials(&mut self, first: usize) {
@@ -202,6 +210,27 @@ impl Facts {
             path.pop();
         }
         path
+    }
+
+    /// The nearest equations that share a leaf with `term`, or with each other, oldest first.
+    pub(super) fn equations(&self, terms: &Terms, context: Context, term: Term) -> Vec<Cond> {
+        let before = |at: Option<u32>| self.equation[at? as usize];
+        let path = std::iter::successors(before(context.newest), |&at| before(self.older[at as usize]));
+        let (mut waiting, mut found): (SmallVec<[u32; 8]>, _) =
+            (path.take(MOST_EQUATIONS).collect(), Vec::new());
+        if waiting.is_empty() {
+            return Vec::new();
+        }
+        let mut wanted = Leaves::of_atoms(terms, [Atom::Read(Sign::Unsigned, term)].into_iter());
+        while let Some(index) =
+            waiting.iter().position(|&at| self.facts[at as usize].bears_on(terms, &wanted))
+        {
+            let at = waiting.remove(index) as usize;
+            self.facts[at].leaves(terms).list.iter().for_each(|&leaf| wanted.insert(leaf));
+            found.push(at);
+        }
+        found.sort_unstable();
+        found.into_iter().map(|at| self.facts[at].cond.clone()).collect()
     }
 
     /// At most `most` facts, for a brief proof: those on `wanted` alone, its leaves' definitions, a few comparisons with

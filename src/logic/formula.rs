@@ -1,8 +1,8 @@
 //! Boolean combinations of comparisons with zero. Negation is pushed to the leaves.
 
-use super::sum::Sum;
 use crate::expr::Relation;
 use crate::num::Extent;
+use crate::num::Sum;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Formula<K> {

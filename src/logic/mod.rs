@@ -13,13 +13,12 @@ mod linear;
 mod poly;
 mod prover;
 mod smtlib;
-mod sum;
 #[cfg(test)]
 mod tests;
 mod witness;
 
 pub(crate) use facts::{Context, Facts, Leaves};
 pub(crate) use formula::Formula;
-pub(crate) use poly::{Atom, Cond, Poly};
+pub(crate) use poly::{Atom, Cond, Monomial, Poly};
 pub use prover::Method;
 pub(crate) use prover::Prover;

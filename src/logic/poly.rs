@@ -1,11 +1,11 @@
 //! Polynomials over true integers, whose unknowns are readings of terms and iteration numbers.
 
 use super::formula::{Formula, extent_of};
-use super::sum::Sum;
 use super::{Leaves, Prover};
 use crate::expr::{Op, Relation};
 use crate::limits::fixed::algebra::LARGEST_OPEN_TEST;
 use crate::num::Sign::{Signed, Unsigned};
+use crate::num::Sum;
 use crate::num::{Extent, Int, Interval, Sign, Width};
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 use smallvec::SmallVec;

@@ -3,7 +3,7 @@
 use super::encode::Encoder;
 use super::facts::{Fact, Leaves};
 use super::linear::{Linear, Outcome, Problem, maximize};
-use super::witness::Witnesses;
+use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
 use crate::limits::fixed::algebra::BRIEF_DIVISOR;
 use crate::limits::{Limit, Meter};
@@ -158,6 +158,46 @@ impl Prover {
             .into_iter()
             .map(|fact| fact.cond.clone())
             .collect()
+    }
+
+    /// The equations among the facts that bear on `term`.
+    pub(crate) fn equations(&self, context: Context, term: Term) -> Vec<Cond> {
+        self.facts.equations(&self.terms, context, term)
+    }
+
+    /// The witnesses that meet the facts on `term`, if there are enough to suggest anything. Few would meet an equation,
+    /// so those are left out.
+    pub(crate) fn trials_for(&self, context: Context, term: Term) -> Option<Trials> {
+        let leaves = Leaves::of(&self.terms, &Cond::Zero(Poly::read(&self.terms, Sign::Unsigned, term)));
+        let (facts, witnesses) = (self.facts_for(context, &leaves), &mut *self.witnesses.borrow_mut());
+        let others = facts.into_iter().filter(|fact| !matches!(fact.cond, Cond::Zero(_)));
+        let trials = others.fold(leaves.trials(&self.terms, witnesses), |all, fact| {
+            all & fact.trials(&self.terms, witnesses)
+        });
+        (trials.count_ones() >= Trials::BITS / 8).then_some(trials)
+    }
+
+    /// The value of `term` for each of those witnesses.
+    pub(crate) fn values_in(&self, trials: Trials, term: Term) -> Option<Vec<u64>> {
+        let values = self.witnesses.borrow_mut().values(&self.terms, term)?;
+        Some(
+            values
+                .iter()
+                .enumerate()
+                .filter(|(trial, _)| trials >> trial & 1 == 1)
+                .map(|entry| *entry.1)
+                .collect(),
+        )
+    }
+
+    /// Runs `work` with the full limits, and with a Z3 that has seen no other question.
+    pub(crate) fn with_z3<T>(&mut self, work: impl FnOnce(&mut Prover) -> T) -> T {
+        (self.z3, self.z3_unknowns) = (Session::new(), 0);
+        let (used_z3, failed) =
+            (std::mem::replace(&mut self.uses_z3, true), std::mem::take(&mut self.failed));
+        let result = self.with_full_limits(work);
+        (self.uses_z3, self.failed) = (used_z3, failed);
+        result
     }
 
     /// Runs `work` with the full limits.

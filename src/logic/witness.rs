@@ -15,7 +15,7 @@ use std::array;
 use std::rc::Rc;
 
 /// One bit for each trial.
-pub(super) type Trials = u64;
+pub(crate) type Trials = u64;
 const TRIALS: usize = Trials::BITS as usize;
 /// A value in each trial, as unsigned.
 type Values = [u64; TRIALS];
@@ -171,7 +171,7 @@ impl Witnesses {
         self.values(terms, self.definitions.get(&leaf)?.0).map(|values| *values)
     }
 
-    fn values(&mut self, terms: &Terms, term: Term) -> Option<Rc<Values>> {
+    pub(super) fn values(&mut self, terms: &Terms, term: Term) -> Option<Rc<Values>> {
         if let Some(known) = self.terms.get(&term) {
             return known.clone();
         }

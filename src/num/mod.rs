@@ -8,6 +8,7 @@ mod interval;
 mod modular;
 mod polynomial;
 mod predicate;
+mod sum;
 mod width;
 
 pub use int::Int;
@@ -15,4 +16,5 @@ pub(crate) use interval::{Extent, Interval, Ranges};
 pub(crate) use modular::inverse;
 pub(crate) use polynomial::Polynomial;
 pub use predicate::Predicate;
+pub(crate) use sum::Sum;
 pub use width::{Sign, Width};

@@ -3,9 +3,9 @@
 //! An assumption is made only if the facts and the earlier ones allow it while each of its loops takes a backedge. No
 //! proof of a rule's condition sees it, so it discharges nothing.
 
+use super::greedy::{Kind, Reason, Rewriter, within_limits};
 use super::instantiate::Instance;
 use super::rule::Rule;
-use super::saturate::{Reason, Rewriter, within_limits};
 use crate::logic::{Atom, Cond, Poly};
 use crate::num::Int;
 use crate::term::{LoopKey, Term};
@@ -32,12 +32,23 @@ impl Rewriter<'_> {
     /// first, so that nothing is assumed for a part that would vanish anyway.
     pub(crate) fn simplify_assuming(&mut self, term: Term, policy: Policy) -> Term {
         self.policy = policy;
-        self.saturate(term, true)
+        self.descend(term, true)
     }
 
     /// The least set that implies all that was assumed.
     pub(crate) fn assumptions(&mut self) -> Vec<Cond> {
-        self.prover.minimise(self.context, self.assumed.clone())
+        self.prover.least(self.context, self.assumed.clone())
+    }
+
+    /// What `simplify` makes of a result once all that was assumed is a fact. It assumes nothing more.
+    pub(crate) fn given_assumptions(&mut self, simplify: impl FnOnce(&mut Rewriter<'_>) -> Term) -> Term {
+        let mut inner = Rewriter::new(self.prover, self.assuming);
+        let result = simplify(&mut inner);
+        for mut union in inner.log {
+            union.reason.conditions.iter_mut().for_each(|condition| condition.1 = None);
+            self.log.push(union);
+        }
+        result
     }
 
     /// Of rival rules, the one that admits the most iterations fires, and of equal ones the first.
@@ -96,7 +107,7 @@ impl Rewriter<'_> {
                 let runs =
                     counts.map(Cond::positive).filter(|runs| runs.by_ranges(&prover.terms) != Some(false));
                 let all = Cond::All(runs.chain(conditions.iter().map(|entry| entry.0.clone())).collect());
-                let reason = Reason { rule: Some(rule), conditions };
+                let reason = Reason { kind: Kind::Rule(rule), conditions, ..Reason::default() };
                 (!prover.excludes(self.assuming, &all)).then_some(Candidate {
                     result,
                     reason,

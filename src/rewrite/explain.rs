@@ -1,11 +1,12 @@
 //! A simplification as single steps, from egg's explanations, and the e-graph as a drawing.
 
-use super::saturate::Rewriter;
+use super::greedy::{Kind, Rewriter, Union};
 use super::scratch::{ENode, Scratch};
 use crate::expr::{Condition, Expr};
-use crate::logic::Method;
+use crate::logic::{Cond, Method, Poly};
+use crate::num::Sign::Unsigned;
 use crate::term::{Exporter, Head, Names, Term, Terms};
-use egg::{FlatTerm, Language};
+use egg::{FlatTerm, Id, Language};
 use std::fmt::Write;
 
 /// One step of an explanation: a rule, applied at one place.
@@ -25,6 +26,8 @@ pub enum Justification {
     Discharged(Method),
     /// It follows from the answer's assumptions.
     Assumed,
+    /// The e-graph had found these two values equal, by the facts and the rules.
+    Equality,
 }
 
 impl Step {
@@ -33,7 +36,8 @@ impl Step {
         Step { rule: "fold", is_backward: false, result, conditions: Vec::new() }
     }
 
-    /// The name of the rule in `rewrite-rules/`, or `fold` for sorting operands and combining constants.
+    /// The name of the rule in `rewrite-rules/`. Otherwise it is `fold` for sorting operands and combining constants,
+    /// `fact` for an equation that was given, `ring` for equal polynomials, or `conjecture` for what a prover showed.
     pub fn rule(&self) -> &str {
         self.rule
     }
@@ -72,42 +76,71 @@ fn export<N: Names>(flat: &FlatTerm<ENode>, terms: &Terms, exporter: &mut Export
     }
 }
 
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Fold => "fold",
+            Kind::Rule(rule) => &rule.name,
+            Kind::Fact => "fact",
+            Kind::Ring => "ring",
+            Kind::Conjecture => "conjecture",
+        }
+    }
+}
+
 impl Rewriter<'_> {
-    /// The steps from `term` to `result`, which an explaining rewriter made of it. They spell out shared parts.
+    /// The steps from each term to its result, which spell out shared parts, and the e-graph as a drawing.
+    ///
+    /// The e-graph is made by replaying the unions of both tiers, so to explain a result cannot change it.
     pub(crate) fn explain<N: Names>(
         &mut self,
-        term: Term,
-        result: Term,
+        pairs: &[[Term; 2]],
         exporter: &mut Exporter<N>,
-    ) -> Vec<Step> {
-        let Some(scratch) = self.scratch.as_mut().filter(|_| self.explains && term != result) else {
-            return Vec::new();
-        };
-        let [from, to] = [term, result].map(|term| scratch.add(&self.prover.terms, term, &|_| true));
-        scratch.graph.rebuild();
-        let mut explanation = scratch.graph.explain_id_equivalence(from, to);
-        let mut steps = Vec::new();
-        for flat in explanation.make_flat_explanation() {
-            let Some((union, is_backward)) = union_used(flat) else { continue };
-            let mut conditions = Vec::new();
-            for (cond, method) in self.reasons[union].conditions.clone() {
-                let parts = if method.is_some() { self.for_people(&cond) } else { vec![cond] };
-                let why = method.map_or(Justification::Assumed, Justification::Discharged);
-                conditions.extend(parts.iter().map(|part| (part.export(&self.prover.terms, exporter), why)));
-            }
-            let fold = Step::fold(export(flat, &self.prover.terms, exporter));
-            let rule = self.reasons[union].rule.map_or(fold.rule, |rule| &rule.name);
-            steps.push(Step { rule, is_backward, conditions, ..fold });
+    ) -> (Vec<Vec<Step>>, String) {
+        let (terms, mut scratch, all) = (&self.prover.terms, Scratch::new(true), &|_| true);
+        for (number, Union { left, args, right, .. }) in self.log.iter().enumerate() {
+            let [from, to] = [left, right].map(|&term| scratch.add(terms, term, all));
+            let from = args.as_ref().map_or(from, |args| scratch.add_over(terms, *left, args, all));
+            scratch.graph.rebuild();
+            scratch.graph.union_trusted(from, to, number.to_string());
         }
-        steps
+        let ends: Vec<[Id; 2]> =
+            pairs.iter().map(|pair| pair.map(|term| scratch.add(terms, term, all))).collect();
+        scratch.graph.rebuild();
+        let steps = ends.into_iter().map(|[from, to]| {
+            let mut explanation = scratch.graph.explain_id_equivalence(from, to);
+            explanation.make_flat_explanation().iter().filter_map(|flat| self.step(flat, exporter)).collect()
+        });
+        (steps.collect(), scratch.dot(&self.prover.terms, exporter))
     }
 
-    /// The e-graph of an explaining rewriter in Graphviz's language, with a box around each class.
-    pub(crate) fn dot<N: Names>(&mut self, roots: &[Term], exporter: &mut Exporter<N>) -> String {
-        let (terms, scratch) = (&self.prover.terms, self.scratch.get_or_insert_with(|| Scratch::new(true)));
-        roots.iter().for_each(|&root| _ = scratch.add(terms, root, &|_| true));
-        scratch.graph.rebuild();
-        let mut classes: Vec<_> = scratch.graph.classes().collect();
+    fn step<N: Names>(&mut self, flat: &FlatTerm<ENode>, exporter: &mut Exporter<N>) -> Option<Step> {
+        let ((union, is_backward), mut all) = (union_used(flat)?, Vec::new());
+        for (cond, method) in self.log[union].reason.conditions.clone() {
+            let parts = if method.is_some() { self.for_people(&cond) } else { vec![cond] };
+            let why = method.map_or(Justification::Assumed, Justification::Discharged);
+            all.extend(parts.into_iter().map(|part| (part, why)));
+        }
+        let (terms, reason) = (&self.prover.terms, &self.log[union].reason);
+        for [left, right] in
+            reason.equalities.iter().map(|pair| pair.map(|term| Poly::read(terms, Unsigned, term)))
+        {
+            all.push((Cond::equal(&left, &right), Justification::Equality));
+        }
+        let conditions = all.into_iter().map(|(cond, why)| (cond.export(terms, exporter), why)).collect();
+        Some(Step {
+            rule: reason.kind.name(),
+            is_backward,
+            conditions,
+            result: export(flat, terms, exporter),
+        })
+    }
+}
+
+impl Scratch {
+    /// The e-graph in Graphviz's language, with a box around each class.
+    fn dot<N: Names>(&self, terms: &Terms, exporter: &mut Exporter<N>) -> String {
+        let mut classes: Vec<_> = self.graph.classes().collect();
         classes.sort_by_key(|class| class.id);
         let (mut text, mut edges) = (String::from("digraph egraph {\n  compound=true\n"), String::new());
         for class in classes {
@@ -126,7 +159,7 @@ impl Rewriter<'_> {
                 let label = label.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
                 _ = writeln!(text, "    n{}_{index} [label=\"{label}\"]", class.id);
                 for (position, &child) in node.children().iter().enumerate() {
-                    let child = scratch.graph.find(child);
+                    let child = self.graph.find(child);
                     let head =
                         if child == class.id { String::new() } else { format!(", lhead=cluster_{child}") };
                     _ = writeln!(edges, "  n{}_{index} -> n{child}_0 [label={position}{head}]", class.id);

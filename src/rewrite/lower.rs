@@ -1,10 +1,11 @@
 //! Lowers arithmetic and conditions on true integers to terms that cannot wrap, in the narrowest form that the facts allow.
 
-use crate::expr::Op;
-use crate::logic::{Atom, Cond, Context, Poly, Prover};
+use crate::expr::comparison::{Bounds, Comparison, lower};
+use crate::expr::{Condition, Expr, Op, Relation};
+use crate::logic::{Atom, Cond, Context, Monomial, Poly, Prover};
 use crate::num::Sign::{Signed, Unsigned};
-use crate::num::{Int, Predicate, Sign, Width};
-use crate::term::{Args, LoopKey, Term};
+use crate::num::{Int, Interval, Predicate, Sign, Width};
+use crate::term::{Args, Exporter, LoopKey, Names, Term, Terms};
 
 impl Prover {
     /// `term` with each divisor that may be zero here raised to 1. That changes its value there, so prove things of the result.
@@ -22,17 +23,6 @@ impl Prover {
             )
         });
         self.terms.with_divisors_raised(term, &quotients)
-    }
-
-    /// The least set of conditions that says the same here and is safe to evaluate, unless they cannot hold.
-    pub(crate) fn checkable(&mut self, context: Context, conds: Vec<Cond>) -> Option<Vec<Cond>> {
-        let conds = self.minimise(context, conds);
-        if !conds.is_empty() && self.excludes(context, &Cond::All(conds.clone())) {
-            return None;
-        }
-        let safe =
-            |cond: &Cond| cond.map_terms(self, |prover, term| prover.with_safe_divisors(context, term));
-        Some(conds.iter().map(safe).collect())
     }
 
     /// A width that holds each of these as a signed number.
@@ -148,13 +138,34 @@ impl Prover {
         opened.unwrap_or_else(|| gap.clone())
     }
 
+    /// One comparison in the narrowest type that the facts allow.
+    fn comparison(&mut self, context: Context, relation: Relation, gap: &Poly) -> Option<Term> {
+        let widths = gap.atoms().filter_map(|atom| Some(self.terms.width(atom.term()?)));
+        let (least, is_signed) = (
+            widths.max().unwrap_or(Width::I1),
+            gap.atoms().any(|atom| matches!(atom, Atom::Read(Signed, _))),
+        );
+        let sign = if is_signed { Signed } else { Unsigned };
+        let (predicate, width, sides) = match lower(relation, gap, least, sign, &mut (&mut *self, context))? {
+            Comparison::Settled(truth) => return Some(self.terms.truth(truth)),
+            Comparison::Machine(predicate, width, sides) => (predicate, Width::new(width.bits())?, sides),
+        };
+        let [left, right] = sides.map(|side| side.to_term(&mut self.terms, width));
+        let (left, right) = (left?, right?);
+        Some(match (predicate, self.terms.value(right)) {
+            (Predicate::Eq | Predicate::Ne, Some(bit)) if width == Width::I1 => {
+                if bit.is_one() == (predicate == Predicate::Eq) { left } else { self.terms.not(left) }
+            }
+            _ => self.terms.compare(predicate, left, right),
+        })
+    }
+
     /// `cond` as an `i1`.
     pub(crate) fn test_term(&mut self, context: Context, cond: &Cond) -> Option<Term> {
-        let (gap, predicate): (_, fn(Sign) -> Predicate) = match cond {
-            Cond::AtLeastZero(gap) if gap.constant.is_negative() => (gap.clone().offset(1), Predicate::Gt),
-            Cond::AtLeastZero(gap) => (gap.clone(), Predicate::Ge),
-            Cond::Zero(gap) => (gap.clone(), |_| Predicate::Eq),
-            Cond::NonZero(gap) => (gap.clone(), |_| Predicate::Ne),
+        let test = match cond {
+            Cond::AtLeastZero(gap) => self.comparison(context, Relation::Ge, gap)?,
+            Cond::Zero(gap) => self.comparison(context, Relation::Eq, gap)?,
+            Cond::NonZero(gap) => self.comparison(context, Relation::Ne, gap)?,
             Cond::All(parts) => {
                 let mut tests: Args =
                     parts.iter().map(|part| self.test_term(context, part)).collect::<Option<_>>()?;
@@ -163,18 +174,50 @@ impl Prover {
             }
             Cond::Any(_) => return self.test_term(context, &cond.negated()).map(|none| self.terms.not(none)),
         };
-        let width =
-            gap.atoms().filter_map(|atom| Some(self.terms.width(atom.term()?))).max().unwrap_or(Width::I1);
-        let (above, below) = gap.sides();
-        let wide = self.wide_enough(&[&above.offset(gap.constant.clone()), &below], width)?;
-        let (sign, above, below) =
-            self.as_difference(context, &gap, width).or_else(|| self.as_difference(context, &gap, wide))?;
-        let test = match (cond, self.terms.value(below)) {
-            (Cond::Zero(_) | Cond::NonZero(_), Some(bit)) if self.terms.width(below) == Width::I1 => {
-                if bit.is_one() == matches!(cond, Cond::Zero(_)) { above } else { self.terms.not(above) }
-            }
-            _ => self.terms.compare(predicate(sign), above, below),
-        };
         Some(self.simplify(context, test))
+    }
+
+    /// `cond` for a client, who will check it where the facts hold. So its check is no wider than they require.
+    pub(crate) fn assumption<N: Names>(
+        &mut self,
+        context: Context,
+        cond: &Cond,
+        exporter: &mut Exporter<N>,
+    ) -> Condition {
+        let mut each = |parts: &[Cond]| {
+            parts.iter().map(|part| self.assumption(context, part, exporter)).collect::<Vec<_>>()
+        };
+        let (relation, gap) = match cond {
+            Cond::All(parts) => return Condition::all(each(parts)),
+            Cond::Any(parts) => return Condition::any(each(parts)),
+            Cond::AtLeastZero(gap) => (Relation::Ge, gap),
+            Cond::Zero(gap) => (Relation::Eq, gap),
+            Cond::NonZero(gap) => (Relation::Ne, gap),
+        };
+        let condition = cond.export(&self.terms, exporter);
+        let Some(wide) = condition.check().operands().first().map(Expr::width) else { return condition };
+        let is_widened = cond.terms().all(|term| self.terms.width(term) < wide);
+        let is_narrower = |terms: &Terms, test: Term| {
+            matches!(terms.op(test), Some(Op::Compare(_)))
+                && terms.width(terms.args(test)[0]) < wide
+                && terms.width(terms.args(test)[0]) <= Width::I128
+        };
+        match is_widened.then(|| self.comparison(context, relation, gap)).flatten() {
+            Some(test) if is_narrower(&self.terms, test) => {
+                condition.with_narrow_check(exporter.expr(&self.terms, test))
+            }
+            _ => condition,
+        }
+    }
+}
+
+impl Bounds<Monomial> for (&mut Prover, Context) {
+    fn extent(&self, side: &Poly) -> Option<Interval> {
+        let [lo, hi] = side.extent(&self.0.terms);
+        Some(Interval { lo: lo?, hi: hi? })
+    }
+
+    fn fits(&mut self, side: &Poly, width: Width, sign: Sign) -> bool {
+        self.0.holds(self.1, side, width, sign)
     }
 }

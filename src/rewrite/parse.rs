@@ -1,7 +1,7 @@
 //! Reads a rule file, and refuses what a proof of equal values would not catch: a recurrence whose operands change in
 //! its loop, and a reordered `umin_seq`.
 
-use super::rule::{Amount, Arithmetic, MOST_NAMES, Name, Pattern, Rule, Side, Slot};
+use super::rule::{Amount, Arithmetic, MOST_NAMES, Name, Pattern, Rule, Side, Slot, Tier};
 use super::syntax::{Tree, tree};
 use crate::expr::{Op, Relation};
 use crate::num::Sign::{Signed, Unsigned};
@@ -64,7 +64,14 @@ fn rule(lines: &[(usize, &str)]) -> Result<Rule, String> {
     if !keeps_shields(&left, &right) {
         return Err(at(*number)("the first operand of `umin_seq` must stay in front of the others".into()));
     }
-    Ok(Rule { name: name.trim().into(), names: reader.names, left, right, conditions: reader.conditions })
+    Ok(Rule {
+        name: name.trim().into(),
+        tier: Tier::Greedy,
+        names: reader.names,
+        left,
+        right,
+        conditions: reader.conditions,
+    })
 }
 
 /// Whether each name that a `umin_seq` shields on the left is shielded by the same names wherever the right has it.

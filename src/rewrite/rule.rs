@@ -7,12 +7,20 @@ use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// The files of `rewrite-rules/`. Rules with the same root are tried in this order.
-pub(super) const FILES: [(&str, &str); 8] = {
+pub(super) const FILES: [(&str, &str); 11] = {
     macro_rules! files {
         ($($topic:literal)*) => { [$(($topic, include_str!(concat!("../../rewrite-rules/", $topic, ".rules")))),*] };
     }
-    files!("recurrence" "zext" "sext" "trunc" "division" "minmax" "decide" "compare")
+    files!("recurrence" "zext" "sext" "trunc" "division" "minmax" "decide" "compare" "lattice" "order" "remainder")
 };
+/// The rules of this many files, the first, serve the greedy tier. The rest may grow a term, and are for saturation.
+const GREEDY_FILES: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tier {
+    Greedy,
+    Saturation,
+}
 
 /// The most names in one rule.
 pub(super) const MOST_NAMES: usize = 6;
@@ -23,6 +31,7 @@ pub(crate) type Slot = usize;
 #[derive(Debug)]
 pub(crate) struct Rule {
     pub name: String,
+    pub tier: Tier,
     pub names: Vec<Name>,
     pub left: Pattern,
     pub right: Pattern,
@@ -92,30 +101,41 @@ pub(crate) struct Side {
     pub is_assumable: bool,
 }
 
-/// The built-in rules.
-pub(crate) fn rules() -> &'static [Rule] {
-    static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-        let parsed = FILES
+/// The built-in rules of one tier. Most runs need only the first, so each is parsed when it is wanted.
+fn of_tier(tier: Tier) -> &'static [Rule] {
+    fn parse(files: &[(&str, &str)], tier: Tier) -> Vec<Rule> {
+        let parsed = files
+            .iter()
             .map(|(topic, text)| super::parse::rules(text).map_err(|cause| format!("{topic}.rules:{cause}")));
-        parsed
-            .into_iter()
-            .flat_map(|file| file.expect("the rules that are compiled in are well formed"))
-            .collect()
-    });
-    &RULES
+        let rules = parsed.flat_map(|file| file.expect("the rules that are compiled in are well formed"));
+        rules.map(|rule| Rule { tier, ..rule }).collect()
+    }
+    static GREEDY: LazyLock<Vec<Rule>> = LazyLock::new(|| parse(&FILES[..GREEDY_FILES], Tier::Greedy));
+    static SATURATION: LazyLock<Vec<Rule>> =
+        LazyLock::new(|| parse(&FILES[GREEDY_FILES..], Tier::Saturation));
+    if tier == Tier::Greedy { &GREEDY } else { &SATURATION }
+}
+
+/// All the built-in rules, in the order of their files.
+#[cfg(test)]
+pub(crate) fn rules() -> Vec<&'static Rule> {
+    of_tier(Tier::Greedy).iter().chain(of_tier(Tier::Saturation)).collect()
 }
 
 /// The rules whose left side can match a term with this head.
-pub(super) fn rooted_at(head: &Head) -> &'static [&'static Rule] {
-    static INDEX: LazyLock<FxHashMap<Op, Vec<&'static Rule>>> = LazyLock::new(|| {
-        let mut index: FxHashMap<Op, Vec<&Rule>> = FxHashMap::default();
-        for rule in rules() {
+pub(super) fn rooted_at(tier: Tier, head: &Head) -> &'static [&'static Rule] {
+    type Index = FxHashMap<Op, Vec<&'static Rule>>;
+    fn index(tier: Tier) -> Index {
+        let mut index = Index::default();
+        for rule in of_tier(tier) {
             rule.left.root().into_iter().for_each(|op| index.entry(op).or_default().push(rule));
         }
         index
-    });
+    }
+    static INDEX: [LazyLock<Index>; 2] =
+        [LazyLock::new(|| index(Tier::Greedy)), LazyLock::new(|| index(Tier::Saturation))];
     match head {
-        Head::Apply(op) => INDEX.get(op).map_or(&[], Vec::as_slice),
+        Head::Apply(op) => INDEX[tier as usize].get(op).map_or(&[], Vec::as_slice),
         _ => &[],
     }
 }

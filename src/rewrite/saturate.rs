@@ -1,280 +1,293 @@
-//! Saturation, innermost first.
+//! The second tier: equality saturation of one term that will be an answer.
 //!
-//! The rules see each member of a class once, with the cheapest member of each operand's class below it, so cycles end
-//! by themselves. Once a member has led to a cheaper one, the rules that remain are spent on that instead.
+//! The e-graph starts with the term, the greedy tier's forms of its parts, and the equations among the facts. A round
+//! spreads the unions by congruence, applies the rules, and unites the classes whose polynomials are equal. Rules may
+//! grow a term here, because the extractor chooses.
+//!
+//! To keep that small, the rules are rooted only at the *live* terms: the parts of the best answer so far. Below the
+//! root they see the other members of each operand's class too. A term that a rule has made waits until it is the best
+//! of its class, or is found equal to another.
 
-use super::assume::Policy;
-use super::instantiate::Instance;
-use super::rule::{Rule, rooted_at};
+use super::extract::{Extractor, Origin, Rank};
+use super::greedy::{Reason, Rewriter, Union, folded};
+use super::rule::{Tier, rooted_at};
 use super::scratch::Scratch;
 use crate::expr::Op;
 use crate::limits::Limit;
-use crate::logic::{Cond, Context, Method, Prover};
-use crate::term::{Args, Head, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use crate::limits::fixed::algebra::{
+    MOST_CONJECTURES, MOST_DIVISIONS, MOST_SATURATED_TERMS, MOST_VARIANTS, SATURATION_ROUNDS,
+};
+use crate::logic::{Cond, Context, Prover};
+use crate::num::Int;
+use crate::term::{Args, Term, Terms};
+use rustc_hash::FxHashSet;
 
-/// Why two terms were united.
-#[derive(Debug, Default)]
-pub(super) struct Reason {
-    /// None for the constructors' folds.
-    pub rule: Option<&'static Rule>,
-    /// Each with its prover, or none if it was assumed.
-    pub conditions: Vec<(Cond, Option<Method>)>,
+pub(super) struct Saturation<'a> {
+    /// Applies the greedy tier's rules, and keeps the log.
+    pub rewriter: Rewriter<'a>,
+    pub graph: Scratch,
+    extractor: Extractor,
+    origin: Origin,
+    /// Every term in the e-graph, each after its operands.
+    pub members: Vec<Term>,
+    rewritten: FxHashSet<Term>,
+    refolded: FxHashSet<(Term, Args)>,
+    has_changed: bool,
+    /// What is left of these budgets.
+    pub divisions: usize,
+    pub conjectures: usize,
 }
 
-/// Simplifies terms at one place.
-pub(crate) struct Rewriter<'a> {
-    pub prover: &'a mut Prover,
-    pub(super) context: Context,
-    pub(super) scratch: Option<Scratch>,
-    pub(super) explains: bool,
-    /// Terms that the rules have seen, and whether they could assume.
-    seen: FxHashSet<(Term, bool)>,
-    settled: FxHashSet<Term>,
-    proofs: FxHashMap<Cond, Option<Method>>,
-    pub(super) reasons: Vec<Reason>,
-    pub(super) policy: Policy,
-    pub(super) assumed: Vec<Cond>,
-    /// The facts and all that is assumed.
-    pub(super) assuming: Context,
-    /// How many terms the rules may have added, which grows with the input.
-    allowance: usize,
-}
+impl Rewriter<'_> {
+    /// The best term that both tiers find equal to `term`, without assumptions.
+    pub(crate) fn best(&mut self, term: Term, origin: Origin) -> Term {
+        let simple = self.simplify(term);
+        self.saturate(term, simple, origin)
+    }
 
-impl<'a> Rewriter<'a> {
-    pub(crate) fn new(prover: &'a mut Prover, context: Context) -> Rewriter<'a> {
-        let (seen, settled, proofs, reasons, policy, assumed) = Default::default();
-        let (scratch, explains, allowance) = (None, false, 0);
-        Rewriter {
-            prover,
-            context,
-            scratch,
-            explains,
-            seen,
-            settled,
-            proofs,
-            reasons,
-            policy,
-            assumed,
-            assuming: context,
-            allowance,
+    /// `simple` is what the greedy tier made of `input`.
+    fn saturate(&mut self, input: Term, simple: Term, origin: Origin) -> Term {
+        let Prover { terms, meter, .. } = &*self.prover;
+        if terms.value(simple).is_some() || terms.size(simple) > meter.get(Limit::TermSize) {
+            return simple;
         }
-    }
-
-    /// Keeps what [`Rewriter::explain`] needs.
-    pub(crate) fn explaining(self, explains: bool) -> Rewriter<'a> {
-        Rewriter { explains, ..self }
-    }
-
-    /// States that `term` and its parts are as simple as they will get.
-    fn settle(&mut self, term: Term) {
-        let terms = &self.prover.terms;
-        if !terms.args(term).is_empty() && self.settled.insert(term) {
-            Args::from_slice(terms.args(term)).into_iter().for_each(|arg| self.settle(arg));
+        let equations = self.prover.equations(self.context, simple);
+        if equations.is_empty() && !has_algebra(terms, simple, origin) {
+            return simple;
         }
-    }
-
-    /// The cheapest term that the rules and the facts make equal to `term`.
-    pub(crate) fn simplify(&mut self, term: Term) -> Term {
-        self.saturate(term, false)
-    }
-
-    pub(super) fn saturate(&mut self, term: Term, assumes: bool) -> Term {
-        let mut input = 0;
-        self.prover.terms.walk(term, |_| input += 1);
-        let start = self.reasons.len();
-        self.allowance = start.saturating_add(self.prover.meter.get(Limit::EGraphNodes).max(4 * input));
-        let result = self.visit(term, assumes);
-        if self.scratch.is_some() {
-            self.prover.meter.note(Limit::EGraphNodes, self.reasons.len() - start);
-        }
-        result
-    }
-
-    /// The conditions that were proved, in order and without repeats.
-    pub(crate) fn discharged(&mut self) -> Vec<(Cond, Method)> {
-        let conditions = self.reasons.iter().flat_map(|reason| &reason.conditions);
-        let proved: Vec<_> =
-            conditions.filter_map(|(cond, method)| Some((cond.clone(), (*method)?))).collect();
-        let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
-        for (cond, method) in proved {
-            let parts = self.for_people(&cond).into_iter().filter(|part| seen.insert(part.clone()));
-            all.extend(parts.map(|part| (part, method)));
-        }
-        all
-    }
-
-    /// A proved condition in terms of counts if those are proved too, and nothing if it is trivial.
-    pub(super) fn for_people(&mut self, cond: &Cond) -> Vec<Cond> {
-        if cond.atoms().is_empty() {
-            return Vec::new();
-        }
-        let parts =
-            self.prover.in_counts(self.context, cond).filter(|_| !cond.loops(&self.prover.terms).is_empty());
-        match parts {
-            Some(parts)
-                if !parts.is_empty() && parts.iter().all(|part| self.prover.proves(self.context, part)) =>
-            {
-                parts
-            }
-            _ => vec![cond.clone()],
-        }
-    }
-
-    fn cheapest(&self, term: Term) -> Term {
-        self.scratch.as_ref().and_then(|scratch| scratch.members(term).next()).unwrap_or(term)
-    }
-
-    fn visit(&mut self, term: Term, assumes: bool) -> Term {
-        // Members of the class, each with the number of rules that it has been through.
-        let mut work: SmallVec<[(Term, usize); 4]> = SmallVec::from_slice(&[(term, 0)]);
-        while let Some((member, tried)) = work.pop() {
-            if self.prover.terms.args(member).is_empty() || self.reasons.len() > self.allowance {
-                continue;
-            }
-            if tried == 0 {
-                if self.settled.contains(&member) || !self.seen.insert((member, assumes)) {
-                    continue;
-                }
-                // What a recurrence starts from is better left extended than paid for with an assumption.
-                let below = assumes && !matches!(self.prover.terms.head(member), Head::AddRec(_));
-                let mut args = Args::from_slice(self.prover.terms.args(member));
-                for arg in &mut args {
-                    *arg = self.visit(*arg, below);
-                }
-                if let Some(folded) = self.refold(member, &args) {
-                    work.extend([(member, 1), (folded, 0)]);
-                    continue;
-                }
-            } else if !self.is_worth_more(member, tried) {
-                continue;
-            }
-            if let Some((result, tried)) = self.rewrite(member, tried.saturating_sub(1), assumes) {
-                work.extend([(member, tried + 1), (result, 0)]);
-            }
-        }
-        self.cheapest(term)
-    }
-
-    /// A member whose operands have cheaper forms still meets the rules if its cast survived in all of them:
-    /// `zext (trunc (a + b))` is undone only before the truncation is pushed into the sum.
-    fn is_worth_more(&self, member: Term, tried: usize) -> bool {
-        let (terms, cheapest) = (&self.prover.terms, self.cheapest(member));
-        match tried {
-            1 => terms.op(member).is_some_and(Op::is_cast) && terms.op(cheapest).is_some_and(Op::is_cast),
-            _ => cheapest == member,
-        }
-    }
-
-    /// Unites `member` with the canonical term that has these equal operands, if that is another one.
-    #[inline(never)]
-    fn refold(&mut self, member: Term, args: &[Term]) -> Option<Term> {
-        let terms = &self.prover.terms;
-        if let &Head::AddRec(of) = terms.head(member)
-            && !args.iter().all(|&arg| terms.is_invariant(arg, of))
-        {
-            return None;
-        }
-        let folded = self.prover.terms.with_args(member, args);
-        (folded != member && within_limits(self.prover, member, folded)).then(|| {
-            self.unite(member, Some(args), folded, Reason::default());
-            folded
-        })
-    }
-
-    /// Applies the first rule that fires, after skipping some. Returns the result and how many rules that makes.
-    #[inline(never)]
-    fn rewrite(&mut self, member: Term, skipped: usize, assumes: bool) -> Option<(Term, usize)> {
-        let rules = rooted_at(self.prover.terms.head(member));
-        // The first round has tried the proofs already.
-        let is_new = !assumes || !self.seen.contains(&(member, false));
-        let proved = rules.iter().enumerate().skip(skipped).filter(|_| is_new).find_map(|(index, rule)| {
-            let mut fired = None;
-            rule.search(self.prover, member, &mut |prover, bound, left_over| {
-                let (instance, mut conditions) = (Instance { rule, bound }, Vec::new());
-                let proves = rule.conditions.iter().all(|side| {
-                    let Some(cond) = instance.condition(&prover.terms, side) else { return false };
-                    let method = discharge(prover, self.context, &mut self.proofs, &cond);
-                    conditions.push((cond, method));
-                    method.is_some()
-                });
-                let result = proves.then(|| instance.result(prover, member, left_over)).flatten();
-                let result =
-                    result.filter(|&result| result != member && within_limits(prover, member, result));
-                fired = result.map(|result| (result, Reason { rule: Some(rule), conditions }, index + 1));
-                fired.is_some()
-            });
-            fired
-        });
-        let (result, reason, tried) = match proved {
-            Some(proved) => proved,
-            None if assumes && skipped <= rules.len() => {
-                self.assume(member, rules).map(|(result, reason)| (result, reason, rules.len() + 1))?
-            }
-            None => return None,
+        let input = if terms.size(input) > meter.get(Limit::TermSize) { simple } else { input };
+        let mut forms = Vec::new();
+        terms.walk(input, |part| forms.extend(self.members(part).map(|member| [part, member])));
+        let mut saturation = Saturation {
+            extractor: Extractor::new(terms, [input, simple], origin),
+            rewriter: Rewriter::new(self.prover, self.context),
+            graph: Scratch::new(false),
+            origin,
+            members: Vec::new(),
+            rewritten: FxHashSet::default(),
+            refolded: FxHashSet::default(),
+            has_changed: false,
+            divisions: MOST_DIVISIONS,
+            conjectures: if origin == Origin::Query { MOST_CONJECTURES } else { 0 },
         };
-        self.unite(member, None, result, reason);
-        Some((result, tried))
+        let best = saturation.run(simple, &forms, &equations);
+        let log = saturation.rewriter.log.into_iter();
+        self.log.extend(log.map(|union| Union { is_idle: union.is_idle || best == simple, ..union }));
+        best
     }
-
-    /// With `args`, the step starts from `left` over those operands, which congruence makes equal to `left`.
-    fn unite(&mut self, left: Term, args: Option<&[Term]>, right: Term, reason: Reason) {
-        let (terms, explains) = (&self.prover.terms, self.explains);
-        let scratch = self.scratch.get_or_insert_with(|| Scratch::new(explains));
-        let is_open = |term| explains || self.seen.contains(&(term, false));
-        let (mut from, to) = (scratch.add(terms, left, &is_open), scratch.add(terms, right, &is_open));
-        if explains {
-            if let Some(args) = args {
-                from = scratch.add_over(terms, left, args, &is_open);
-                scratch.graph.rebuild();
-            }
-            scratch.graph.union_trusted(from, to, self.reasons.len().to_string());
-            scratch.graph.rebuild();
-        } else {
-            scratch.graph.union(from, to);
-        }
-        self.reasons.push(reason);
-    }
-}
-
-/// A result may be as large as the limits, or as what it replaces.
-pub(super) fn within_limits(prover: &Prover, old: Term, new: Term) -> bool {
-    let Prover { terms, meter, .. } = prover;
-    (meter.allows(Limit::TermSize, terms.size(new)) || terms.size(new) <= terms.size(old))
-        && (meter.allows(Limit::TermDepth, terms.depth(new)) || terms.depth(new) <= terms.depth(old))
-}
-
-fn discharge(
-    prover: &mut Prover,
-    context: Context,
-    proofs: &mut FxHashMap<Cond, Option<Method>>,
-    cond: &Cond,
-) -> Option<Method> {
-    if cond.by_ranges(&prover.terms).is_some() {
-        return prover.prove(context, cond);
-    }
-    if let Some(&known) = proofs.get(cond) {
-        return known;
-    }
-    let method = prover.prove_from_ends(context, cond);
-    proofs.insert(cond.clone(), method);
-    method
 }
 
 impl Prover {
-    /// One term, simplified on its own and without assumptions.
-    pub(crate) fn simplify(&mut self, context: Context, term: Term) -> Term {
-        self.simplify_over(context, term, &[])
+    /// What saturation makes of a program's term that the greedy tier has finished with.
+    pub(crate) fn best(&mut self, context: Context, term: Term) -> Term {
+        Rewriter::new(self, context).saturate(term, term, Origin::Program)
+    }
+}
+
+/// Whether saturation could do anything for `term` without equations. A canonical sum of multiples is as small as it
+/// gets. A program has many answers, so there a term must also have two parts that might cancel or combine.
+fn has_algebra(terms: &Terms, term: Term, origin: Origin) -> bool {
+    let (mut others, mut extrema, mut meets) = (0, 0, false);
+    terms.walk(term, |part| {
+        let unknown = terms.args(part).iter().filter(|&&arg| terms.value(arg).is_none());
+        let is_extremum = |&part: &Term| matches!(terms.op(part), Some(Op::Min(_) | Op::Max(_)));
+        extrema += usize::from(is_extremum(&part));
+        match terms.op(part) {
+            None | Some(Op::Extend(_)) => {}
+            Some(Op::Mul) if unknown.clone().count() == 1 => {}
+            Some(Op::Add) => meets |= unknown.filter(|&&arg| terms.size(arg) > 3).count() > 1,
+            Some(op) => {
+                others += 1;
+                meets |= matches!(op, Op::Compare(_)) && terms.args(part).iter().any(is_extremum);
+            }
+        }
+    });
+    others > 0 && (origin == Origin::Query || extrema > 1 || meets)
+}
+
+impl Saturation<'_> {
+    fn run(&mut self, root: Term, forms: &[[Term; 2]], equations: &[Cond]) -> Term {
+        self.add(root);
+        forms.iter().for_each(|&[left, right]| _ = self.merge(left, right));
+        equations.iter().for_each(|equation| self.take_equation(equation));
+        self.spread(root);
+        for _ in 0..SATURATION_ROUNDS {
+            let live = self.live(root);
+            self.has_changed = false;
+            live.iter().for_each(|&term| self.rewrite(term));
+            self.spread(root);
+            self.unite_polynomials(root);
+            self.spread(root);
+            let is_settled = |this: &mut Self| !this.has_changed || this.live(root) == live;
+            if self.is_full() || is_settled(self) && !self.conjecture(root) {
+                break;
+            }
+            self.spread(root);
+        }
+        self.best(root)
     }
 
-    /// The same, for a term made of others that are as simple as they will get.
-    pub(crate) fn simplify_over(&mut self, context: Context, term: Term, settled: &[Term]) -> Term {
-        if self.terms.args(term).is_empty() {
-            return term;
+    pub(super) fn terms(&self) -> &Terms {
+        &self.rewriter.prover.terms
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.members.len() > MOST_SATURATED_TERMS
+    }
+
+    pub(super) fn best(&mut self, term: Term) -> Term {
+        self.extractor.best(self.rewriter.prover, &self.graph, term)
+    }
+
+    pub(super) fn rank(&mut self, term: Term) -> Option<Rank> {
+        Some(self.extractor.rank(self.rewriter.prover, &self.graph, term)?.0)
+    }
+
+    pub(super) fn is_better(&mut self, new: Term, old: Term) -> bool {
+        self.rank(new).is_some_and(|new| self.rank(old).is_none_or(|old| new < old))
+    }
+
+    pub(super) fn add(&mut self, term: Term) {
+        if self.graph.class(term).is_none() {
+            Args::from_slice(self.terms().args(term)).into_iter().for_each(|arg| self.add(arg));
+            self.graph.add(&self.rewriter.prover.terms, term, &|_| true);
+            self.rank(term);
+            self.members.push(term);
         }
-        let mut rewriter = Rewriter::new(self, context);
-        settled.iter().for_each(|&part| rewriter.settle(part));
-        rewriter.simplify(term)
+    }
+
+    /// Unites two terms whose equality is in a log already. Says whether that is new here.
+    fn merge(&mut self, left: Term, right: Term) -> bool {
+        [left, right].into_iter().for_each(|term| self.add(term));
+        let classes = self.graph.class(left).zip(self.graph.class(right));
+        let is_new = classes.is_some_and(|(left, right)| self.graph.graph.union(left, right));
+        self.has_changed |= is_new;
+        is_new
+    }
+
+    pub(super) fn unite(&mut self, left: Term, args: Option<Args>, right: Term, reason: Reason) {
+        if self.merge(left, right) {
+            let is_idle = !self.is_better(right, left);
+            self.rewriter.log.push(Union { left, args, right, reason, is_idle });
+        }
+    }
+
+    /// The parts of the best answer so far, each after its operands. What is inside a `umin_seq` is left to `refold`.
+    pub(super) fn live(&mut self, root: Term) -> Vec<Term> {
+        fn collect(terms: &Terms, term: Term, found: &mut Vec<Term>) {
+            if !terms.args(term).is_empty() && !found.contains(&term) {
+                let args = terms.args(term).iter().filter(|_| terms.op(term) != Some(Op::UMinSeq));
+                args.for_each(|&arg| collect(terms, arg, found));
+                found.push(term);
+            }
+        }
+        let (best, mut found) = (self.best(root), Vec::new());
+        collect(self.terms(), best, &mut found);
+        found
+    }
+
+    /// Congruence. egg unites the nodes whose operands are in the same classes, but does not sort or fold operands. So
+    /// terms are also built again over the best members of those classes.
+    fn spread(&mut self, root: Term) {
+        self.graph.graph.rebuild();
+        let (live, mut next) = (self.live(root), 0);
+        while let Some(&term) = self.members.get(next).filter(|_| !self.is_full()) {
+            self.refold(term, live.contains(&term));
+            next += 1;
+        }
+        self.graph.graph.rebuild();
+    }
+
+    fn refold(&mut self, term: Term, is_live: bool) {
+        let (old, op) = (Args::from_slice(self.terms().args(term)), self.terms().op(term));
+        let args: Args = match op {
+            // A later operand may read what the whole may not, so each is an answer of its own.
+            Some(Op::UMinSeq) if is_live && self.refolded.insert((term, Args::new())) => {
+                old.iter().map(|&arg| self.rewriter.best(arg, self.origin)).collect()
+            }
+            Some(Op::UMinSeq) => return,
+            _ => old.iter().map(|&arg| self.best(arg)).collect(),
+        };
+        let is_sorted = op.is_some_and(|op| op.arity().is_none());
+        if args != old
+            && (is_live || is_sorted || args.iter().zip(&old).any(|(&new, &old)| self.is_better(new, old)))
+        {
+            self.fold_over(term, args);
+        }
+    }
+
+    fn fold_over(&mut self, term: Term, args: Args) -> Option<Term> {
+        let is_new = self.refolded.insert((term, args.clone()));
+        let folded = is_new.then(|| folded(self.rewriter.prover, term, &args))??;
+        self.unite(term, Some(args), folded, Reason::default());
+        self.fold_recurrences(folded);
+        Some(folded)
+    }
+
+    /// A sum or a product of recurrences ranks far below the one recurrence that the greedy tier makes of it.
+    pub(super) fn fold_recurrences(&mut self, term: Term) {
+        if self.terms().recurs_in(term).is_some() {
+            self.simplify(term);
+        }
+    }
+
+    fn simplify(&mut self, term: Term) {
+        self.rewriter.simplify(term);
+        self.rewriter
+            .members(term)
+            .collect::<Args>()
+            .into_iter()
+            .for_each(|member| _ = self.merge(term, member));
+    }
+
+    /// Applies the rules to a live term, and to its variants with another member of one operand's class.
+    fn rewrite(&mut self, term: Term) {
+        self.apply_rules(term);
+        let args = Args::from_slice(self.terms().args(term));
+        match self.terms().op(term) {
+            // Their identities are those of the polynomials.
+            None | Some(Op::Add | Op::Mul | Op::UMinSeq) => return,
+            Some(Op::UDiv) => self.add_remainder(args[0], args[1]),
+            _ => {}
+        }
+        for (index, &arg) in args.iter().enumerate() {
+            let terms = self.terms();
+            // A form that is much larger was made by a rule, which has seen what there is to see in it.
+            let is_other = |&other: &Term| other != arg && terms.size(other) <= terms.size(arg) + 4;
+            for other in self.graph.members(arg).filter(is_other).take(MOST_VARIANTS).collect::<Args>() {
+                let mut args = args.clone();
+                args[index] = other;
+                self.fold_over(term, args).into_iter().for_each(|variant| self.apply_rules(variant));
+            }
+        }
+    }
+
+    /// No rule can make the low bits from a quotient, since their width comes from the value of a constant.
+    fn add_remainder(&mut self, dividend: Term, divisor: Term) {
+        if self.terms().value(divisor).and_then(Int::exact_log2).is_some() {
+            let low = self.rewriter.prover.terms.remainder(dividend, divisor);
+            self.add(low);
+            self.apply_rules(low);
+        }
+    }
+
+    fn apply_rules(&mut self, term: Term) {
+        if self.is_full() || !self.rewritten.insert(term) {
+            return;
+        }
+        self.simplify(term);
+        let mut results = Vec::new();
+        for rule in rooted_at(Tier::Saturation, self.terms().head(term)) {
+            self.rewriter.apply(rule, term, |result, reason| {
+                results.push((result, reason));
+                false
+            });
+        }
+        for (result, reason) in results {
+            let had_conditions = !reason.conditions.is_empty();
+            self.unite(term, None, result, reason);
+            // What a condition has let out of an operator may leave it something that the greedy tier settles.
+            if had_conditions { self.simplify(result) } else { self.fold_recurrences(result) }
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! The scratch e-graph, and extraction from it.
+//! A scratch e-graph over terms.
 //!
-//! Every member of a class is a finished, canonical term within the size limits, and the class keeps its cheapest. So
-//! extraction reads that off: it cannot enter a cycle, even one of no cost, and never walks a shared term as a tree.
+//! Every member of a class is a finished, canonical term within the size limits. So to extract is to choose one: that
+//! cannot enter a cycle, even one of no cost.
 
 use crate::term::{Cost, Node, Term, Terms};
 use egg::{Analysis, DidMerge, EGraph, Id, Language};
@@ -121,6 +121,11 @@ impl Scratch {
             width: terms.width(term),
             args,
         }))
+    }
+
+    /// The class of a term that was added.
+    pub(super) fn class(&self, term: Term) -> Option<Id> {
+        Some(self.graph.find(*self.ids.get(&term)?))
     }
 
     /// The terms known to equal `term`, cheapest first.

@@ -3,7 +3,7 @@
 //! Sums, products and extrema are flat, so a pattern with two operands picks from any number. At the root, what it does
 //! not pick is carried over to the result.
 
-use super::rule::{Amount, MOST_NAMES, Pattern, Rule, Slot};
+use super::rule::{Amount, MOST_NAMES, Pattern, Rule, Slot, Tier};
 use crate::expr::Op;
 use crate::limits::fixed::algebra::MOST_COMPARED_OPERANDS;
 use crate::logic::Prover;
@@ -161,8 +161,12 @@ impl Rule {
         if (!takes_others && count > most) || !has(first) || !has(second) {
             return false;
         }
-        // A free name beside `...` takes the first operand. Otherwise the last goes first: it recurs in the innermost loop.
-        let is_free = takes_others && matches!(*first, Pattern::Name(slot) if bound.slots[slot].is_none());
+        // In the greedy tier, a free name beside `...` takes the first operand. Otherwise the last goes first: it recurs
+        // in the innermost loop.
+        let tries_all = self.tier == Tier::Saturation && count <= MOST_COMPARED_OPERANDS;
+        let is_free = takes_others
+            && !tries_all
+            && matches!(*first, Pattern::Name(slot) if bound.slots[slot].is_none());
         let args = Args::from_slice(terms.args(term));
         (0..if is_free { 1 } else { count }).rev().any(|index| {
             self.descend(prover, first, args[index], bound, &mut |prover, bound| {

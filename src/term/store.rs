@@ -10,11 +10,11 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
-/// What extraction minimises, most important first.
+/// What the greedy tier minimises, most important first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cost {
     /// Operators that stand above a recurrence. Those above an inner loop's weigh more than any above an outer one's.
-    unfolded: u64,
+    pub unfolded: u64,
     /// Casts, each weighed by how much it hides, and `umin_seq`s.
     casts: u64,
     size: u64,

@@ -23,7 +23,7 @@ use super::no_wrap::{Line, Linearized};
 use super::solver::{Goal, Solver, Termination};
 use crate::analysis::summary::Count;
 use crate::expr::Op;
-use crate::logic::{Cond, Context, Poly};
+use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Width};
 use crate::term::Head;
@@ -90,6 +90,10 @@ impl Solver<'_> {
             open.clear();
         }
         let (mut proposal, mut fall) = (Proposal::new(self.first(context)), line.fall.clone());
+        if is_finite {
+            let fails = self.can_fail(linear);
+            proposal.context = self.prover.facts.add_all(proposal.context, &fails);
+        }
         if let Some(falls) = falls {
             // Take `for (i = a; i < n; i += s)` with `s <= 0`, where `i` stands still or cannot wrap. If the test passes
             // once it passes for ever. So in a loop that must end it fails at once, the dividend is not positive, and
@@ -125,6 +129,21 @@ impl Solver<'_> {
         }
         let count = self.prover.quotient(first, &(&line.start + &line.fall), &fall, width)?;
         self.accept(proposal, Count::At(count))
+    }
+
+    /// What follows if the test fails at some time: it fails at the worst value of the one recurrence that it reads. So in
+    /// `for (i = lo; i <= hi; i++)`, a loop that must end, `hi` is not the greatest value of its type.
+    fn can_fail(&self, linear: &Linearized) -> Option<Cond> {
+        let (atom @ Atom::Read(sign, term), true) =
+            (linear.lines.first()?.0, self.sole_step(linear).is_some())
+        else {
+            return None;
+        };
+        let (rest, slope) = linear.gap.split(atom)?;
+        let (slope, width) = (slope.as_number()?, self.prover.terms.width(term));
+        let worst = if slope.is_negative() { width.greatest(sign) } else { width.least(sign) };
+        let fails = Cond::AtLeastZero(rest.offset(slope * &worst)).negated();
+        fails.by_ranges(&self.prover.terms).is_none().then_some(fails)
     }
 
     /// `max(value, 1)`.

@@ -4,10 +4,10 @@ use super::ScalarEvolution;
 use crate::analysis::facts::{Test, proves_by_edges, with_last_tests};
 use crate::analysis::report::{ExitReport, Taken};
 use crate::analysis::summary::{Count, Exit, Summary};
-use crate::analysis::values::{Place, Site, View};
+use crate::analysis::values::{Place, Site, Values, View};
 use crate::ir::{Block, LoopId, Reached};
 use crate::limits::fixed::analysis::MOST_RIVALS;
-use crate::logic::{Cond, Poly};
+use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 
 impl ScalarEvolution<'_> {
@@ -28,7 +28,10 @@ impl ScalarEvolution<'_> {
 
     pub(super) fn exit_count(&mut self, of: LoopId, exit: &Exit) -> ExitReport {
         let (from, to) = (exit.edge.from, self.values.function.edge(exit.edge).target);
-        let exact = exit.exact().and_then(|count| self.outright(count, &self.before(of, Reached::End(from))));
+        let exact = exit
+            .exact()
+            .map(|count| self.best(of, count))
+            .and_then(|count| self.outright(count, &self.before(of, Reached::End(from))));
         ExitReport {
             from,
             to,
@@ -45,8 +48,9 @@ impl ScalarEvolution<'_> {
         };
         let (entry, tested) =
             (self.values.facts(View::WHOLE, Place::Entry(of)), self.before(of, Reached::End(report.from)));
-        let conds = self.values.prover.checkable(entry, conds.clone());
-        match conds.and_then(|conds| self.conditional(*count, &conds, &tested)) {
+        let conds = self.values.prover.checkable(entry, conds.clone()).map(|conds| self.unproved(of, conds));
+        let count = self.best(of, *count);
+        match conds.and_then(|conds| self.conditional(count, &conds, &tested)) {
             Some(found) if found.assumptions.is_empty() => report.exact = Some(found.expr),
             found => report.predicated = found,
         }
@@ -55,7 +59,11 @@ impl ScalarEvolution<'_> {
     pub(super) fn is_taken(&mut self, of: LoopId, summary: &Summary, index: usize) -> Taken {
         let (exit, entry) = (&summary.exits[index], self.values.facts(View::WHOLE, Place::Entry(of)));
         let conds = if exit.is_dead { Some(Vec::new()) } else { self.never_taken_if(of, summary, index) };
-        let conds = conds.and_then(|conds| self.values.prover.checkable(entry, conds));
+        let conds = conds
+            .and_then(|conds| self.values.prover.checkable(entry, conds))
+            .map(|conds| self.unproved(of, conds));
+        let is_open = conds.as_ref().is_none_or(|conds| !conds.is_empty());
+        let conds = if is_open && self.z3_rules_out(exit) { Some(Vec::new()) } else { conds };
         match conds
             .and_then(|conds| self.assumptions_with(&[], &conds, &self.before(of, Reached::Edge(exit.edge))))
         {
@@ -63,6 +71,13 @@ impl ScalarEvolution<'_> {
             Some(assumptions) => Taken::NeverIf(assumptions),
             None => Taken::Unknown,
         }
+    }
+
+    fn z3_rules_out(&mut self, exit: &Exit) -> bool {
+        let leaving = (self.uses_z3 && !exit.is_far).then(|| leaving(&mut self.values, exit)).flatten();
+        leaving.is_some_and(|(context, leave)| {
+            self.values.prover.with_z3(|prover| prover.excludes(context, &leave.when(true)))
+        })
     }
 
     /// Conditions on entry under which the exit is not taken.
@@ -96,13 +111,18 @@ impl ScalarEvolution<'_> {
         {
             return Some(Vec::new());
         }
-        let leave = Test::of_edge(values, View::WHOLE, exit.edge, Site::at(from))?;
-        let context = values.facts(View::WHOLE, Place::End(from));
-        let context = with_last_tests(values, context, from, leave.sources());
+        let (context, leave) = leaving(values, exit)?;
         if values.prover.excludes(context, &leave.when(true)) {
             return Some(Vec::new());
         }
         let by_ends = || values.prover.before_loops(context, &leave.cond().negated(), Some(of.into()));
         by_counts.map(|cond| vec![cond]).or_else(by_ends)
     }
+}
+
+/// The facts at an exit's test, and the test that holds if it is taken.
+fn leaving(values: &mut Values<'_>, exit: &Exit) -> Option<(Context, Test)> {
+    let leave = Test::of_edge(values, View::WHOLE, exit.edge, Site::at(exit.edge.from))?;
+    let context = values.facts(View::WHOLE, Place::End(exit.edge.from));
+    Some((with_last_tests(values, context, exit.edge.from, leave.sources()), leave))
 }

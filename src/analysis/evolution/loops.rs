@@ -23,13 +23,14 @@ impl<'f> ScalarEvolution<'f> {
     /// See [`LoopReport::exact`].
     pub fn exact_count(&mut self, header: Block) -> Option<Expr> {
         let (of, summary) = self.summary(header)?;
-        self.outright(summary.exact?, &self.counted(of, &summary))
+        let (count, _) = self.count(of, &summary).filter(|(_, conds)| conds.is_empty())?;
+        self.outright(count, &self.counted(of, &summary))
     }
 
     /// See [`LoopReport::predicated`].
     pub fn predicated_count(&mut self, header: Block) -> Option<Conditional> {
         let (of, summary) = self.summary(header)?;
-        let (count, conds) = summary.exact.map(|count| (count, Vec::new())).or(summary.predicated.clone())?;
+        let (count, conds) = self.count(of, &summary)?;
         self.conditional(count, &conds, &self.counted(of, &summary)).filter(|it| !it.assumptions.is_empty())
     }
 
@@ -41,7 +42,10 @@ impl<'f> ScalarEvolution<'f> {
             [only] => Reached::Edge(only),
             _ => Reached::End(cfg.latch_dominator(of)),
         };
-        let symbolic = summary.symbolic_max.and_then(|max| self.outright(max, &self.before(of, repeated)));
+        let exact = self.count(of, &summary).filter(|(_, conds)| conds.is_empty()).map(|(count, _)| count);
+        let symbolic = exact
+            .or_else(|| Some(self.best(of, summary.symbolic_max?)))
+            .and_then(|max| self.outright(max, &self.before(of, repeated)));
         symbolic.or_else(|| {
             summary.constant_max.clone().map(|max| Expr::constant(Width::usual(max.bit_len().max(32)), max))
         })
@@ -94,6 +98,12 @@ impl<'f> ScalarEvolution<'f> {
         let of =
             self.values.function.owns_block(header).then(|| self.values.cfg.loop_headed_by(header))??;
         Some((of, self.values.summary(View::WHOLE, of)?))
+    }
+
+    /// The best form of the count, and what it assumes.
+    fn count(&mut self, of: LoopId, summary: &Summary) -> Option<(Term, Vec<Cond>)> {
+        let (count, conds) = summary.exact.map(|count| (count, Vec::new())).or(summary.predicated.clone())?;
+        Some((self.best(of, count), self.unproved(of, conds)))
     }
 
     /// A count says nothing of a run until that takes an exit or a backedge.

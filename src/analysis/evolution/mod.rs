@@ -61,6 +61,7 @@ pub struct ScalarEvolution<'f> {
     pub(super) values: Values<'f>,
     exporter: Exporter<Spelling<'f>>,
     shared: values::Shared,
+    uses_z3: bool,
 }
 
 struct Parts;
@@ -89,7 +90,13 @@ impl<'f> ScalarEvolution<'f> {
     pub(super) fn metered(function: &'f Function, meter: Meter) -> ScalarEvolution<'f> {
         let (values, exporter) =
             (Values::new(function, meter, &Parts), Exporter::new(Spelling::new(function)));
-        ScalarEvolution { values, exporter, shared: values::Shared::default() }
+        ScalarEvolution { values, exporter, shared: values::Shared::default(), uses_z3: false }
+    }
+
+    /// Whether Z3 is asked about the assumptions and the exits that the other provers leave open. That takes
+    /// milliseconds for each. It changes nothing in a build without the `z3` feature.
+    pub fn using_z3(self, uses_z3: bool) -> ScalarEvolution<'f> {
+        ScalarEvolution { uses_z3, ..self }
     }
 
     /// The value that a variable in these answers stands for. There is none for `vscale`.

@@ -17,7 +17,7 @@
 
 use super::ScalarEvolution;
 use crate::analysis::report::Conditional;
-use crate::analysis::values::View;
+use crate::analysis::values::{Place, View};
 use crate::expr::{Assumption, Expr, Loop, Op, Owner, Variable};
 use crate::ir::{Function, LoopId, Premise, Reached, Value};
 use crate::logic::{Atom, Cond, Poly};
@@ -54,6 +54,25 @@ impl ScalarEvolution<'_> {
         Use { evaluated: Reached::Start(self.values.cfg[of].header), premise: premise.into() }
     }
 
+    /// The best form of an answer that is worked out on entry to a loop.
+    pub(super) fn best(&mut self, of: LoopId, term: Term) -> Term {
+        if let Some(&known) = self.shared.best.get(&(of, term)) {
+            return known;
+        }
+        let entry = self.values.facts(View::WHOLE, Place::Entry(of));
+        let best = self.values.prover.best(entry, term);
+        *self.shared.best.entry((of, term)).or_insert(best)
+    }
+
+    /// The conditions on entry to a loop that Z3 does not prove, if it is to be asked.
+    pub(super) fn unproved(&mut self, of: LoopId, mut conds: Vec<Cond>) -> Vec<Cond> {
+        if self.uses_z3 && !conds.is_empty() {
+            let entry = self.values.facts(View::WHOLE, Place::Entry(of));
+            self.values.prover.with_z3(|prover| conds.retain(|cond| !prover.proves(entry, cond)));
+        }
+        conds
+    }
+
     /// What is left to say of a value whose term cannot be given out.
     pub(super) fn own_name(&mut self, value: Value) -> Option<Expr> {
         let name = self.values.name(View::WHOLE, value)?;
@@ -88,21 +107,27 @@ impl ScalarEvolution<'_> {
         for term in conds.iter().flat_map(Cond::terms).chain(terms.to_vec()) {
             self.doubtful(term, &at.premise, &mut doubtful);
         }
+        let Reached::Start(header) = at.evaluated else { return None };
+        let entry = self.values.facts(View::WHOLE, Place::Entry(self.values.cfg.loop_headed_by(header)?));
         let mut all = Vec::new();
         for cond in conds {
-            all.push(cond.map(&mut |poly| {
+            let cond = cond.map(&mut |poly| {
                 poly.substitute(|atom| {
                     let Atom::Read(sign, term) = atom else { return None };
                     let term = self.without_frozen_zeros(term, at);
                     Some(Poly::read(&self.values.prover.terms, sign, term))
                 })
-            }));
+            });
+            all.push(self.values.prover.assumption(entry, &cond, &mut self.exporter));
         }
+        // The provers take these for granted, so they have no say in how these are checked.
         for variable in doubtful {
-            all.extend(self.declared(variable, at)?);
+            let declared = self.declared(variable, at)?;
+            all.extend(
+                declared.iter().map(|cond| cond.export(&self.values.prover.terms, &mut self.exporter)),
+            );
         }
-        let (terms, exporter) = (&self.values.prover.terms, &mut self.exporter);
-        Some(all.iter().map(|cond| Assumption::new(cond.export(terms, exporter))).collect())
+        Some(all.into_iter().map(Assumption::new).collect())
     }
 
     /// Adds the variables of `term` that have something declared and may be poison.

@@ -60,7 +60,8 @@ impl Scope<'_, '_> {
     pub fn holds(&mut self, condition: &Condition) -> Result<bool, Error> {
         let ((test, context), prover) = (self.import(&condition.check())?, &mut self.evolution.values.prover);
         let goal = Cond::of_test(&prover.terms, test, true);
-        Ok(prover.with_full_limits(|prover| prover.prove_from_ends(context, &goal)).is_some())
+        let proves = |prover: &mut Prover| prover.prove_from_ends(context, &goal).is_some();
+        Ok(prover.with_full_limits(proves) || self.evolution.uses_z3 && prover.with_z3(proves))
     }
 
     /// Bounds on an expression, read by `sign`.
@@ -90,6 +91,7 @@ impl Scope<'_, '_> {
         let mut rewriter = Rewriter::new(&mut values.prover, context);
         let result = rewriter
             .simplify_assuming(term, Policy { outermost: Some(outermost.into()), only_recurrences: true });
+        let result = rewriter.given_assumptions(|inner| inner.simplify(result));
         let conds = [rewriter.assumptions(), assumed].concat();
         let entry =
             is_wanted(&values.prover.terms, result).then(|| values.facts(View::WHOLE, Place::Entry(of)))?;

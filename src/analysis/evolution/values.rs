@@ -8,7 +8,7 @@ use crate::ir::{Block, LoopId, Op, Premise, Reached, Value};
 use crate::logic::{Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Ranges, Sign};
-use crate::term::{Head, Term, Terms};
+use crate::term::{Head, Leaf, Term, Terms};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
@@ -17,6 +17,7 @@ use std::ops::RangeInclusive;
 pub(super) struct Shared {
     flags: FxHashMap<(Term, bool, bool), WrapFlags>,
     on_exit: FxHashMap<Term, Option<Term>>,
+    pub best: FxHashMap<(LoopId, Term), Term>,
     /// The last block that every run passes before it leaves the loop.
     last_blocks: FxHashMap<LoopId, Option<Block>>,
 }
@@ -122,7 +123,7 @@ impl ScalarEvolution<'_> {
             .on_exit
             .entry(term)
             .or_insert_with(|| values.at_iteration(View::WHOLE, term, of, count)))?;
-        let evaluated = Reached::End(last);
+        let (left, evaluated) = (self.best(of, left), Reached::End(last));
         self.outright(left, &Use { evaluated, premise: Premise { defined: Some(value), ..evaluated.into() } })
     }
 
@@ -134,8 +135,15 @@ impl ScalarEvolution<'_> {
         if is_recurrence(terms, term) || !terms.is_computable(term, of.into()) {
             return None;
         }
-        let (term, conds) =
-            self.at(data.block?)?.widen(term, of, is_recurrence).filter(|found| !found.1.is_empty())?;
+        // One assumption before the whole nest beats one before each row.
+        let (cfg, block, mut outermost) = (self.values.cfg, data.block?, of);
+        terms.leaves(term, |leaf| match leaf {
+            Leaf::Loop(outer) => outermost = outermost.min(cfg.loop_at(outer.index())),
+            Leaf::Variable(_) => {}
+        });
+        let mut levels = (outermost != of).then_some(outermost).into_iter().chain([of]);
+        let (term, conds) = levels.find_map(|level| self.at(block)?.widen(term, level, is_recurrence))?;
+        let conds = self.unproved(of, conds);
         self.conditional(term, &conds, &self.before(of, Use::of(value, value).premise))
     }
 }

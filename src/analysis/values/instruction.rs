@@ -170,32 +170,6 @@ impl Values<'_> {
         Some(self.by_cases(is_negative, mirrored, plain))
     }
 
-    /// If the narrow value's flags rule out wrapping, its extension is the same arithmetic in the wide type.
-    fn extension(
-        &mut self,
-        view: View,
-        sign: Sign,
-        narrow: Value,
-        flags: Flags,
-        site: Site,
-        width: Width,
-    ) -> Option<Term> {
-        let signs = [Some(sign), flags.has(Flags::NNEG).then_some(Signed)];
-        if let Some(unwrapped) =
-            signs.into_iter().flatten().find_map(|sign| self.unwrapped(view, narrow, sign, site))
-        {
-            return unwrapped.to_term(&mut self.prover.terms, width);
-        }
-        let mut term = self.operand(view, narrow, site)?;
-        // The rule that undoes a truncation needs to see it before it is pushed inwards.
-        if let Op::Cast(Cast::Truncate, wide) = self.function[narrow].op
-            && let Some(wide) = self.operand(view, wide, site)
-        {
-            term = self.prover.terms.cast(sign, wide, self.prover.terms.width(term));
-        }
-        Some(self.prover.terms.cast(sign, term, width))
-    }
-
     fn address(&mut self, view: View, address: &Address, site: Site, width: Width) -> Option<Form> {
         let (mut parts, mut extends) = (vec![(Int::ONE, self.operand(view, address.base(), site)?)], false);
         for (index, scale) in address.indices() {

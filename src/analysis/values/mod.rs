@@ -13,6 +13,7 @@ mod recurrence;
 mod select;
 mod variable;
 mod view;
+mod widen;
 
 pub(crate) use demand::{Oracle, Place};
 pub(crate) use escape::Site;
@@ -23,6 +24,7 @@ use crate::ir::{Cfg, Function, LoopId, Op, Poison, Value};
 use crate::limits::fixed::analysis::MOST_INCOMING;
 use crate::limits::{Limit, Meter};
 use crate::logic::{Context, Prover};
+use crate::rewrite::Widenings;
 use crate::term::{LoopKey, Nest, Term, Terms};
 use demand::Schedule;
 use instruction::Form;
@@ -37,6 +39,7 @@ pub(crate) struct Values<'f> {
     pub poison: Poison<'f>,
     oracle: &'static dyn Oracle,
     views: Vec<ViewData>,
+    widenings: Widenings,
     schedule: Schedule,
     /// How many variables stand for a value in another iteration.
     copies: u32,
@@ -54,7 +57,17 @@ impl<'f> Values<'f> {
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
         let mut prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
         prover.is_brief = true;
-        Values { function, cfg, prover, poison, oracle, views, schedule: Schedule::new(cfg), copies: 0 }
+        Values {
+            function,
+            cfg,
+            prover,
+            poison,
+            oracle,
+            views,
+            widenings: Widenings::default(),
+            schedule: Schedule::new(cfg),
+            copies: 0,
+        }
     }
 
     /// The term of a value in a reachable block, where it is defined. There is none for a value that is no integer,

@@ -23,6 +23,9 @@ pub struct Simplify {
     /// Use only what can be proved
     #[arg(long)]
     no_assumptions: bool,
+    /// Stop after the greedy pass, without equality saturation
+    #[arg(long)]
+    greedy: bool,
     /// The most operands in a recurrence that a fold may create [default: 16]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=256))]
     max_addrec_size: Option<u16>,
@@ -46,8 +49,10 @@ impl Simplify {
         if let Some(size) = self.max_addrec_size {
             engine.limits_mut().addrec_size = size.into();
         }
-        let options =
-            SimplifyOptions::default().assuming(!self.no_assumptions).explaining(self.explain || self.dot);
+        let options = SimplifyOptions::default()
+            .assuming(!self.no_assumptions)
+            .saturating(!self.greedy)
+            .explaining(self.explain || self.dot);
         let answer = engine.simplify_with(parsed.exprs(), options)?;
         output::print(&match answer.dot() {
             Some(dot) if self.dot => dot.into(),
@@ -75,6 +80,7 @@ fn text(inputs: &[Expr], answer: &Simplified) -> String {
                     Justification::Discharged(method) => {
                         put!(text, "      if {condition}: discharged by {method}")
                     }
+                    Justification::Equality => put!(text, "      since {condition}"),
                     _ => put!(text, "      if {condition}: assumed"),
                 }
             }
@@ -118,8 +124,11 @@ struct StepObject {
 
 impl Justified {
     fn of(condition: &Condition, why: Justification) -> Justified {
-        let prover =
-            if let Justification::Discharged(method) = why { Some(method.to_string()) } else { None };
+        let prover = match why {
+            Justification::Discharged(method) => Some(method.to_string()),
+            Justification::Equality => Some("e-graph".into()),
+            _ => None,
+        };
         Justified { condition: condition.into(), prover }
     }
 }

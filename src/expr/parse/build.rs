@@ -91,6 +91,7 @@ impl<'a> Builder<'a> {
             (Form::Apply(Op::Add), ..) => Value::Quantity(Quantity::sum(quantities)),
             (Form::Apply(Op::Mul), ..) => Value::Quantity(Quantity::product(quantities)),
             (Form::Relate(relation), ..) => Value::Condition(Condition::compare(*relation, side(0), side(1))),
+            (Form::Not, ..) => Value::Condition(self.condition(node.operands[0]).negated()),
             (Form::Apply(Op::And), ..) => Value::Condition(Condition::all(conditions)),
             _ => Value::Condition(Condition::any(conditions)),
         };
@@ -119,6 +120,8 @@ impl<'a> Builder<'a> {
             Form::Opaque(text) => self.opaque(text, width),
             Form::Typed(_) | Form::Same => return Ok(operands[0].clone()),
             Form::Negate => -&operands[0],
+            Form::Not => &operands[0] + 1,
+            Form::Shorthand(shorthand) => shorthand.expand(&operands[0], &operands[1])?,
             Form::Apply(op) | Form::Cast(op, _) => Expr::apply(*op, width, operands),
             Form::Address(_) if operands[0].width() > width => operands[0].trunc(width),
             Form::Address(_) => operands[0].zext(width),

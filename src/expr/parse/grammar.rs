@@ -3,6 +3,7 @@
 //! Only [`Parser::operand`] deepens the descent, and it stops at [`MAX_NESTING`].
 
 use super::lex::{Cursor, Parse, Token};
+use super::shorthand::Shorthand;
 use super::tree::{Form, Id, Node, Role};
 use crate::error::Error;
 use crate::expr::node::TOO_DEEP;
@@ -28,16 +29,27 @@ fn named(ops: &[Op], word: &str) -> Option<Op> {
 enum Infix {
     Apply(Op),
     Subtract,
+    Shorthand(Shorthand),
     Relate(Relation),
+    Implies,
+}
+
+#[derive(Clone, Copy)]
+enum Prefix {
+    Minus,
+    Not,
+    Type(Width),
 }
 
 /// Loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Precedence {
+    Implies,
     Or,
     And,
     Compare,
     Extremum,
+    Shift,
     Sum,
     Product,
 }
@@ -51,6 +63,9 @@ impl Infix {
             Infix::Apply(Op::Add) | Infix::Subtract => Precedence::Sum,
             Infix::Apply(Op::Mul | Op::UDiv) => Precedence::Product,
             Infix::Apply(_) => Precedence::Extremum,
+            Infix::Shorthand(Shorthand::ShiftLeft | Shorthand::ShiftRight(_)) => Precedence::Shift,
+            Infix::Shorthand(_) => Precedence::Product,
+            Infix::Implies => Precedence::Implies,
         }
     }
 }
@@ -149,32 +164,41 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     fn infix(&mut self) -> Parse<Option<Infix>> {
         let cursor = &mut *self.cursor;
+        let touches = |ahead: usize| cursor.span(ahead).end == cursor.span(ahead + 1).start;
         let (infix, length) = match (cursor.text(0), cursor.text(1)) {
             ("+", _) => (Infix::Apply(Op::Add), 1),
             ("-", _) => (Infix::Subtract, 1),
             ("*", _) => (Infix::Apply(Op::Mul), 1),
-            ("/", "u") if cursor.span(0).end == cursor.span(1).start => (Infix::Apply(Op::UDiv), 2),
+            ("/", "u") if touches(0) => (Infix::Apply(Op::UDiv), 2),
+            ("/", "s") if touches(0) => (Infix::Shorthand(Shorthand::SignedQuotient), 2),
+            ("=", ">") if touches(0) => (Infix::Implies, 2),
             ("&&", _) => (Infix::Apply(Op::And), 1),
             ("||", _) => (Infix::Apply(Op::Or), 1),
             ("==", _) => (Infix::Relate(Relation::Eq), 1),
             ("!=", _) => (Infix::Relate(Relation::Ne), 1),
             ("<", "=") => (Infix::Relate(Relation::Le), 2),
             (">", "=") => (Infix::Relate(Relation::Ge), 2),
-            ("<", "<") | (">", ">") => {
-                return Err(
-                    cursor.refuse(cursor.span(0), "there are no shifts; write `x * 2^k` or `x /u 2^k`")
-                );
-            }
+            ("<", "<") => (Infix::Shorthand(Shorthand::ShiftLeft), 2),
+            (">", ">") => match (cursor.text(2), touches(1)) {
+                ("s", true) => (Infix::Shorthand(Shorthand::ShiftRight(Signed)), 3),
+                ("u", true) => (Infix::Shorthand(Shorthand::ShiftRight(Unsigned)), 3),
+                _ => (Infix::Shorthand(Shorthand::ShiftRight(Unsigned)), 2),
+            },
             ("<", _) => (Infix::Relate(Relation::Lt), 1),
             (">", _) => (Infix::Relate(Relation::Gt), 1),
             ("/", _) => {
-                return Err(cursor.refuse(cursor.span(0), "division is unsigned, and is written `/u`"));
+                return Err(
+                    cursor.refuse(cursor.span(0), "division is written `/u`, or `/s` if it is signed")
+                );
             }
             ("=", _) => return Err(cursor.refuse(cursor.span(0), "equality is written `==`")),
             ("^", _) => return Err(cursor.refuse(cursor.span(0), "`^` is a power of a number, as in `2^32`")),
             (word, _) => match named(&EXTREMA, word).or(Predicate::from_name(word).map(Op::Compare)) {
                 Some(op) => (Infix::Apply(op), 1),
-                None => return Ok(None),
+                None => match Shorthand::named(word) {
+                    Some(shorthand) => (Infix::Shorthand(shorthand), 1),
+                    None => return Ok(None),
+                },
             },
         };
         cursor.skip(length);
@@ -204,13 +228,21 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
         while let Some((&(_, infix), right)) = links.next() {
             self.check_size()?;
+            // `a => b => c` is `!a || !b || c`.
+            if let (Infix::Implies, Some(premise)) = (infix, run.last_mut()) {
+                *premise = self.join(Form::Not, &[*premise]);
+            }
             run.push(if infix == Infix::Subtract { self.join(Form::Negate, &[right]) } else { right });
             let next = links.peek().map(|(link, _)| link.1);
             let form = match infix {
-                _ if next.is_some() && infix.precedence() == Precedence::Sum => continue,
+                _ if next.is_some() && matches!(precedence, Precedence::Sum | Precedence::Implies) => {
+                    continue;
+                }
                 Infix::Apply(op) if next == Some(infix) && op.arity().is_none() => continue,
                 Infix::Apply(op) => Form::Apply(op),
                 Infix::Subtract => Form::Apply(Op::Add),
+                Infix::Shorthand(shorthand) => Form::Shorthand(shorthand),
+                Infix::Implies => Form::Apply(Op::Or),
                 Infix::Relate(relation) => Form::Relate(relation),
             };
             run = vec![self.join(form, &run)];
@@ -218,12 +250,19 @@ impl<'a, 'b> Parser<'a, 'b> {
         Ok(run[0])
     }
 
-    /// A primary after any types and minus signs.
+    /// A primary after any types, minus signs and negations.
     fn operand(&mut self) -> Parse<Id> {
-        let mut prefixes: Vec<(usize, Option<Width>)> = vec![];
-        while self.cursor.token(0) == Token::IntType || self.cursor.text(0) == "-" {
+        let mut prefixes: Vec<(usize, Prefix)> = vec![];
+        while self.cursor.token(0) == Token::IntType || matches!(self.cursor.text(0), "-" | "!") {
             let start = self.cursor.span(0).start;
-            prefixes.push((start, if self.cursor.eat("-") { None } else { Some(self.cursor.width()?) }));
+            prefixes.push((
+                start,
+                match () {
+                    () if self.cursor.eat("-") => Prefix::Minus,
+                    () if self.cursor.eat("!") => Prefix::Not,
+                    () => Prefix::Type(self.cursor.width()?),
+                },
+            ));
             if prefixes.len() > MAX_PARSED_NODES {
                 return Err(self.cursor.locate(self.cursor.span(0), TOO_DEEP));
             }
@@ -244,17 +283,18 @@ impl<'a, 'b> Parser<'a, 'b> {
             _ => self.leaf(start),
         }?;
         self.nesting -= u32::from(!is_free);
-        Ok(prefixes.into_iter().rev().fold(id, |id, (start, width)| self.prefixed(start, width, id)))
+        Ok(prefixes.into_iter().rev().fold(id, |id, (start, prefix)| self.prefixed(start, prefix, id)))
     }
 
-    fn prefixed(&mut self, start: usize, width: Option<Width>, id: Id) -> Id {
-        match (width, &mut self.nodes[id]) {
-            (Some(width), _) => self.push(start, Form::Typed(width), &[id]),
-            (None, Node { form: Form::Number(value), span, .. }) => {
+    fn prefixed(&mut self, start: usize, prefix: Prefix, id: Id) -> Id {
+        match (prefix, &mut self.nodes[id]) {
+            (Prefix::Not, _) => self.push(start, Form::Not, &[id]),
+            (Prefix::Type(width), _) => self.push(start, Form::Typed(width), &[id]),
+            (Prefix::Minus, Node { form: Form::Number(value), span, .. }) => {
                 (*value, span.start) = (-&*value, start);
                 id
             }
-            (None, _) => self.push(start, Form::Negate, &[id]),
+            (Prefix::Minus, _) => self.push(start, Form::Negate, &[id]),
         }
     }
 

@@ -92,7 +92,7 @@ impl Widths {
             Form::Read(_) => return Ok(()),
             Form::Cast(_, width) | Form::Address(width) => (Some(width), node.operands[0]),
             Form::Apply(Op::Compare(_)) | Form::Relate(_) => (Some(Width::I1), node.operands[0]),
-            Form::Apply(Op::And | Op::Or) => (Some(Width::I1), id),
+            Form::Apply(Op::And | Op::Or) | Form::Not => (Some(Width::I1), id),
             Form::Typed(width) => (Some(width), id),
             _ => (None, id),
         };

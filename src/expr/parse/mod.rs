@@ -11,6 +11,7 @@ mod lex;
 mod literal;
 mod paste;
 mod query;
+mod shorthand;
 mod tree;
 
 pub use declarations::Declarations;

@@ -225,7 +225,9 @@ impl<'a> Query<'a> {
         match text {
             Text::TypedExpr(_, width) => self.stated.push((root, width)),
             // Only the root: its `&&` stays inside one expression.
-            Text::Goal(_) if !matches!(self.tree.nodes[root].form, Form::Apply(Op::And | Op::Or)) => {
+            Text::Goal(_)
+                if !matches!(self.tree.nodes[root].form, Form::Apply(Op::And | Op::Or) | Form::Not) =>
+            {
                 self.tree.nodes[root].role = Role::Goal;
             }
             _ => {}

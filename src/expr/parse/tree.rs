@@ -2,6 +2,7 @@
 //!
 //! A node's operands come before it, so every later pass is a loop and none recurses.
 
+use super::shorthand::Shorthand;
 use crate::error::{Error, Place};
 use crate::expr::{Op, Relation, WrapFlags};
 use crate::num::{Int, Sign, Width};
@@ -21,7 +22,10 @@ pub(super) enum Form {
     /// A `let`, or a use of one of its bindings.
     Same,
     Negate,
+    /// `!x`.
+    Not,
     Apply(Op),
+    Shorthand(Shorthand),
     Cast(Op, Width),
     /// `ptrtoint` or `ptrtoaddr`. A pointer is its address.
     Address(Width),
@@ -57,7 +61,7 @@ impl Node {
         match (self.role, &self.form) {
             (Role::Integer, Form::Number(_) | Form::Negate) => Role::Integer,
             (Role::Integer, Form::Apply(Op::Add | Op::Mul)) if self.flags.is_empty() => Role::Integer,
-            (Role::Fact | Role::Goal, Form::Apply(Op::And | Op::Or)) => self.role,
+            (Role::Fact | Role::Goal, Form::Apply(Op::And | Op::Or) | Form::Not) => self.role,
             (Role::Goal, Form::Relate(Relation::Eq | Relation::Ne)) => Role::Wrapped,
             (Role::Fact | Role::Goal, Form::Relate(_)) => Role::Integer,
             _ => Role::Wrapped,

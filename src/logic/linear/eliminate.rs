@@ -6,7 +6,8 @@ use super::propagate::squeeze;
 use super::{Infeasible, Linear, Problem, Unknown};
 use crate::num::{Extent, Int};
 
-const FAR_BITS: u32 = 24;
+/// A bound of this many bits is too far to be worth multiplying by.
+pub(super) const FAR_BITS: u32 = 24;
 
 /// What elimination found, with the choices left out.
 pub(super) struct Projection {
@@ -42,34 +43,52 @@ pub(super) fn project(
     row_limit: usize,
     work_limit: usize,
 ) -> Result<Projection, Infeasible> {
-    let factors = problem.rows.iter().chain(&problem.equations).flat_map(|sum| &sum.terms);
-    let longest = factors.map(|term| term.1.bit_len()).max().unwrap_or(0).max(FAR_BITS) + FAR_BITS;
-    let mut bounds = Vec::with_capacity(problem.bounds.len() + 4);
-    bounds.extend_from_slice(&problem.bounds);
-    let mut system = System {
-        bounds,
-        rows: Vec::with_capacity(16),
-        steps: Vec::new(),
-        longest,
-        work: 0,
-        spare: Vec::new(),
-    };
+    let mut system = System::new(problem);
     let goal = system.bounds.len();
     system.bounds.push([None, None]);
     for row in problem.rows.iter().chain(&envelopes(problem)).chain([&(objective - &Linear::of(goal))]) {
-        system.push(system.without_fixed(row))?;
+        system.push(row.without_fixed(&system.bounds))?;
     }
-    let mut equations: Vec<Linear> = problem.equations.iter().map(|sum| system.without_fixed(sum)).collect();
+    let mut equations: Vec<Linear> =
+        problem.equations.iter().map(|sum| sum.without_fixed(&system.bounds)).collect();
     equations.reverse();
     while let Some(equation) = equations.pop() {
         system.solve(equation, &mut equations)?;
     }
     let mut most_rows = system.rows.len();
-    while let Some(unknown) = system.cheapest(goal).filter(|_| system.work <= work_limit) {
+    while let Some(unknown) = system.cheapest(|unknown| unknown == goal).filter(|_| system.work <= work_limit)
+    {
         most_rows = most_rows.max(system.eliminate(unknown, row_limit)?);
     }
     let bound = [&system.bounds[goal][1], &problem.extent(objective)[1]].into_iter().flatten().min().cloned();
     Ok(Projection { values: system.values(goal), bound, most_rows, work: system.work })
+}
+
+/// What the constraints without products say of the kept unknowns alone, as rows, and the work that this took.
+pub(super) fn shadow(
+    problem: &Problem,
+    is_kept: impl Fn(Unknown) -> bool,
+    row_limit: usize,
+    work_limit: usize,
+) -> Result<(Vec<Linear>, usize), Infeasible> {
+    let mut system = System::new(problem);
+    let is_product =
+        |unknown: Unknown| !is_kept(unknown) && problem.products.iter().any(|product| product[0] == unknown);
+    let halves = problem.equations.iter().flat_map(|equation| [-equation, equation.clone()]);
+    for row in problem
+        .rows
+        .iter()
+        .cloned()
+        .chain(halves)
+        .filter(|row| !row.terms.iter().any(|term| is_product(term.0)))
+    {
+        system.push(row.without_fixed(&system.bounds))?;
+    }
+    while let Some(unknown) = system.cheapest(&is_kept).filter(|_| system.work <= work_limit) {
+        system.eliminate(unknown, row_limit)?;
+    }
+    system.rows.retain(|row| row.terms.iter().all(|term| is_kept(term.0)));
+    Ok((system.rows, system.work))
 }
 
 /// McCormick's inequalities: each factor's distance from one of its bounds has a known sign, so their product has too.
@@ -102,15 +121,20 @@ fn modest([lo, hi]: &Extent) -> Int {
 }
 
 impl System {
-    fn without_fixed(&self, sum: &Linear) -> Linear {
-        let mut rest = Linear::number(sum.constant.clone());
-        for (unknown, factor) in &sum.terms {
-            match &self.bounds[*unknown] {
-                [Some(lo), Some(hi)] if lo == hi => rest.constant = &rest.constant + factor * lo,
-                _ => rest.terms.push((*unknown, factor.clone())),
-            }
+    /// With the problem's bounds, and no rows yet.
+    fn new(problem: &Problem) -> System {
+        let factors = problem.rows.iter().chain(&problem.equations).flat_map(|sum| &sum.terms);
+        let longest = factors.map(|term| term.1.bit_len()).max().unwrap_or(0).max(FAR_BITS) + FAR_BITS;
+        let mut bounds = Vec::with_capacity(problem.bounds.len() + 4);
+        bounds.extend_from_slice(&problem.bounds);
+        System {
+            bounds,
+            rows: Vec::with_capacity(16),
+            steps: Vec::new(),
+            longest,
+            work: 0,
+            spare: Vec::new(),
         }
-        rest
     }
 
     fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
@@ -181,14 +205,15 @@ impl System {
     }
 
     /// The unknown whose elimination loses no integer information, if any, and makes the fewest rows.
-    fn cheapest(&self, goal: Unknown) -> Option<Unknown> {
+    fn cheapest(&self, is_kept: impl Fn(Unknown) -> bool) -> Option<Unknown> {
         // For the lower side and the upper: how many rows, and the longest factor.
         let mut uses = vec![[(0_usize, 0_u32); 2]; self.bounds.len()];
         for (unknown, factor) in self.rows.iter().flat_map(|row| &row.terms) {
             let side = &mut uses[*unknown][usize::from(factor.is_negative())];
             *side = (side.0 + 1, side.1.max(factor.bit_len()));
         }
-        let used = uses.iter().enumerate().filter(|(unknown, [lo, hi])| *unknown != goal && lo.0 + hi.0 > 0);
+        let used =
+            uses.iter().enumerate().filter(|(unknown, [lo, hi])| !is_kept(*unknown) && lo.0 + hi.0 > 0);
         let cost = |&(unknown, [lo, hi]): &(Unknown, &[(usize, u32); 2])| {
             let [below, above] = self.bounds[unknown].each_ref().map(|bound| usize::from(bound.is_some()));
             (lo.1.min(hi.1).max(1), (lo.0 + below) * (hi.0 + above))

@@ -5,14 +5,15 @@
 //! linear consequences alone.
 
 mod eliminate;
+mod products;
 mod propagate;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use super::formula::{Formula, extent_of};
-use super::sum::Sum;
 use crate::num::Extent;
+use crate::num::Sum;
 pub(super) use search::{Outcome, maximize};
 
 pub(super) type Unknown = usize;
@@ -32,6 +33,20 @@ pub(super) struct Problem {
     pub choices: Vec<Vec<Formula<Unknown>>>,
     /// The first unknown is the product of the others.
     pub products: Vec<[Unknown; 3]>,
+}
+
+impl Linear {
+    /// With the value of each unknown that has only one.
+    fn without_fixed(&self, bounds: &[Extent]) -> Linear {
+        let mut rest = Linear::number(self.constant.clone());
+        for (unknown, factor) in &self.terms {
+            match &bounds[*unknown] {
+                [Some(lo), Some(hi)] if lo == hi => rest.constant = &rest.constant + factor * lo,
+                _ => rest.terms.push((*unknown, factor.clone())),
+            }
+        }
+        rest
+    }
 }
 
 impl Problem {

@@ -59,6 +59,15 @@ impl Problem {
                     changed |=
                         bound.map_or(Ok(false), |bound| tighten(&mut self.bounds[product], side, bound))?;
                 }
+                // Neither factor of a positive product is zero.
+                let is_at_least = |unknown: usize, least: Int| {
+                    self.bounds[unknown][0].as_ref().is_some_and(|lo| *lo >= least)
+                };
+                if is_at_least(product, Int::ONE) && (is_at_least(x, Int::ZERO) || is_at_least(y, Int::ZERO))
+                {
+                    changed |= tighten(&mut self.bounds[x], 0, Int::ONE)?
+                        | tighten(&mut self.bounds[y], 0, Int::ONE)?;
+                }
             }
             if !(self.settle_choices()? || changed) {
                 break;

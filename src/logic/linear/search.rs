@@ -2,6 +2,7 @@
 
 use super::super::Formula;
 use super::eliminate::{evaluate, project};
+use super::products::scaled_rows;
 use super::{Linear, Problem, Unknown};
 use crate::limits::fixed::algebra::WIDEST_SPLIT;
 use crate::limits::{Limit, Meter};
@@ -92,6 +93,18 @@ impl Search<'_> {
         let Some(options) = options else {
             let multiplies =
                 problem.products.iter().all(|&[product, x, y]| values[product] == &values[x] * &values[y]);
+            if !multiplies && self.work <= self.most_work && self.cases <= 2 * self.most_cases {
+                let Ok((mut rows, work)) = scaled_rows(&problem, most_rows, self.most_work - self.work)
+                else {
+                    return;
+                };
+                self.work += work;
+                rows.retain(|row| !problem.rows.contains(row));
+                if rows.iter().any(|row| evaluate(row, values).is_negative()) {
+                    problem.rows.extend(rows);
+                    return self.explore(problem);
+                }
+            }
             self.outcome =
                 Outcome::Open { bound: found.bound, is_solved: fits && broken.is_none() && multiplies };
             return;

@@ -5,7 +5,7 @@ use crate::logic::{Cond, Context};
 use crate::num::Width;
 use crate::rewrite::instantiate::Instance;
 use crate::rewrite::rule::{Amount, Pattern, Rule, rules};
-use crate::rewrite::{Policy, Rewriter};
+use crate::rewrite::{Origin, Policy, Rewriter};
 use crate::term::sample::{LOOPS, POINTS, Sample, World};
 
 const SEEDS: u64 = 60;
@@ -98,14 +98,14 @@ fn each_match_keeps_the_value_where_its_conditions_hold() {
 #[test]
 fn simplifying_keeps_the_value_under_the_facts_and_the_assumptions() {
     let (mut changed, mut assumed) = (0, 0);
-    for (seed, rule) in (0..).zip(rules().iter().cycle().take(25 * rules().len())) {
+    for (seed, rule) in (0..).zip(rules().into_iter().cycle().take(25 * rules().len())) {
         let mut world = World::new(seed);
         let width = world.width();
         let sample = if seed % 3 == 0 { world.sample(width, 3, 2) } else { shaped(&mut world, rule) };
         let mut known = if world.random.bool() { vec![world.condition()] } else { Vec::new() };
         let context = world.prover.facts.add_all(Context::default(), &known);
         let mut rewriter = Rewriter::new(&mut world.prover, context);
-        let simple = rewriter.simplify(sample.term);
+        let simple = rewriter.best(sample.term, Origin::Program);
         let simpler = rewriter.simplify_assuming(simple, Policy::default());
         let assumptions = rewriter.assumptions();
 

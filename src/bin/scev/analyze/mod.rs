@@ -29,6 +29,9 @@ pub struct Analyze {
     /// Find only the loops' counts and maxima
     #[arg(long)]
     counts_only: bool,
+    /// Ask Z3 about the assumptions and the exits that are left open
+    #[arg(long)]
+    z3: bool,
     /// The most operands in a recurrence that a fold may create
     #[arg(long, value_name = "K", default_value_t = Limits::default().addrec_size)]
     max_addrec_size: usize,
@@ -41,8 +44,11 @@ impl Analyze {
         let mut limits = Limits::default();
         limits.addrec_size = self.max_addrec_size;
         let tally = self.stats.tally(&limits);
-        let analyzer =
-            Analyzer::new().limits(limits).counts_only(self.counts_only).record_statistics(tally.is_wanted());
+        let analyzer = Analyzer::new()
+            .limits(limits)
+            .counts_only(self.counts_only)
+            .using_z3(self.z3)
+            .record_statistics(tally.is_wanted());
         let is_unoptimised = AtomicBool::new(false);
         let status = self.files.run(|job| {
             if self.counts_only && !job.definition.may_have_loop() {
