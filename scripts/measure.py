@@ -24,16 +24,16 @@ class Cost:
     memory: float
 
 
-def measure(command: Command) -> Cost:
-    """Runs `command` with its output discarded. Raises CalledProcessError if it fails."""
+def measure(command: Command, statuses: Sequence[int] = (0,)) -> Cost:
+    """Runs `command` with its output discarded. Raises CalledProcessError if it ends with another status."""
     # A child of Python starts with Python's own peak memory, so GNU time stands in between.
     with tempfile.NamedTemporaryFile("r") as report:
-        timed = ["time", "--format=%M", f"--output={report.name}", *command]
+        timed = ["time", "--quiet", "--format=%M", f"--output={report.name}", *command]
         start = time.perf_counter()
         with subprocess.Popen(timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
             _, status, usage = os.wait4(child.pid, 0)
         wall = time.perf_counter() - start
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) not in statuses:
             raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), list(map(str, command)))
         return Cost(wall, usage.ru_utime + usage.ru_stime, int(report.read()) / 1024)
 
@@ -46,9 +46,9 @@ def median(costs: Sequence[Cost]) -> Cost:
     )
 
 
-def side_by_side(commands: Sequence[Command], runs: int) -> list[Cost]:
+def side_by_side(commands: Sequence[Command], runs: int, statuses: Sequence[int] = (0,)) -> list[Cost]:
     """Each command's median cost. They take turns, so that a busy moment slows them all."""
-    rounds = [[measure(command) for command in commands] for _ in range(runs)]
+    rounds = [[measure(command, statuses) for command in commands] for _ in range(runs)]
     return [median(costs) for costs in zip(*rounds)]
 
 

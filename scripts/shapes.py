@@ -3,6 +3,7 @@
 Each is `@f(i32 %n, i32 %c)`, and its loop `%loop` takes its backedge `%n` times unless its docstring says otherwise.
 """
 
+import re
 from collections.abc import Iterable
 
 
@@ -73,3 +74,33 @@ def product_chain(size: int) -> str:
     lines = ["  %x0 = add i32 %i, %c", "  %x1 = add i32 %i, 1"]
     lines += [f"  %x{k + 2} = mul i32 %x{k}, %x{k + 1}" for k in range(size)]
     return counted_loop(lines, "%i", f"%x{size + 1}")
+
+
+def triangular_nest(size: int) -> str:
+    """A nest in which each counter starts at the one around it, and indexes an array. It has no loop `%loop`."""
+    lines = ["  %p = alloca [64 x i32]", "  %x0 = add i32 %c, 0", "  br label %h0", "h0:", "  br label %h1"]
+    for k in range(1, size + 1):
+        lines += [f"h{k}:", f"  %x{k} = phi i32 [ %x{k - 1}, %h{k - 1} ], [ %y{k}, %l{k} ]"]
+        lines += [f"  %g{k} = getelementptr i32, ptr %p, i32 %x{k}", f"  store i32 0, ptr %g{k}"]
+        lines.append(f"  br label %{f'h{k + 1}' if k < size else f'l{size}'}")
+    for k in range(size, 0, -1):
+        lines += [f"l{k}:", f"  %y{k} = add nsw i32 %x{k}, 1", f"  %t{k} = icmp slt i32 %y{k}, %n"]
+        lines.append(f"  br i1 %t{k}, label %h{k}, label %{f'l{k - 1}' if k > 1 else 'exit'}")
+    return function(lines)
+
+
+def returning_nest(size: int) -> str:
+    """A deep nest with a way out of the function at each level."""
+    text = deep_nest(size)
+    leave = r"\g<0>  %out\1 = icmp eq i32 %i\1, %c\n  br i1 %out\1, label %exit, label %on\1\non\1:\n"
+    return re.sub(r"\[ %next(\d+), %latch", r"[ %next\1, %on", re.sub(r"(?m)^latch(\d+):\n", leave, text))
+
+
+def many_addresses(size: int) -> str:
+    """Each load is at the counter plus an offset of its own, so each needs an assumption."""
+    offsets = "".join(f"  %s{k} = load i32, ptr @data\n" for k in range(size))
+    lines = []
+    for k in range(size):
+        lines += [f"  %a{k} = add i32 %i, %s{k}", f"  %g{k} = getelementptr i32, ptr @data, i32 %a{k}"]
+        lines.append(f"  %l{k} = load i32, ptr %g{k}")
+    return "@data = external global i32\n" + counted_loop(lines, "%i").replace("entry:\n", "entry:\n" + offsets)

@@ -1,7 +1,8 @@
 //! The questions that all the folders are asked.
 
 use crate::naive::{Names, Tree};
-use scev::{Analyzer, Engine, Error, Expr, Kind, Loop, Op, Quantity, Width, ir::Function};
+use crate::puzzles::Puzzle;
+use scev::{Analyzer, Engine, Error, Expr, Kind, Loop, Op, Quantity, Text, Width, ir::Function};
 use std::collections::BTreeMap;
 
 /// How many of the corpus's distinct expressions of one kind are taken, evenly spaced.
@@ -74,6 +75,18 @@ impl Case {
             &[of],
             vec![count.map_or(unknown, |count| Expr::constant(Width::I32, count))],
         )
+    }
+
+    /// The puzzle's hidden expression, and the size of its original.
+    pub fn of_puzzle(puzzle: &Puzzle) -> Result<(Case, u64), Error> {
+        let mut engine = Engine::new();
+        engine.set_default_width(Width::I32);
+        let (count, of) = (engine.variable("N", Width::I32)?, engine.declare_loop("L"));
+        let texts = [Text::Expr(&puzzle.hidden), Text::Expr(&puzzle.original)];
+        let parsed = engine.read(&Vec::from_iter(
+            texts.into_iter().chain(puzzle.facts.iter().map(|fact| Text::Fact(fact))),
+        ))?;
+        Ok((Case::new(engine, parsed.exprs()[..1].to_vec(), &[of], vec![count])?, parsed.exprs()[1].size()))
     }
 
     /// `expr` with neither flags nor its own names, where `nest` lists its loops and each has an unknown i32 count.

@@ -1,6 +1,6 @@
 //! `Engine::simplify` against a naive folder: time, the size of results, extensions removed, and wrong answers.
 //!
-//! Usage: `cargo bench --bench folding -- [addresses] [corpus] [chains]`. It ends with Markdown tables.
+//! Usage: `cargo bench --bench folding -- [addresses] [puzzles] [corpus] [chains]`. It ends with Markdown tables.
 
 mod cases;
 #[path = "../common/mod.rs"]
@@ -8,6 +8,8 @@ mod common;
 mod judge;
 mod naive;
 mod plot;
+#[path = "../../tests/generator/puzzles.rs"]
+mod puzzles;
 
 use cases::Case;
 use criterion::{Criterion, SamplingMode};
@@ -23,24 +25,26 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const ESTIMATES: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/criterion");
 const PLOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/product-chains.svg");
 const CHAIN_LENGTHS: [usize; 12] = [1, 2, 3, 4, 5, 6, 8, 12, 25, 50, 100, 200];
+const PUZZLES: u64 = 400;
 /// The naive folder is given no longer chain once its result has this many nodes.
 const MOST_NODES: u64 = 100_000;
 
 #[derive(Clone, Copy)]
 enum Rival {
-    Scev { assumes: bool },
+    Scev { assumes: bool, saturates: bool },
     Naive(Temper),
 }
 
-const RIVALS: [(&str, Rival); 4] = [
-    ("scev", Rival::Scev { assumes: true }),
-    ("scev, assuming nothing", Rival::Scev { assumes: false }),
+const RIVALS: [(&str, Rival); 5] = [
+    ("scev", Rival::Scev { assumes: true, saturates: true }),
+    ("scev, greedy tier alone", Rival::Scev { assumes: true, saturates: false }),
+    ("scev, assuming nothing", Rival::Scev { assumes: false, saturates: true }),
     ("naive, cautious", Rival::Naive(Temper::Cautious)),
     ("naive, reckless", Rival::Naive(Temper::Reckless)),
 ];
 
-fn simplify(case: &Case, assumes: bool) -> Simplified {
-    let options = SimplifyOptions::default().assuming(assumes);
+fn simplify(case: &Case, assumes: bool, saturates: bool) -> Simplified {
+    let options = SimplifyOptions::default().assuming(assumes).saturating(saturates);
     case.engine.simplify_with(&case.exprs, options).expect("the cases are well formed")
 }
 
@@ -52,15 +56,15 @@ impl Rival {
     /// The work that is timed. The naive folder is not charged for converting to its trees and back.
     fn run(self, case: &Case) {
         match self {
-            Rival::Scev { assumes } => drop(black_box(simplify(case, assumes))),
+            Rival::Scev { assumes, saturates } => drop(black_box(simplify(case, assumes, saturates))),
             Rival::Naive(temper) => drop(black_box(fold(case, temper))),
         }
     }
 
     fn answer(self, case: &Case) -> (Vec<Expr>, Vec<Assumption>) {
         match self {
-            Rival::Scev { assumes } => {
-                let answer = simplify(case, assumes);
+            Rival::Scev { assumes, saturates } => {
+                let answer = simplify(case, assumes, saturates);
                 (answer.results().to_vec(), answer.assumptions().to_vec())
             }
             Rival::Naive(temper) => {
@@ -122,8 +126,42 @@ fn table(set: &str, cases: &[Case]) -> Result<String> {
 fn addresses() -> Result<String> {
     let pair = ["((8 * (zext i32 {0,+,2}<%L> to i64)) + %C)", "((8 * (zext i32 {1,+,2}<%L> to i64)) + %C)"];
     let pair = Case::parse(&pair, None)?;
-    assert_eq!(simplify(&pair, true).assumptions()[0].text(), "2*%N + 1 < 2^32");
+    assert_eq!(simplify(&pair, true, true).assumptions()[0].text(), "2*%N + 1 < 2^32");
     Ok(table("Two addresses", &[pair])? + &table("Narrow indices", &cases::addresses()?)?)
+}
+
+/// How many hidden expressions come back to their size, and the median processor time of one.
+fn puzzles() -> Result<String> {
+    let all: Vec<(Case, u64)> = (0..PUZZLES)
+        .map(|seed| Case::of_puzzle(&puzzles::puzzle(seed, 32)))
+        .collect::<std::result::Result<_, _>>()?;
+    let rivals = [
+        ("scev", Rival::Scev { assumes: false, saturates: true }),
+        ("greedy tier alone", Rival::Scev { assumes: false, saturates: false }),
+        RIVALS[3],
+    ];
+    let mut rows = [
+        format!("\n| Puzzles ({PUZZLES}) |"),
+        "| --- |".into(),
+        "| back to their size |".into(),
+        "| median time |".into(),
+    ];
+    for (name, rival) in rivals {
+        let recovered = all.iter().filter(|(case, size)| rival.answer(case).0[0].size() <= *size).count();
+        let mut times: Vec<Duration> = all
+            .iter()
+            .map(|(case, _)| common::timed(|| (0..10).for_each(|_| rival.run(case))) / 10)
+            .collect();
+        times.sort();
+        let cells = [
+            name.into(),
+            "---:".into(),
+            recovered.to_string(),
+            format!("{:.0} µs", times[times.len() / 2].as_secs_f64() * 1e6),
+        ];
+        rows.iter_mut().zip::<[String; 4]>(cells).try_for_each(|(row, cell)| write!(row, " {cell} |"))?;
+    }
+    Ok(rows.join("\n") + "\n")
 }
 
 fn corpus() -> Result<String> {
@@ -158,11 +196,12 @@ fn chains() -> Result<String> {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let all = ["addresses", "corpus", "chains"].map(String::from);
+    let all = ["addresses", "puzzles", "corpus", "chains"].map(String::from);
     let mut tables = String::new();
     for part in if wanted.is_empty() { &all[..] } else { &wanted } {
         tables += &match part.as_str() {
             "addresses" => addresses()?,
+            "puzzles" => puzzles()?,
             "corpus" => corpus()?,
             "chains" => chains()?,
             _ => return Err(format!("`{part}` is none of {}", all.join(", ")).into()),

@@ -113,13 +113,13 @@ impl Saturation<'_> {
         self.spread(root);
         for _ in 0..SATURATION_ROUNDS {
             let live = self.live(root);
-            self.has_changed = false;
-            live.iter().for_each(|&term| self.rewrite(term));
+            self.rewrite_all(&live);
             self.spread(root);
             self.unite_polynomials(root);
             self.spread(root);
-            let is_settled = |this: &mut Self| !this.has_changed || this.live(root) == live;
-            if self.is_full() || is_settled(self) && !self.conjecture(root) {
+            // The same answer may have new members below it, which the rules have yet to see.
+            let is_settled = self.live(root) == live && !self.rewrite_all(&live);
+            if self.is_full() || is_settled && !self.conjecture(root) {
                 break;
             }
             self.spread(root);
@@ -238,6 +238,13 @@ impl Saturation<'_> {
             .collect::<Args>()
             .into_iter()
             .for_each(|member| _ = self.merge(term, member));
+    }
+
+    /// Says whether that made a union.
+    fn rewrite_all(&mut self, live: &[Term]) -> bool {
+        self.has_changed = false;
+        live.iter().for_each(|&term| self.rewrite(term));
+        self.has_changed
     }
 
     /// Applies the rules to a live term, and to its variants with another member of one operand's class.

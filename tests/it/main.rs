@@ -1,5 +1,6 @@
 //! The integration tests, as one binary.
 
+mod algebra;
 mod arbitrary;
 #[cfg(feature = "z3")]
 mod audit;
@@ -22,6 +23,8 @@ mod loops;
 mod manual;
 mod programs;
 mod prove;
+#[path = "../generator/puzzles.rs"]
+mod puzzles;
 mod queries;
 #[cfg(feature = "z3")]
 mod refutations;
