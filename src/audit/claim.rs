@@ -218,8 +218,10 @@ impl Claim {
             let flags = [WrapFlags::NUW, WrapFlags::NSW, WrapFlags::NW, WrapFlags::NUSW, WrapFlags::NSSW];
             for flag in flags.into_iter().filter(|&flag| node.flags().contains(flag)) {
                 let whole = if may_skip { expr } else { node }.clone();
-                let assertion =
-                    Assertion::At(site.clone(), Property::Keeps { whole, node: node.clone(), flag });
+                let assertion = Assertion::At(
+                    site.clone(),
+                    Property::Keeps { whole, node: node.clone(), flag, covers_poison: true },
+                );
                 claims.push(Claim {
                     subject: self.subject.clone(),
                     kind: ClaimKind::Flag,

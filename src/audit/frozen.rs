@@ -90,8 +90,9 @@ impl Frozen<'_> {
         self.read(expr).map(|reading| reading.0)
     }
 
-    pub(super) fn was_evaluated(&self, node: &Expr) -> bool {
-        self.known.contains_key(node)
+    /// Whether a node is made of poison, if it was evaluated.
+    pub(super) fn is_poison(&self, node: &Expr) -> Option<bool> {
+        Some(self.known.get(node)?.1)
     }
 
     fn arbitrary(&mut self, expr: &Expr) -> Int {

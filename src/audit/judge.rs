@@ -249,9 +249,10 @@ fn property_breach(
             let (claimed, (width, bits)) = (frozen.value(expr).ok()?, actual?);
             (claimed != *bits).then(|| [show(width, &claimed), show(width, bits)])?
         }
-        Property::Keeps { whole, node, flag } => {
+        Property::Keeps { whole, node, flag, covers_poison } => {
             frozen.value(whole).ok()?;
-            (frozen.was_evaluated(node) && !frozen.keeps(node, *flag, None)?).then_some(())?;
+            let applies = frozen.is_poison(node).is_some_and(|is_poison| *covers_poison || !is_poison);
+            (applies && !frozen.keeps(node, *flag, None)?).then_some(())?;
             let wrapped = show(node.width(), &frozen.value(node).ok()?);
             [format!("no wrap of the kind {flag}"), format!("it has wrapped, and the value is {wrapped}")]
         }

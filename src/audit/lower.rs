@@ -234,10 +234,18 @@ impl<'a, 'f> Lowering<'a, 'f> {
     }
 
     /// Whether `node` keeps one flag, if evaluating `whole` gets to it.
-    pub(super) fn keeps_within(&mut self, whole: &Expr, node: &Expr, flag: WrapFlags) -> Lowered<Term> {
+    pub(super) fn keeps_within(
+        &mut self,
+        whole: &Expr,
+        node: &Expr,
+        flag: WrapFlags,
+        covers_poison: bool,
+    ) -> Lowered<Term> {
         let uses = self.evaluated(whole)?.into_iter().filter(|other| other.0 == node);
         let (reached, kept) = (self.model.terms.any(uses.map(|it| it.1)), self.keeps(node, flag)?);
-        Ok(self.model.terms.implies(reached, kept))
+        let defined = if covers_poison { reached } else { self.word(node)?.defined };
+        let applies = self.model.terms.all([reached, defined]);
+        Ok(self.model.terms.implies(applies, kept))
     }
 
     /// Whether the top node keeps one flag; for a recurrence, up to the current iteration.

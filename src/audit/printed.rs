@@ -6,7 +6,7 @@
 use super::claim::{Claim, ClaimKind, with_conditions};
 use super::inventory::Inventory;
 use super::names::Names;
-use super::statement::{Assertion, Count, Course, Premise, Statement};
+use super::statement::{Assertion, Count, Course, Premise, Property, Statement};
 use crate::expr::{Declarations, Expr, Kind, Text, WrapFlags};
 use crate::ir::{Cfg, Function, LoopId, Op};
 use crate::llvm::{Measure, Printed, PrintedCount, PrintedForm, Printout};
@@ -62,6 +62,12 @@ impl Inventory {
                 .for_each(|count| inventory.add(reader.count(count, of_loop)));
         }
         values.into_iter().for_each(|claim| inventory.add(claim));
+        // LLVM's flags say nothing of an expression that is poison.
+        for statement in inventory.claims.iter_mut().flat_map(|claim| &mut claim.content) {
+            if let Assertion::At(_, Property::Keeps { covers_poison, .. }) = &mut statement.assertion {
+                *covers_poison = false;
+            }
+        }
         inventory
     }
 }

@@ -272,7 +272,9 @@ impl Prover<'_, '_> {
             }
             let mut lowering = Lowering::new(&mut self.model, self.names, &case.context);
             let goal = match (property, word) {
-                (Property::Keeps { whole, node, flag }, _) => lowering.keeps_within(whole, node, *flag)?,
+                (Property::Keeps { whole, node, flag, covers_poison }, _) => {
+                    lowering.keeps_within(whole, node, *flag, *covers_poison)?
+                }
                 (Property::Equals(expr), Some(word)) => {
                     let claimed = lowering.word(expr)?;
                     self.model.terms.same(word, claimed)

@@ -65,7 +65,8 @@ pub(super) enum Property {
     /// The site's value is in a wrapping, half-open interval. Equal ends make it empty.
     Within(Int, Int),
     /// A node keeps a flag if evaluating `whole` gets to it; a recurrence, in every iteration so far.
-    Keeps { whole: Expr, node: Expr, flag: WrapFlags },
+    /// Unless `covers_poison`, that says nothing where the node is made of poison.
+    Keeps { whole: Expr, node: Expr, flag: WrapFlags, covers_poison: bool },
 }
 
 impl<B> Premise<B> {

@@ -1,10 +1,12 @@
 //! Looks for solutions of conditions, and makes them small, and has the evaluator confirm them.
 
 use crate::expr::{Condition, ConditionKind, Loop, Point, Variable};
+use crate::limits::fixed::algebra::LONGEST_OPEN_RECURRENCE;
 use crate::limits::fixed::engine::{MOST_HALVINGS, MOVES, WALKS, WITNESS_DRAWS};
 use crate::logic::{Atom, Cond, Prover};
 use crate::num::Int;
 use crate::num::Sign::Signed;
+use crate::term::Head;
 use fastrand::Rng;
 
 /// What a point gives a value to.
@@ -76,10 +78,15 @@ impl Search {
     /// ends of walks, which repair one failed test after another. `least` is where the first unknowns start from.
     pub(super) fn solutions(&self, prover: &Prover, least: &[Int]) -> impl Iterator<Item = Vec<Int>> {
         let (all, mut rng) = (Cond::All(self.conds.clone()), Rng::with_seed(0));
+        let (terms, mut walks) = (&prover.terms, WALKS);
+        let is_long = |part| {
+            matches!(terms.head(part), Head::AddRec(_)) && terms.args(part).len() > LONGEST_OPEN_RECURRENCE
+        };
+        all.terms().for_each(|term| terms.walk(term, |part| walks *= usize::from(!is_long(part))));
         let drawn = (0..WITNESS_DRAWS).flat_map(move |draw| prover.witnesses(&all, &self.unknowns, draw));
         drawn
             .filter(|values| self.is_met(values))
-            .chain((0..WALKS).filter_map(move |_| self.walk(least, &mut rng)))
+            .chain((0..walks).filter_map(move |_| self.walk(least, &mut rng)))
     }
 
     fn walk(&self, least: &[Int], rng: &mut Rng) -> Option<Vec<Int>> {

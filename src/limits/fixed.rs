@@ -66,6 +66,12 @@ pub mod algebra {
     pub const LARGEST_OPEN_TEST: usize = 4096;
     /// Pairs of operands that each need a proof are not sought among more than this many.
     pub const MOST_COMPARED_OPERANDS: usize = 8;
+    /// How many operands of a sum or a product a rule tries to start from. A longer sum of recurrences is folded by halves.
+    pub const MOST_PICKED_OPERANDS: usize = 32;
+    /// A recurrence with more operands is neither bounded nor opened nor sampled: its weights are too long.
+    pub const LONGEST_OPEN_RECURRENCE: usize = 64;
+    /// The most nodes in a function's term that is saturated.
+    pub const LARGEST_SATURATED_IN_PROGRAM: usize = 32;
     /// How many of the nearest equations among the facts are looked at for one saturation.
     pub const MOST_EQUATIONS: usize = 32;
     /// The most rounds of one saturation. Each follows one change through the whole term.

@@ -7,7 +7,7 @@ use super::formula::Formula;
 use super::linear::{Linear, Problem, Unknown};
 use super::{Atom, Cond, Poly};
 use crate::expr::{Op, Relation};
-use crate::limits::fixed::algebra::MOST_PRODUCT_TERMS;
+use crate::limits::fixed::algebra::{LONGEST_OPEN_RECURRENCE, MOST_PRODUCT_TERMS};
 use crate::limits::{Limit, Meter};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Extent, Int, Interval, Sign};
@@ -139,6 +139,7 @@ impl<'a> Encoder<'a> {
                 value
             }
             _ if self.opened > self.most_opened => self.opaque(sign, term),
+            Head::AddRec(_) if args.len() > LONGEST_OPEN_RECURRENCE => self.opaque(sign, term),
             Head::AddRec(of) => {
                 let mut sum = self.congruent(sign, args[0]);
                 for (k, &step) in args.iter().enumerate().skip(1) {

@@ -9,6 +9,7 @@ use super::rule::{Rule, Tier, rooted_at};
 use super::scratch::Scratch;
 use crate::expr::Op;
 use crate::limits::Limit;
+use crate::limits::fixed::algebra::MOST_PICKED_OPERANDS;
 use crate::logic::{Cond, Context, Method, Prover};
 use crate::term::{Args, Head, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -168,7 +169,7 @@ impl<'a> Rewriter<'a> {
                 for arg in &mut args {
                     *arg = self.visit(*arg, below);
                 }
-                if let Some(folded) = self.refold(member, &args) {
+                if let Some(folded) = self.refold(member, &args).or_else(|| self.by_halves(member)) {
                     work.extend([(member, 1), (folded, 0)]);
                     continue;
                 }
@@ -197,6 +198,24 @@ impl<'a> Rewriter<'a> {
     fn refold(&mut self, member: Term, args: &[Term]) -> Option<Term> {
         folded(self.prover, member, args)
             .inspect(|&folded| self.unite(member, Some(args), folded, Reason::default()))
+    }
+
+    /// To fold a long sum's recurrences two at a time would build it again for each pair.
+    #[inline(never)]
+    fn by_halves(&mut self, member: Term) -> Option<Term> {
+        let terms = &mut self.prover.terms;
+        let recurrences =
+            terms.args(member).iter().filter(|&&arg| matches!(terms.head(arg), Head::AddRec(_))).count();
+        if terms.op(member) != Some(Op::Add) || recurrences <= MOST_PICKED_OPERANDS {
+            return None;
+        }
+        let args = Args::from_slice(terms.args(member));
+        let halves =
+            <[_; 2]>::from(args.split_at(args.len() / 2)).map(|half| terms.sum(terms.width(member), half));
+        let [first, second] = halves.map(|half| self.visit(half, false));
+        let sum = Some(self.prover.terms.add(first, second)).filter(|&sum| sum != member)?;
+        self.unite(member, None, sum, Reason { kind: Kind::Ring, ..Reason::default() });
+        Some(sum)
     }
 
     /// Gives `take` each result of a rule on `member` whose conditions are proved, until it has had enough.

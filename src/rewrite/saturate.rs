@@ -15,7 +15,8 @@ use super::scratch::Scratch;
 use crate::expr::Op;
 use crate::limits::Limit;
 use crate::limits::fixed::algebra::{
-    MOST_CONJECTURES, MOST_DIVISIONS, MOST_SATURATED_TERMS, MOST_VARIANTS, SATURATION_ROUNDS,
+    LARGEST_SATURATED_IN_PROGRAM, MOST_CONJECTURES, MOST_DIVISIONS, MOST_SATURATED_TERMS, MOST_VARIANTS,
+    SATURATION_ROUNDS,
 };
 use crate::logic::{Cond, Context, Prover};
 use crate::num::Int;
@@ -48,7 +49,9 @@ impl Rewriter<'_> {
     /// `simple` is what the greedy tier made of `input`.
     fn saturate(&mut self, input: Term, simple: Term, origin: Origin) -> Term {
         let Prover { terms, meter, .. } = &*self.prover;
-        if terms.value(simple).is_some() || terms.size(simple) > meter.get(Limit::TermSize) {
+        let largest =
+            if origin == Origin::Query { meter.get(Limit::TermSize) } else { LARGEST_SATURATED_IN_PROGRAM };
+        if terms.value(simple).is_some() || terms.size(simple) > largest {
             return simple;
         }
         let equations = self.prover.equations(self.context, simple);

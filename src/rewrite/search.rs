@@ -5,10 +5,11 @@
 
 use super::rule::{Amount, MOST_NAMES, Pattern, Rule, Slot, Tier};
 use crate::expr::Op;
-use crate::limits::fixed::algebra::MOST_COMPARED_OPERANDS;
+use crate::limits::fixed::algebra::{MOST_COMPARED_OPERANDS, MOST_PICKED_OPERANDS};
 use crate::logic::Prover;
 use crate::num::Predicate;
 use crate::term::{Args, Head, LoopKey, Term, Terms};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bindings {
@@ -168,7 +169,9 @@ impl Rule {
             && !tries_all
             && matches!(*first, Pattern::Name(slot) if bound.slots[slot].is_none());
         let args = Args::from_slice(terms.args(term));
-        (0..if is_free { 1 } else { count }).rev().any(|index| {
+        let starts =
+            (0..if is_free { 1 } else { count }).rev().filter(|&index| first.may_match(terms, args[index]));
+        starts.take(MOST_PICKED_OPERANDS).collect::<SmallVec<[usize; 8]>>().into_iter().any(|index| {
             self.descend(prover, first, args[index], bound, &mut |prover, bound| {
                 let mut others = args.clone();
                 others.remove(index);

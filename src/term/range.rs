@@ -2,6 +2,7 @@
 
 use super::{Head, LoopKey, Term, Terms};
 use crate::expr::Op;
+use crate::limits::fixed::algebra::LONGEST_OPEN_RECURRENCE;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Ranges, Sign};
 
@@ -117,7 +118,10 @@ impl Terms {
 
     fn recurrence_ranges(&self, of: LoopKey, term: Term) -> Ranges {
         let (width, args) = (self.width(term), self.args(term));
-        let Some(last) = self.nest.last_iteration(of) else { return Ranges::full(width) };
+        let Some(last) = self.nest.last_iteration(of).filter(|_| args.len() <= LONGEST_OPEN_RECURRENCE)
+        else {
+            return Ranges::full(width);
+        };
         Ranges::of_both(width, |sign| {
             args.iter().enumerate().skip(1).fold(self.narrowest(sign, args[0]), |sum, (k, &arg)| {
                 sum.plus(&self.narrowest(sign, arg).times(&Interval::new(0, last.choose(k))))

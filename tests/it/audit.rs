@@ -45,6 +45,34 @@ fn refutation(ir: &str, printed: &str, subject: &str, kind: ClaimKind) -> Counte
     found.unwrap_or_else(|| panic!("{ir}: no {kind} claim about {subject} is refuted"))
 }
 
+#[test]
+fn a_maximum_that_divides_by_zero_is_refuted() {
+    let run = refutation(
+        "claims/maximum-divides-by-zero.ll",
+        "claims/maximum-divides-by-zero.22.txt",
+        "%loop",
+        ClaimKind::Max,
+    );
+    assert!(run.claimed().contains("division by zero"));
+}
+
+#[test]
+fn a_flag_of_llvm_says_nothing_of_poison() {
+    let ir = |attributes: &str| {
+        format!(
+            "declare void @tick()\ndefine void @f(i8 {attributes} %limit) {{\nentry:\n br label %loop\nloop:\n\
+             %i = phi i8 [ 0, %entry ], [ %next, %loop ]\n call void @tick()\n %next = add i8 %i, 1\n\
+             %more = icmp ne i8 %next, %limit\n br i1 %more, label %loop, label %exit\nexit:\n ret void\n}}"
+        )
+    };
+    let printed = "Classifying expressions for: @f\nLoop %loop: backedge-taken count is (-1 + %limit)<nsw>";
+    let verdicts = ["range(i8 1, 50)", "noundef range(i8 1, 50)", "noundef"].map(|attributes| {
+        let findings = audit(&function(&ir(attributes)), printed, &Limits::default());
+        findings.into_iter().find(|it| it.0.kind() == ClaimKind::Flag).unwrap().1.name()
+    });
+    assert_eq!(verdicts, ["proved", "proved", "refuted"]);
+}
+
 const WRONG_IN_22: [(&str, &str, ClaimKind); 4] = [
     ("countdown-span-overflows", "%loop", ClaimKind::Exact),
     ("falling-end-has-wrong-flag", "%loop", ClaimKind::Exact),
