@@ -82,6 +82,10 @@ impl Prover {
         divisor: &Poly,
         width: Width,
     ) -> Option<Term> {
+        // Contradictory facts prove even that zero is positive.
+        if divisor.as_number().is_some_and(|divisor| !divisor.is_positive()) {
+            return None;
+        }
         let common = dividend.content().gcd(&divisor.content()).gcd(&divisor.constant);
         let (dividend, divisor) = (dividend.clone().divided(&common), divisor.clone().divided(&common));
         if let (Some(dividend), Some(divisor)) = (dividend.as_number(), divisor.as_number()) {

@@ -143,7 +143,7 @@ fn neighbouring_checks_merge() {
     for (given, conditions, merged) in [
         (&[][..], &["a <= b", "a != b"][..], "%a < %b"),
         (&[], &["a <= b", "b <= a"], "%a == %b"),
-        (&[], &["i < n", "i + 1 < n", "i + 2 < n"], "%i + 2 < %n"),
+        (&[], &["i < n", "i + 1 < n", "i + 2 < n"], "%i + 3 <= %n"),
         (&["lo <= hi"], &["hi < (len umax lo)"], "%hi < %len"),
     ] {
         let (engine, parsed) = read(given, &Vec::from_iter(conditions.iter().map(|it| Text::Condition(it))));

@@ -71,12 +71,21 @@ fn a_printed_assumption_is_discharged_in_either_form() {
 }
 
 #[test]
-#[cfg(feature = "z3")]
-fn z3_discharges_a_product_of_variables() {
+fn a_product_of_variables_is_discharged_without_z3() {
     let given = ["N:i32", "m:i32", "L=%N", "%s <= %m", "%m * %N < 2^32"];
     let answer = simplify(&given, &["(zext i32 {0,+,%s}<%L> to i64)"]);
     expect(&answer, &["{0,+,(zext i32 %s to i64)}<%L>"], &[]);
-    assert_eq!(answer.discharged()[0].1, scev::Method::Z3);
+    assert_eq!(answer.discharged()[0].1, scev::Method::Linear);
+}
+
+#[test]
+#[cfg(feature = "z3")]
+fn z3_discharges_what_has_no_linear_proof() {
+    let answer = simplify(&["a:i16", "b:i16", "a*a + b*b < 2^16"], &["(zext i16 (2 * a * b) to i64)"]);
+    assert!(
+        answer.assumptions().is_empty() && answer.discharged().iter().any(|it| it.1 == scev::Method::Z3),
+        "{answer:?}"
+    );
 }
 
 #[test]

@@ -75,34 +75,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore]
-    fn tmp_find() {
-        let all = std::fs::read_to_string("/tmp/many.ll").unwrap();
-        let module = Module::parse(&all).unwrap();
-        for each in module.functions() {
-            let f = each.read().unwrap();
-            let run = |name| {
-                SWITCHED_OFF.set(name);
-                Analyzer::new()
-                    .counts_only(true)
-                    .analyze(&f)
-                    .loops()
-                    .iter()
-                    .map(|it| {
-                        (it.exact().is_some(), it.predicated().is_some(), it.constant_max().map(|max| -max))
-                    })
-                    .collect::<Vec<_>>()
-            };
-            let with = run("");
-            for name in ["reversed step", "simplified test", "equivalent test", "bound on the count"] {
-                if run(name).iter().zip(&with).any(|(a, b)| a < b) {
-                    println!("NEED {name}|{}|{}", f.value_count(), f.name());
-                }
-            }
-        }
-    }
-
-    #[test]
     fn each_method_is_needed_for_some_loop() {
         let text = include_str!("../../../tests/cases/loops/methods.ll");
         let names = (BY_TERMS.iter().map(|row| row.0))

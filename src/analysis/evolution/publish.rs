@@ -118,7 +118,14 @@ impl ScalarEvolution<'_> {
                     Some(Poly::read(&self.values.prover.terms, sign, term))
                 })
             });
-            all.push(self.values.prover.assumption(entry, &cond, &mut self.exporter));
+            // A narrow check may lean on what is declared of a variable, which frozen bits need not keep to.
+            let is_trusted = cond.terms().all(|term| self.is_trusted(term, &at.evaluated.into()));
+            let (prover, exporter) = (&mut self.values.prover, &mut self.exporter);
+            all.push(if is_trusted {
+                prover.assumption(entry, &cond, exporter)
+            } else {
+                cond.export(&prover.terms, exporter)
+            });
         }
         // The provers take these for granted, so they have no say in how these are checked.
         for variable in doubtful {

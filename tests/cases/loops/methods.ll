@@ -26,17 +26,27 @@ exit:
   ret void
 }
 
-; The step is -106, or 150.
-define void @reversed_step(i8 noundef range(i8 0, 100) %n) {
+; Read as a fall by 255, the lagging copy's step leads to the bound.
+define i8 @reversed_step(i8 noundef %a4, i8 noundef %a5) mustprogress {
 entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
-  %next = add i8 %i, 150
-  %more = icmp ult i8 %i, %n
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
+  %v12 = icmp uge i8 0, %a5
+  br i1 %v12, label %guarded13, label %after11
+guarded13:
+  br label %loop1
+loop1:
+  %i6 = phi i8 [ 0, %guarded13 ], [ %v7, %body10 ]
+  %i8 = phi i8 [ %a4, %guarded13 ], [ %v7, %body10 ]
+  %v7 = add i8 %i6, 1
+  %v9 = icmp uge i8 %i8, %a5
+  br i1 %v9, label %body10, label %exit3
+body10:
+  br label %loop1
+exit3:
+  %r14 = phi i8 [ %i6, %loop1 ]
+  br label %after11
+after11:
+  %r15 = phi i8 [ 0, %entry ], [ %r14, %exit3 ]
+  ret i8 %r15
 }
 
 ; A parabola, which takes more iterations than are unrolled.
@@ -92,19 +102,46 @@ exit:
   ret void
 }
 
-; The test is kept in a byte.
-define void @simplified_test(i8 %n) {
+; The facts where a test runs make it a plainer one.
+define i8 @simplified_test(i8 %a12, i8 %a23) {
 entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
-  %next = add i8 %i, 1
-  %below = icmp ult i8 %i, %n
-  %byte = zext i1 %below to i8
-  %more = icmp ne i8 %byte, 0
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
+  br label %loop1
+loop1:
+  %i4 = phi i8 [ -128, %entry ], [ %v5, %join17 ]
+  %i8 = phi i8 [ 3, %entry ], [ %v9, %join17 ]
+  %v5 = add i8 %i4, -4
+  %v6 = icmp ugt i8 %v5, 0
+  br i1 %v6, label %body7, label %exit3
+body7:
+  %v10 = icmp sgt i8 %i8, 0
+  %v14 = icmp ult i8 %i8, %a12
+  br i1 %v14, label %body11, label %fail13
+fail13:
+  ret i8 %i8
+body11:
+  %v15 = icmp slt i8 %a12, %i4
+  br i1 %v15, label %then16, label %join17
+then16:
+  br label %join17
+join17:
+  %r18 = phi i8 [ %i8, %body11 ], [ 2, %then16 ]
+  %v9 = add i8 %i8, -1
+  br i1 %v10, label %loop1, label %exit3
+exit3:
+  %v28 = icmp ult i8 -3, %i4
+  br i1 %v28, label %guarded29, label %after27
+guarded29:
+  br label %loop20
+loop20:
+  %i24 = phi i8 [ -3, %guarded29 ], [ %v25, %loop20 ]
+  %v25 = add i8 %i24, %a23
+  %v26 = icmp ult i8 %v25, %i4
+  br i1 %v26, label %loop20, label %exit22
+exit22:
+  br label %after27
+after27:
+  %r30 = phi i8 [ -3, %exit3 ], [ %i24, %exit22 ]
+  ret i8 %r30
 }
 
 ; The step is chosen before the loop.
@@ -122,17 +159,16 @@ exit:
 }
 
 ; The clamp bites only in the last iteration.
-define void @equivalent_test(i8 %n) {
+define i8 @equivalent_test(i8 %a4) {
 entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
-  %next = add i8 %i, 1
-  %clamped = call i8 @llvm.umin.i8(i8 %i, i8 %n)
-  %more = icmp ult i8 %clamped, %n
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
+  br label %loop1
+loop1:
+  %i5 = phi i8 [ 0, %entry ], [ %v6, %loop1 ]
+  %v7 = icmp ugt i8 %a4, %i5
+  %v6 = call i8 @llvm.uadd.sat.i8(i8 %i5, i8 8)
+  br i1 %v7, label %loop1, label %exit3
+exit3:
+  ret i8 %i5
 }
 
 ; Arbitrary operations on constants.
@@ -190,21 +226,19 @@ exit:
   ret void
 }
 
-; The facts on entry bound the solution of the congruence.
-define void @bound_on_the_count(i8 %n, i8 %m) {
+; The facts on entry bound a quotient by an unknown step.
+define i8 @bound_on_the_count(i8 %a4, i8 noundef %a5, i8 noundef %a6) mustprogress {
 entry:
-  %gap = sub i8 %m, %n
-  %steps = mul i8 %gap, 171
-  %few = icmp ult i8 %steps, 10
-  call void @llvm.assume(i1 %few)
-  br label %loop
-loop:
-  %i = phi i8 [ %n, %entry ], [ %next, %loop ]
-  %next = add i8 %i, 3
-  %more = icmp ne i8 %i, %m
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
+  br label %loop1
+loop1:
+  %i7 = phi i8 [ %a6, %entry ], [ %v8, %loop1 ]
+  %v8 = add nuw nsw i8 %i7, %a4
+  %v9 = icmp ugt i8 %a5, %v8
+  br i1 %v9, label %loop1, label %exit3
+exit3:
+  %r11 = phi i8 [ %v8, %loop1 ]
+  %v12 = mul nsw i8 %r11, 2
+  ret i8 %v12
 }
 
 ; The counter may not overflow, whatever is loaded.
@@ -237,5 +271,4 @@ exit:
   ret void
 }
 
-declare i8 @llvm.umin.i8(i8, i8)
-declare void @llvm.assume(i1)
+declare i8 @llvm.uadd.sat.i8(i8, i8)
