@@ -169,6 +169,8 @@ pub mod analysis {
     /// How many dominators of a loop are searched for the branches that lead to it, and how many of those are kept.
     pub const MOST_DOMINATORS: usize = 32;
     pub const MOST_BRANCHES: usize = 8;
+    /// The most nodes in an exit value that is saturated. Larger ones mostly repeat their loop's count, many times over.
+    pub const LARGEST_SATURATED_EXIT_VALUE: usize = 12;
     /// How many values are looked at for one loop's causes.
     pub const MOST_CAUSES_TRACED: usize = 1024;
     /// How many instructions behind an extension are looked into for their flags.

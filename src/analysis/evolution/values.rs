@@ -5,6 +5,7 @@ use crate::analysis::report::{Conditional, ValueReport};
 use crate::analysis::values::{Place, View};
 use crate::expr::{Expr, WrapFlags};
 use crate::ir::{Block, LoopId, Op, Premise, Reached, Value};
+use crate::limits::fixed::analysis::LARGEST_SATURATED_EXIT_VALUE;
 use crate::logic::{Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Ranges, Sign};
@@ -123,7 +124,8 @@ impl ScalarEvolution<'_> {
             .on_exit
             .entry(term)
             .or_insert_with(|| values.at_iteration(View::WHOLE, term, of, count)))?;
-        let (left, evaluated) = (self.best(of, left), Reached::End(last));
+        let is_small = values.prover.terms.size(left) <= LARGEST_SATURATED_EXIT_VALUE;
+        let (left, evaluated) = (if is_small { self.best(of, left) } else { left }, Reached::End(last));
         self.outright(left, &Use { evaluated, premise: Premise { defined: Some(value), ..evaluated.into() } })
     }
 

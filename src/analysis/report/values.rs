@@ -39,7 +39,7 @@ impl ValueReport {
         self.on_exit.as_ref()
     }
 
-    /// For an address that is a recurrence only under assumptions, that recurrence.
+    /// For an address that is a recurrence only under assumptions, that recurrence. A harder try may have proved them all.
     pub fn predicated(&self) -> Option<&Conditional> {
         self.predicated.as_deref()
     }

@@ -59,7 +59,12 @@ impl Page<'_> {
     }
 
     fn conditional(&self, conditional: &Conditional) -> String {
-        format!("{}, assuming {}", self.expr(conditional.expr()), self.conditions(conditional.assumptions()))
+        match conditional.assumptions() {
+            [] => self.expr(conditional.expr()),
+            assumptions => {
+                format!("{}, assuming {}", self.expr(conditional.expr()), self.conditions(assumptions))
+            }
+        }
     }
 
     fn place(&self, name: &str) -> String {
