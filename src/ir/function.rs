@@ -4,7 +4,7 @@
 //! of its target, and no edge leads to the entry. In reachable blocks each use is dominated by
 //! its definition; in the others, values may define each other.
 
-use super::{Attributes, Caveats, Cfg, Flags, Op, Type};
+use super::{AliasClass, Attributes, Caveats, Cfg, Flags, Op, Type};
 use crate::num::{Int, Width};
 use smallvec::SmallVec;
 use std::{fmt, hash, ops, slice, sync::OnceLock};
@@ -202,6 +202,15 @@ pub struct Function {
     pub(crate) caveats: Caveats,
     /// The least value of `vscale`, and the greatest if there is one. With the attribute it is a power of two.
     pub(crate) vscale_range: Option<(u64, Option<u64>)>,
+    /// By the index that an access holds.
+    pub(crate) alias_classes: Vec<AliasClass>,
+    /// The address spaces whose pointers are non-integral, or have more bits than their index. Sorted.
+    pub(crate) opaque_spaces: Vec<u32>,
+    /// A pointer may have uses that are no operands, or a call may return twice.
+    pub(crate) has_hidden_flow: bool,
+    /// While it runs, nothing that was allocated before is freed.
+    pub(crate) never_frees: bool,
+    pub(crate) is_sanitized: bool,
 }
 
 impl Function {
@@ -360,7 +369,17 @@ impl Function {
             no_return: false,
             caveats: Caveats::NONE,
             vscale_range: None,
+            alias_classes: Vec::new(),
+            opaque_spaces: Vec::new(),
+            has_hidden_flow: false,
+            never_frees: false,
+            is_sanitized: false,
         }
+    }
+
+    /// Drops what is known of the control flow. Call it after changing an edge, or an instruction's effects.
+    pub(crate) fn forget_cfg(&mut self) {
+        self.cfg.take();
     }
 
     pub(crate) fn reserve(&mut self, values: usize) {

@@ -2,7 +2,7 @@
 //!
 //! An operation gives poison if an operand is poison, unless its own entry says otherwise.
 
-use super::Value;
+use super::{CallMemory, Value};
 use crate::num::{Int, Predicate, Sign, Width};
 use smallvec::SmallVec;
 use std::{cmp::Ordering, fmt, ops, slice, sync::Arc};
@@ -351,9 +351,9 @@ pub(crate) struct Access {
     pub ordered: bool,
     /// The bits in memory are those of the value. That is not so for a pointer with more bits than its index.
     pub is_whole: bool,
-    /// This many low bits of the address are zero. Like the class, it is a [caveat](super::Caveats).
+    /// This many low bits of the address are zero. It is a [caveat](super::Caveats).
     pub align_log2: u8,
-    /// Accesses of two classes differ in their aliasing metadata, and so may be promised not to overlap.
+    /// An index into the function's alias classes. Accesses of two classes may be promised not to overlap.
     pub alias_class: u32,
 }
 
@@ -376,6 +376,7 @@ pub(crate) struct Call {
     /// The argument that the result equals.
     pub returned: Option<Value>,
     pub effects: Effects,
+    pub memory: CallMemory,
     /// Returning is undefined behaviour.
     pub no_return: bool,
     /// It has no effect and no undefined behaviour.
@@ -386,7 +387,16 @@ impl Call {
     /// A call that may do anything.
     pub(crate) fn unknown(callee: Option<Box<str>>, arguments: &[Value]) -> Call {
         let (operands, noundef, effects) = (arguments.into(), SmallVec::new(), Effects::ALL);
-        Call { callee, operands, noundef, returned: None, effects, no_return: false, speculatable: false }
+        Call {
+            callee,
+            operands,
+            noundef,
+            returned: None,
+            effects,
+            memory: CallMemory::unknown(),
+            no_return: false,
+            speculatable: false,
+        }
     }
 }
 
@@ -414,11 +424,23 @@ pub(crate) struct Attributes {
     pub dereferenceable: u64,
     pub nonnull: bool,
     pub noundef: bool,
+    /// Of an argument: what is accessed through it, and is modified while the function runs, is accessed through no
+    /// other pointer. Of a call's result: it is a new object. Breaking this is undefined behaviour.
+    pub noalias: bool,
+    /// Of an argument: to write through it is undefined behaviour.
+    pub readonly: bool,
 }
 
 impl Attributes {
-    pub(crate) const NONE: Attributes =
-        Attributes { ranges: Vec::new(), align_log2: 0, dereferenceable: 0, nonnull: false, noundef: false };
+    pub(crate) const NONE: Attributes = Attributes {
+        ranges: Vec::new(),
+        align_log2: 0,
+        dereferenceable: 0,
+        nonnull: false,
+        noundef: false,
+        noalias: false,
+        readonly: false,
+    };
 
     /// Whether these bits keep them.
     pub(crate) fn admit(&self, bits: &Int) -> bool {

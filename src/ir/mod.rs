@@ -3,10 +3,13 @@
 //! Blocks have parameters and edges carry arguments. Poison, undefined behaviour and termination
 //! are opt-in: each is there only where a flag, an attribute or an instruction says so.
 
+mod alias;
 mod builder;
 mod caveat;
 mod cfg;
+mod check;
 mod dominators;
+mod edit;
 mod function;
 mod instruction;
 pub mod interpret;
@@ -17,7 +20,10 @@ mod slice;
 mod slots;
 mod verify;
 
-pub use builder::{FunctionBuilder, Operand};
+pub(crate) use alias::{AliasClass, AliasScope, CallMemory, MemoryIntrinsic, Permission, TypeTag};
+#[allow(unused_imports, reason = "plans are their only client")]
+pub(crate) use alias::{Aliasing, Footprint, Interference, Size};
+pub use builder::{CallEffects, FunctionBuilder, MemoryFlags, Operand, Pointee, Reach};
 pub(crate) use caveat::{Caveats, Forbidden};
 pub(crate) use cfg::Cfg;
 pub use function::{Block, Function, Value};

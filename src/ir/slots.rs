@@ -1,6 +1,6 @@
 //! Variables that live in stack slots, as they do in unoptimised code.
 
-use super::{Function, Op, Value};
+use super::{Function, MemoryIntrinsic, Op, Value};
 use rustc_hash::FxHashSet;
 
 impl Function {
@@ -18,8 +18,8 @@ impl Function {
                 Op::Store(access, [_, stored]) if !access.ordered => {
                     pinned.extend(Some(*stored).filter(is_slot))
                 }
-                Op::Call(call)
-                    if call.callee.as_ref().is_some_and(|name| name.starts_with("@llvm.lifetime.")) => {}
+                Op::Call(call) if matches!(call.memory.intrinsic, Some(MemoryIntrinsic::Lifetime { .. })) => {
+                }
                 op => pinned.extend(op.operands().iter().copied().filter(is_slot)),
             }
         }

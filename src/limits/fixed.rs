@@ -35,6 +35,12 @@ pub mod input {
     pub const MAX_DIGITS: usize = 20_000;
     /// How deep types and constant expressions may nest. It bounds the reader's recursion.
     pub const MAX_IR_NESTING: u16 = 256;
+    /// A longer node of aliasing metadata says nothing.
+    pub const MAX_ALIAS_NODE_BYTES: usize = 1 << 13;
+    /// Nor does an access tag with more types between its base and its root.
+    pub const MAX_TYPE_PATH: usize = 32;
+    /// Nor does a longer `!alias.scope` list.
+    pub const MAX_SCOPES: usize = 64;
     /// The longest chain of `inlinedAt` that is followed. It also ends a cycle.
     pub const MAX_FRAMES: usize = 256;
     /// Each transcript is a pass over the directives, so only this many are made. The rest are merged, and skipped.
@@ -126,6 +132,13 @@ pub mod engine {
 pub mod analysis {
     /// How many steps lead from an address to its object.
     pub const MOST_OFFSETS: usize = 8;
+    /// Two calls with more pairs of pointer arguments are taken to interfere.
+    pub const MOST_POINTER_PAIRS: usize = 256;
+    /// An alias scope that is declared in more places is not relied on.
+    pub const MOST_SCOPE_DECLARATIONS: usize = 8;
+    /// An edge that leads to more blocks is no check. Only so many of each block's last instructions are looked at.
+    pub const MOST_FAILURE_BLOCKS: usize = 32;
+    pub const MOST_FAILURE_INSTRUCTIONS: usize = 64;
     /// How many instructions are looked at to show that one value is not poison.
     pub const MOST_POISON_STEPS: usize = 1024;
     /// How long a chain of operands is followed for that.

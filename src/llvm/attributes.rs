@@ -1,6 +1,7 @@
 //! Attributes of functions, calls, parameters and results. One that is neither modelled nor harmless is a caveat.
 
 use super::Module;
+use super::aliasing::Attached;
 use super::constant::integer;
 use super::fault::Parsed;
 use super::harmless::is_harmless_attribute;
@@ -29,6 +30,34 @@ pub(super) const NO_ALIAS: Marks = 1 << 13;
 pub(super) const NO_NEW_POISON: Marks = 1 << 14;
 /// A calling convention other than C's.
 pub(super) const CONVENTION: Marks = 1 << 15;
+/// Of a parameter, this and the next are about what is done through it. Of a function, they hold for each parameter.
+pub(super) const NO_ARGUMENT_READ: Marks = 1 << 16;
+pub(super) const NO_ARGUMENT_WRITE: Marks = 1 << 17;
+/// This and the next are about all other memory that the module can access.
+pub(super) const NO_OTHER_READ: Marks = 1 << 18;
+pub(super) const NO_OTHER_WRITE: Marks = 1 << 19;
+/// It does not both read and write memory that the module cannot access.
+pub(super) const NO_HIDDEN_UPDATE: Marks = 1 << 20;
+/// No copy of the pointer that could be used for an access outlives the call.
+pub(super) const NO_CAPTURE: Marks = 1 << 21;
+pub(super) const NO_FREE: Marks = 1 << 22;
+pub(super) const NO_SYNC: Marks = 1 << 23;
+pub(super) const CONVERGENT: Marks = 1 << 24;
+pub(super) const BY_VALUE: Marks = 1 << 25;
+pub(super) const SANITIZED: Marks = 1 << 26;
+
+/// What is ruled out by these words of `memory(…)`: for arguments, for other memory, and for inaccessible memory.
+pub(super) fn memory_marks([arguments, other, hidden]: [&str; 3]) -> Marks {
+    let denied = |may: &str, read, write| match may {
+        "none" => read | write,
+        "read" => write,
+        "write" => read,
+        _ => 0,
+    };
+    denied(arguments, NO_ARGUMENT_READ, NO_ARGUMENT_WRITE)
+        | denied(other, NO_OTHER_READ, NO_OTHER_WRITE)
+        | denied(hidden, NO_HIDDEN_UPDATE, NO_HIDDEN_UPDATE)
+}
 
 /// What a run of attributes or of metadata attachments says.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +75,7 @@ pub(super) struct Stated {
     pub caveats: Caveats,
     /// What a function may not do with any other memory.
     pub elsewhere: Forbidden,
-    /// The nodes of `!tbaa`, `!alias.scope` and `!noalias`.
-    pub aliasing: [Option<u32>; 3],
+    pub aliasing: Attached,
 }
 
 impl Stated {
@@ -92,15 +120,21 @@ impl Stated {
     }
 
     fn add_memory(&mut self, inside: Cursor<'_, '_>) {
-        let (mut arguments, mut default) = (None, "none");
+        let (mut arguments, mut hidden, mut default) = (None, None, "none");
+        // A location such as `errnomem` is a part of the other memory.
+        let mut other = NO_OTHER_READ | NO_OTHER_WRITE;
         for item in inside.items() {
             match item.peek() {
                 Kind::Label if item.text() == "argmem:" => arguments = Some(item.skipped().text()),
-                Kind::Label => {}
+                Kind::Label if item.text() == "inaccessiblemem:" => hidden = Some(item.skipped().text()),
+                Kind::Label if item.text().starts_with("target_mem") => {}
+                Kind::Label => other &= memory_marks(["", item.skipped().text(), ""]),
                 _ => default = item.text(),
             }
         }
         self.permit([arguments.unwrap_or(default), default]);
+        self.marks |= memory_marks([arguments.unwrap_or(default), "", hidden.unwrap_or(default)])
+            | memory_marks(["", default, ""]) & other;
         if !inside.places().any(|at| at.text().ends_with("write")) {
             self.marks |= NO_WRITE;
         }
@@ -160,14 +194,33 @@ impl<'a> Module<'a> {
                 ("returns_twice", _) => stated.marks |= RETURNS_TWICE,
                 ("noreturn", _) => stated.marks |= NO_RETURN,
                 ("readnone" | "readonly", _) => {
-                    stated.marks |= NO_WRITE;
-                    stated.permit([if word == "readonly" { "read" } else { "none" }; 2]);
+                    let may = if word == "readonly" { "read" } else { "none" };
+                    stated.marks |= NO_WRITE | memory_marks([may; 3]);
+                    stated.permit([may; 2]);
                 }
                 // What is to be initialised may not be read before.
-                ("writeonly" | "initializes", _) => stated.permit(["write"; 2]),
-                ("argmemonly" | "inaccessiblemem_or_argmemonly", _) => stated.permit(["readwrite", "none"]),
-                ("inaccessiblememonly", _) => stated.permit(["none"; 2]),
-                ("nocapture" | "captures", _) => stated.caveats.forbidden.capture = true,
+                ("initializes", _) => stated.permit(["write"; 2]),
+                ("writeonly" | "argmemonly" | "inaccessiblemem_or_argmemonly" | "inaccessiblememonly", _) => {
+                    let may = match word {
+                        "writeonly" => ["write"; 3],
+                        "argmemonly" => ["readwrite", "none", "none"],
+                        "inaccessiblememonly" => ["none", "none", "readwrite"],
+                        _ => ["readwrite", "none", "readwrite"],
+                    };
+                    stated.marks |= memory_marks(may);
+                    stated.permit([may[0], may[1]]);
+                }
+                ("nocapture" | "captures", inside) => {
+                    stated.caveats.forbidden.capture = true;
+                    let is_harmless =
+                        |word| matches!(word, "none" | "address" | "address_is_null" | "ret:" | ",");
+                    if inside.is_none_or(|inside| inside.places().all(|at| is_harmless(at.text()))) {
+                        stated.marks |= NO_CAPTURE;
+                    }
+                }
+                ("nofree", _) => stated.marks |= NO_FREE,
+                ("nosync", _) => stated.marks |= NO_SYNC,
+                ("convergent", _) => stated.marks |= CONVERGENT,
                 ("noalias", _) => stated.marks |= NO_ALIAS,
                 ("nocreateundeforpoison", _) => stated.marks |= NO_NEW_POISON,
                 ("speculatable", _) => stated.marks |= SPECULATABLE,
@@ -185,6 +238,7 @@ impl<'a> Module<'a> {
                     stated.dereferenceable_or_null = inside.number()?
                 }
                 ("sret" | "byval" | "byref" | "inalloca" | "preallocated", Some(mut inside)) => {
+                    stated.marks |= if word == "byval" { BY_VALUE } else { 0 };
                     // A type that is not understood is passed over.
                     let ty = self.ty(&mut inside).ok();
                     let size = ty.as_ref().and_then(|ty| ty.fixed_size()).unwrap_or(0);
@@ -211,7 +265,10 @@ impl<'a> Module<'a> {
                 }
                 _ if is_harmless_attribute(word) => {}
                 _ if word.ends_with("cc") => stated.marks |= CONVENTION,
-                _ => stated.note("attribute", word),
+                _ => {
+                    stated.marks |= if word.starts_with("sanitize_") { SANITIZED } else { 0 };
+                    stated.note("attribute", word);
+                }
             }
         }
         Ok(())
@@ -232,6 +289,8 @@ impl<'a> Module<'a> {
                 let align = if stated.align == 0 { stated.implied_align } else { stated.align };
                 attributes.align_log2 = align.max(1).trailing_zeros().min(width.bits() - 1);
                 attributes.dereferenceable = stated.dereferenceable;
+                attributes.noalias = stated.has(NO_ALIAS);
+                attributes.readonly = stated.has(NO_ARGUMENT_WRITE) && !stated.has(BY_VALUE);
                 // No object reaches the last address.
                 let end = width.modulus() - Int::from(stated.dereferenceable_or_null);
                 if stated.dereferenceable_or_null > 0 && end.is_positive() {

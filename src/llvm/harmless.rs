@@ -13,11 +13,11 @@ pub(super) fn is_harmless_attribute(word: &str) -> bool {
         | "ccc" | "zeroext" | "signext" | "noext" | "inreg" | "immarg"
         // Advice to the compiler.
         | "alwaysinline" | "inlinehint" | "noinline" | "cold" | "hot" | "minsize" | "optsize" | "optnone" | "optdebug"
-        | "builtin" | "nobuiltin" | "convergent" | "noduplicate" | "nomerge" | "nooutline" | "noprofile"
+        | "builtin" | "nobuiltin" | "noduplicate" | "nomerge" | "nooutline" | "noprofile"
         | "skipprofile" | "nonlazybind" | "noredzone" | "noimplicitfloat" | "nocf_check" | "uwtable" | "alignstack"
         | "ssp" | "sspstrong" | "sspreq"
         // A replayed callee does nothing but give its result, and so keeps these.
-        | "nofree" | "nosync" | "norecurse" | "nocallback" | "writable" | "dead_on_unwind" | "dead_on_return"
+        | "norecurse" | "nocallback" | "writable" | "dead_on_unwind" | "dead_on_return"
     )
 }
 

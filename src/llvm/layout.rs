@@ -110,6 +110,13 @@ impl Layout {
         self.pointers.values().any(|pointer| pointer.width > pointer.index)
     }
 
+    /// The address spaces that are wide or non-integral, in order.
+    pub(super) fn opaque_spaces(&self) -> Vec<u32> {
+        let spaces = self.pointers.keys().chain(&self.non_integral).copied();
+        let opaque = spaces.filter(|&space| self.is_wide(space) || !self.is_integral(space));
+        opaque.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     /// The alignment of the address of a function that states the alignment `own`.
     pub(super) fn function_align(&self, own: u64) -> u64 {
         let (least, counts_own) = self.function_align;

@@ -23,7 +23,7 @@ fn inside<'t, 'a>(mut node: Cursor<'t, 'a>) -> Parsed<Cursor<'t, 'a>> {
 
 impl<'a> Module<'a> {
     /// Where a node is written, for a use at the offset `at`.
-    fn node(&self, number: u32, at: u32) -> Parsed<Span> {
+    pub(super) fn node(&self, number: u32, at: u32) -> Parsed<Span> {
         // Compilers number nodes without gaps.
         let entry = self.metadata.get(number as usize).filter(|entry| entry.0 == number).or_else(|| {
             self.metadata.get(self.metadata.binary_search_by_key(&number, |entry| entry.0).ok()?)
@@ -81,9 +81,17 @@ impl<'a> Module<'a> {
                 "!llvm.loop" if self.with_node(*cursor, |node| self.demands_progress(node))? => {
                     stated.marks |= MUST_PROGRESS;
                 }
-                "!tbaa" if node_number(*cursor).is_some() => stated.aliasing[0] = node_number(*cursor),
-                "!alias.scope" if node_number(*cursor).is_some() => stated.aliasing[1] = node_number(*cursor),
-                "!noalias" if node_number(*cursor).is_some() => stated.aliasing[2] = node_number(*cursor),
+                "!tbaa" if node_number(*cursor).is_some() => stated.aliasing.tag = node_number(*cursor),
+                "!alias.scope" if node_number(*cursor).is_some() => {
+                    stated.aliasing.scopes = node_number(*cursor)
+                }
+                "!noalias" if node_number(*cursor).is_some() => {
+                    stated.aliasing.excluded = node_number(*cursor)
+                }
+                name @ "!invariant.load" => {
+                    stated.aliasing.is_invariant = true;
+                    stated.note("metadata", name);
+                }
                 name if is_harmless_attachment(name) => {}
                 name => stated.note("metadata", name),
             }

@@ -17,6 +17,7 @@
 //! # Ok::<(), scev::Error>(())
 //! ```
 
+mod aliasing;
 mod attributes;
 mod body;
 mod claims;

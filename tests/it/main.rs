@@ -21,6 +21,7 @@ mod llvm;
 mod loops;
 #[cfg(feature = "cli")]
 mod manual;
+mod memory;
 mod programs;
 mod prove;
 #[path = "../generator/puzzles.rs"]

@@ -1,7 +1,7 @@
 //! The builder's terminators.
 
 use super::FunctionBuilder;
-use crate::ir::{Block, Edge, Terminator, Value};
+use crate::ir::{Block, Call, Edge, Op, Terminator, Value};
 use crate::{Error, Int, Width};
 
 /// Each of these ends the current block. An edge is a block, and one argument for each of its parameters.
@@ -51,10 +51,29 @@ impl FunctionBuilder {
         self.end(Terminator::Switch { value, cases, edges })
     }
 
-    /// Leaves the function. A trap, or a failed bounds check, is this too.
+    /// Leaves the function.
     pub fn ret(&mut self, value: Option<Value>) -> Result<(), Error> {
         value.map(|value| self.width(value)).transpose()?;
         self.end(Terminator::Return(value))
+    }
+
+    /// Leaves the function as a panic does. An edge that only leads here is a *check*, which a run is expected to pass.
+    pub fn trap(&mut self) -> Result<(), Error> {
+        // It may unwind, so it keeps a promise to terminate.
+        let call = Call { no_return: true, ..Call::unknown(Some("@llvm.trap".into()), &[]) };
+        self.statement(Op::Call(Box::new(call)))?;
+        self.unreachable()
+    }
+
+    /// Goes to a new block that [traps](Self::trap) if the one-bit `condition` is set, and gives that block. Later
+    /// instructions are added to another new block, which is entered otherwise.
+    pub fn trap_if(&mut self, condition: Value) -> Result<Block, Error> {
+        self.expect(condition, Width::I1).and(self.check_open())?;
+        let (failed, passed) = (self.block("trap"), self.block("checked"));
+        self.branch(condition, (failed, &[]), (passed, &[]))?;
+        self.switch_to(failed)?;
+        self.trap()?;
+        self.switch_to(passed).map(|()| failed)
     }
 
     /// Promises that no run gets here.
@@ -70,7 +89,7 @@ impl FunctionBuilder {
             return Err(Error::ArgumentCount { of, expected: parameters.len(), found: arguments.len() });
         }
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
-            self.expect(argument, self.width(parameter)?)?;
+            self.expect_type(argument, self.function[parameter].ty)?;
         }
         Ok(Edge { target, arguments: arguments.into() })
     }

@@ -77,7 +77,7 @@ impl FunctionBuilder {
         if !op.allowed_flags().has(flags) {
             return Err(Error::InvalidFunction(format!("these flags do not apply to {op:?}")));
         }
-        let (width, operands) = self.pair(a, b)?;
+        let (width, operands) = (self.integer(a)?, self.pair(a, b)?);
         // With such a constant, the partial operation is the same one, and more is known of it.
         let is_tame = |constant: &Int| match op {
             BinaryOp::Div(sign) | BinaryOp::Rem(sign) => {
@@ -94,7 +94,7 @@ impl FunctionBuilder {
 
     /// An operation on one integer, with a result of its width. It always has a result.
     pub fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value, Error> {
-        let width = self.width(a)?;
+        let width = self.integer(a)?;
         if op == UnaryOp::ByteSwap && !width.bits().is_multiple_of(16) {
             return Err(Error::InvalidFunction(format!("{width} is not an even number of bytes")));
         }
@@ -103,7 +103,7 @@ impl FunctionBuilder {
 
     /// One bit: whether the comparison holds.
     pub fn compare(&mut self, predicate: Predicate, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
-        let (_, operands) = self.pair(a, b)?;
+        let operands = self.pair(a, b)?;
         self.push(Op::Compare(predicate, operands), Width::I1)
     }
 
@@ -118,19 +118,20 @@ impl FunctionBuilder {
         if !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) {
             return Err(Error::InvalidFunction(format!("{op:?} has no test for overflow")));
         }
-        let (_, operands) = self.pair(a, b)?;
+        self.integer(a)?;
+        let operands = self.pair(a, b)?;
         self.push(Op::Overflows(op, sign, operands), Width::I1)
     }
 
     /// `yes` if the one-bit `condition` is set, and else `no`.
     pub fn select(&mut self, condition: Value, yes: Value, no: impl Into<Operand>) -> Result<Value, Error> {
-        let (condition, (width, [yes, no])) = (self.expect(condition, Width::I1)?, self.pair(yes, no)?);
-        self.push(Op::Select([condition, yes, no]), width)
+        let (condition, [yes, no]) = (self.expect(condition, Width::I1)?, self.pair(yes, no)?);
+        self.push_typed(Op::Select([condition, yes, no]), self.function[yes].ty)
     }
 
     /// Widens with zeros if unsigned, and with the sign bit if signed. The width may stay the same.
     pub fn extend(&mut self, sign: Sign, a: Value, to: Width) -> Result<Value, Error> {
-        let from = self.width(a)?;
+        let from = self.integer(a)?;
         if to < from {
             return Err(Error::BadCast {
                 cast: if sign == Sign::Signed { "sext" } else { "zext" },
@@ -143,7 +144,7 @@ impl FunctionBuilder {
 
     /// Keeps the low bits. The width may stay the same.
     pub fn truncate(&mut self, a: Value, to: Width) -> Result<Value, Error> {
-        let from = self.width(a)?;
+        let from = self.integer(a)?;
         if to > from {
             return Err(Error::BadCast { cast: "trunc", from, to });
         }
@@ -152,15 +153,16 @@ impl FunctionBuilder {
 
     /// `a`, or some fixed value if that is poison.
     pub fn freeze(&mut self, a: Value) -> Result<Value, Error> {
-        self.push(Op::Freeze(a), self.width(a)?)
+        self.width(a)?;
+        self.push_typed(Op::Freeze(a), self.function[a].ty)
     }
 
-    /// Any value, and maybe another each time that it runs: a load, or an operation that is not modelled.
+    /// Any value, and maybe another each time that it runs: an operation that is not modelled. It may read memory.
     pub fn unknown(&mut self, name: &str, width: Width) -> Result<Value, Error> {
         self.check_open()?;
         let (operands, effects) = (SmallVec::new(), Effects::default());
         let opaque = Opaque { opcode: "unknown", operands, effects, speculatable: false };
-        let value = self.value(name, Op::Opaque(Box::new(opaque)), width);
+        let value = self.value(name, Op::Opaque(Box::new(opaque)), Type::Int(width));
         self.never_poison(value);
         self.function.append(self.current, value);
         Ok(value)
@@ -230,20 +232,24 @@ impl FunctionBuilder {
         append(Op::Assume(test), Type::Other, Flags::NONE);
     }
 
-    fn pair(&mut self, a: Value, b: impl Into<Operand>) -> Result<(Width, [Value; 2]), Error> {
-        let width = self.width(a)?;
-        let b = b.into().0.unwrap_or_else(|number| self.constant(width, number));
-        Ok((width, [a, self.expect(b, width)?]))
+    fn pair(&mut self, a: Value, b: impl Into<Operand>) -> Result<[Value; 2], Error> {
+        let (width, ty) = (self.width(a)?, self.function[a].ty);
+        let b = b.into().0.unwrap_or_else(|number| self.typed_constant(ty, width.wrap(&number)));
+        Ok([a, self.expect_type(b, ty)?])
     }
 
-    fn push(&mut self, op: Op, width: Width) -> Result<Value, Error> {
+    pub(super) fn push(&mut self, op: Op, width: Width) -> Result<Value, Error> {
+        self.push_typed(op, Type::Int(width))
+    }
+
+    pub(super) fn push_typed(&mut self, op: Op, ty: Type) -> Result<Value, Error> {
         self.check_open()?;
-        let value = self.value("", op, width);
+        let value = self.value("", op, ty);
         self.function.append(self.current, value);
         Ok(value)
     }
 
-    fn statement(&mut self, op: Op) -> Result<(), Error> {
+    pub(super) fn statement(&mut self, op: Op) -> Result<(), Error> {
         self.check_open()?;
         let value = self.function.add_value(ValueData::new(op, Type::Other));
         self.function.append(self.current, value);

@@ -5,15 +5,18 @@
 
 mod control;
 mod instruction;
+mod memory;
+mod promises;
 
 pub use instruction::Operand;
+pub use promises::{CallEffects, MemoryFlags, Pointee, Reach};
 
-use super::{Attributes, Block, Function, Name, Op, Type, Value, ValueData, verify};
+use super::{Block, Function, Name, Op, Type, Value, ValueData, verify};
 use crate::expr::spell;
 use crate::{Error, Int, Width};
 use rustc_hash::FxHashMap;
 
-/// Builds a [`Function`] over integers, one block at a time. It starts in the entry block.
+/// Builds a [`Function`] over integers and pointers, one block at a time. It starts in the entry block.
 ///
 /// Unless asked for, there is no poison, no undefined behaviour and no promise to terminate:
 /// arithmetic wraps, every shift and division has a result, and a loop may run for ever.
@@ -55,7 +58,9 @@ pub struct FunctionBuilder {
     current: Block,
     /// For each block.
     progress: Vec<Progress>,
-    constants: FxHashMap<(Width, Int), Value>,
+    constants: FxHashMap<(Type, Int), Value>,
+    /// The alias class of each region, for plain and for read-only accesses.
+    classes: FxHashMap<(Option<u32>, bool), u32>,
     /// Each name in use, and the last suffix that was tried on it.
     names: FxHashMap<String, u32>,
     unnamed: u32,
@@ -78,17 +83,26 @@ impl FunctionBuilder {
     /// A function with no arguments and an empty entry block, named `%entry`.
     pub fn new(name: &str) -> FunctionBuilder {
         let mut function = Function::new(&global(name));
+        function.null_is_valid = true;
         let name = function.add_name(&["%entry"]);
         let current = function.add_block(name);
         function.layout.push(current);
         let names = [("entry".to_owned(), 0)].into_iter().collect();
         let (progress, constants) = (vec![Progress::default()], FxHashMap::default());
-        FunctionBuilder { function, current, progress, constants, names, unnamed: 0 }
+        FunctionBuilder {
+            function,
+            current,
+            progress,
+            constants,
+            classes: FxHashMap::default(),
+            names,
+            unnamed: 0,
+        }
     }
 
     /// Adds an argument, which may have any value.
     pub fn argument(&mut self, name: &str, width: Width) -> Value {
-        let value = self.value(name, Op::Argument(self.function.arguments.len()), width);
+        let value = self.value(name, Op::Argument(self.function.arguments.len()), Type::Int(width));
         self.never_poison(value);
         self.function.arguments.push(value);
         value
@@ -96,9 +110,7 @@ impl FunctionBuilder {
 
     /// `value` modulo 2^`width`. It can be used in any block.
     pub fn constant(&mut self, width: Width, value: impl Into<Int>) -> Value {
-        *self.constants.entry((width, width.wrap(&value.into()))).or_insert_with_key(|(_, bits)| {
-            self.function.add_value(ValueData::new(Op::Constant(bits.clone()), Type::Int(width)))
-        })
+        self.typed_constant(Type::Int(width), width.wrap(&value.into()))
     }
 
     /// Adds an empty block.
@@ -121,7 +133,7 @@ impl FunctionBuilder {
             let (of, found) = (self.function.block_name(block).into(), self.function[block].parameters.len());
             return Err(Error::ArgumentCount { of, expected: found + 1, found });
         }
-        let value = self.value(name, Op::Poison, width);
+        let value = self.value(name, Op::Poison, Type::Int(width));
         self.function.append_parameter(block, value);
         Ok(value)
     }
@@ -194,13 +206,19 @@ impl FunctionBuilder {
         self.function.add_name(&[&spelled])
     }
 
-    fn value(&mut self, name: &str, op: Op, width: Width) -> Value {
+    fn typed_constant(&mut self, ty: Type, bits: Int) -> Value {
+        let fresh =
+            |key: &(Type, Int)| self.function.add_value(ValueData::new(Op::Constant(key.1.clone()), ty));
+        *self.constants.entry((ty, bits)).or_insert_with_key(fresh)
+    }
+
+    fn value(&mut self, name: &str, op: Op, ty: Type) -> Value {
         let name = self.name(name);
-        self.function.add_value(ValueData { name, ..ValueData::new(op, Type::Int(width)) })
+        self.function.add_value(ValueData { name, ..ValueData::new(op, ty) })
     }
 
     fn never_poison(&mut self, value: Value) {
-        self.function[value].attributes = Some(Box::new(Attributes { noundef: true, ..Attributes::NONE }));
+        self.function[value].attributes.get_or_insert_default().noundef = true;
     }
 
     fn width(&self, value: Value) -> Result<Width, Error> {
@@ -208,10 +226,22 @@ impl FunctionBuilder {
     }
 
     fn expect(&self, value: Value, expected: Width) -> Result<Value, Error> {
-        match self.width(value)? {
-            found if found == expected => Ok(value),
-            found => Err(Error::WidthMismatch { expected, found }),
+        self.expect_type(value, Type::Int(expected))
+    }
+
+    fn expect_type(&self, value: Value, wanted: Type) -> Result<Value, Error> {
+        let (found, ty) = (self.width(value)?, self.function[value].ty);
+        match wanted.width() {
+            _ if ty == wanted => Ok(value),
+            Some(expected) if expected != found => Err(Error::WidthMismatch { expected, found }),
+            _ => Err(Error::InvalidFunction(format!("an operand is {ty}, where {wanted} is expected"))),
         }
+    }
+
+    /// The width of a value that is no pointer.
+    fn integer(&self, value: Value) -> Result<Width, Error> {
+        let width = self.width(value)?;
+        self.expect(value, width).map(|_| width)
     }
 
     fn check_block(&self, block: Block) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! Calls. What is known of one is the union of what its site and its callee state.
 
-use super::{Instruction, Reader, intrinsic};
-use crate::ir::{Attributes, Call, Caveats, Effects, Op, Value};
+use super::{Instruction, Reader, effects, intrinsic};
+use crate::ir::{Attributes, Call, CallMemory, Caveats, Effects, Op, Value};
 use crate::llvm::attributes::{
     CONVENTION, Marks, NO_ALIAS, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF,
     RETURNED, RETURNS_TWICE, SPECULATABLE, WILL_RETURN,
@@ -55,6 +55,8 @@ impl<'a> Reader<'_, 'a> {
         let signature = signature.filter(|signature| signature.result == ty);
         let is_declared = signature.is_some() || name.is_none() || intrinsic.is_some();
         stated.caveats.note((!is_declared).then_some(MISMATCH));
+        // The operands of a bundle escape, and are not read. Those of an assumption are only described.
+        self.function.has_hidden_flow |= has_bundles && intrinsic != Some("assume");
         let mut call = self.arguments(list, signature, &mut stated.caveats)?;
         call.returned = call.returned.filter(|&argument| Some(self.function[argument].ty) == ty);
         let mut declared =
@@ -91,6 +93,15 @@ impl<'a> Reader<'_, 'a> {
                 }
             }
             Callee::Named(_) => {}
+        }
+        if has_bundles || matches!(callee, Callee::Assembly { side_effects: true }) {
+            call.memory = CallMemory::unknown();
+        } else {
+            let implied = intrinsic.map_or(0, effects::implied);
+            effects::restrict(&mut call.memory, marks | implied);
+            if let Some(name) = intrinsic {
+                self.memory_intrinsic(name, list, &mut call);
+            }
         }
         let lacks = |any: Marks| marks & any == 0;
         call.callee = name.map(|name| ["@", name].concat().into());
@@ -149,6 +160,7 @@ impl<'a> Reader<'_, 'a> {
                 caveats.operands.extend(promises.map(|promises| (argument, *promises)));
             }
             call.operands.push(argument);
+            call.memory.operands.push(effects::permission(marks, &ty, &self.module.layout));
             if marks & NOUNDEF != 0 {
                 call.noundef.push(argument);
             }

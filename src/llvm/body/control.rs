@@ -59,7 +59,7 @@ impl Reader<'_, '_> {
 /// return or at the jump, so nothing relates them. They include the phis of every loop around the call, which thus has no
 /// recurrence and no count.
 fn allow_second_returns(function: &mut Function, blocks: &[Block]) {
-    function.will_return = false;
+    (function.will_return, function.has_hidden_flow) = (false, true);
     for value in function.values() {
         if let Op::Call(call) = &mut function[value].op {
             call.effects.may_not_return |=

@@ -241,6 +241,7 @@ impl<'a> Reader<'_, 'a> {
         let parent = self.operand(cursor, Type::Other)?;
         if opcode != "catchswitch" {
             cursor.group(Kind::Bracket)?;
+            self.function.has_hidden_flow = true;
         }
         Ok(impure(opcode, &[parent], Effects::ALL, Some(Type::Other)))
     }

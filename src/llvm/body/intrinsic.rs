@@ -9,7 +9,7 @@ use crate::llvm::attributes::{
 use crate::num::{Int, Sign};
 
 /// The first three parts of a dotted name.
-fn parts(name: &str) -> [&str; 3] {
+pub(super) fn parts(name: &str) -> [&str; 3] {
     let mut parts = name.split('.');
     [(); 3].map(|()| parts.next().unwrap_or_default())
 }

@@ -5,6 +5,7 @@
 
 mod call;
 mod control;
+mod effects;
 mod instruction;
 mod intrinsic;
 mod memory;
@@ -15,7 +16,11 @@ mod scope;
 mod terminator;
 
 use super::Module;
-use super::attributes::{MUST_PROGRESS, NO_RETURN, NOUNDEF, NULL_IS_VALID, RETURNED, Stated, WILL_RETURN};
+use super::aliasing::{Attached, Classes};
+use super::attributes::{
+    MUST_PROGRESS, NO_ARGUMENT_WRITE, NO_FREE, NO_RETURN, NO_SYNC, NOUNDEF, NULL_IS_VALID, RETURNED,
+    SANITIZED, Stated, WILL_RETURN,
+};
 use super::fault::{Fault, Parsed};
 use super::symbol::Signature;
 use super::token::{self, Cursor, Kind};
@@ -72,8 +77,7 @@ struct Reader<'m, 'a> {
     origin: u32,
     /// Each `extractvalue`'s offset, and its first index.
     extracts: FxHashMap<u32, usize>,
-    /// The number of each combination of aliasing metadata.
-    alias_classes: FxHashMap<[Option<u32>; 3], u32>,
+    alias_classes: Classes<'m, 'a>,
 }
 
 pub(super) fn read<'a>(
@@ -90,6 +94,9 @@ pub(super) fn read<'a>(
     function.null_is_valid = signature.of_function.has(NULL_IS_VALID) || module.layout.is_wide(0);
     function.big_endian = module.layout.big_endian;
     function.vscale_range = signature.of_function.vscale_range;
+    function.opaque_spaces = module.layout.opaque_spaces();
+    function.never_frees = signature.of_function.has(NO_FREE | NO_SYNC);
+    function.is_sanitized = signature.of_function.has(SANITIZED);
     function.returns_noundef = signature.of_result.has(NOUNDEF);
     function.no_return = signature.of_function.has(NO_RETURN);
     let (mut of_result, result) = (signature.of_result.clone(), signature.result.unwrap_or(Type::Other));
@@ -110,7 +117,7 @@ pub(super) fn read<'a>(
         checked: Default::default(),
         origin: 0,
         extracts: Default::default(),
-        alias_classes: Default::default(),
+        alias_classes: Classes::new(module),
     };
     for (index, parameter) in signature.parameters.iter().enumerate() {
         reader.origin = parameter.name.start;
@@ -118,6 +125,7 @@ pub(super) fn read<'a>(
         let mut stated = parameter.stated.clone();
         if parameter.ty.is_pointer() {
             stated.caveats.forbidden.add(signature.of_function.caveats.forbidden);
+            stated.marks |= signature.of_function.marks & NO_ARGUMENT_WRITE;
         }
         if stated.has(RETURNED) {
             stated.note("attribute", "returned");
@@ -188,9 +196,16 @@ impl<'a> Reader<'_, 'a> {
         self.function[block].must_progress = terminator.is_some() && attached.has(MUST_PROGRESS);
         if let Some(mut instruction) = instruction {
             instruction.stated.add(&attached);
-            if let Op::Load(access, _) | Op::Store(access, _) = &mut instruction.op {
-                let next = self.alias_classes.len() as u32;
-                access.alias_class = *self.alias_classes.entry(attached.aliasing).or_insert(next);
+            match &mut instruction.op {
+                Op::Load(access, _) | Op::Store(access, _) => {
+                    access.alias_class = self.alias_classes.number(attached.aliasing);
+                }
+                // A tag is about one scalar.
+                Op::Call(call) if attached.aliasing.scopes.or(attached.aliasing.excluded).is_some() => {
+                    let scopes = Attached { tag: None, is_invariant: false, ..attached.aliasing };
+                    call.memory.alias_class = Some(self.alias_classes.number(scopes));
+                }
+                _ => {}
             }
             let value = self.define(name, instruction)?;
             self.function.append(block, value);
@@ -219,6 +234,7 @@ impl<'a> Reader<'_, 'a> {
         }
         self.resolve_wide_comparisons();
         self.resolve_hidden_control();
+        self.function.alias_classes = self.alias_classes.classes;
         Ok(self.function)
     }
 
