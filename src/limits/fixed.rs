@@ -65,6 +65,8 @@ pub mod algebra {
     pub const MOST_CONDITIONS: usize = 64;
     /// How many assumptions are compared with each other at once.
     pub const CONDITIONS_PER_BATCH: usize = 64;
+    /// Z3 is not given more products of unknowns over the integers: it does not count the work that it does on them.
+    pub const MOST_Z3_PRODUCTS: usize = 24;
     /// The memory that each live solver adds to Z3's allowance, in MiB. Past it, the answer is unknown.
     #[cfg(feature = "z3")]
     pub const Z3_MEBIBYTES: usize = 512;

@@ -5,7 +5,7 @@ use super::facts::{Fact, Leaves};
 use super::linear::{Linear, Outcome, Problem, maximize};
 use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
-use crate::limits::fixed::algebra::BRIEF_DIVISOR;
+use crate::limits::fixed::algebra::{BRIEF_DIVISOR, MOST_Z3_PRODUCTS};
 use crate::limits::{Limit, Meter};
 use crate::num::{Int, Interval, Sign};
 use crate::smt::{Answer, Session};
@@ -337,7 +337,9 @@ impl Prover {
     }
 
     fn z3_refutes(&mut self, problem: &Problem) -> bool {
-        if !self.meter.allows(Limit::Z3Unknowns, self.z3_unknowns) {
+        if problem.products.len() > MOST_Z3_PRODUCTS
+            || !self.meter.allows(Limit::Z3Unknowns, self.z3_unknowns)
+        {
             return false;
         }
         let most = self.meter.get(Limit::Z3Work);
