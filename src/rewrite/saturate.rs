@@ -43,7 +43,12 @@ impl Rewriter<'_> {
     /// The best term that both tiers find equal to `term`, without assumptions.
     pub(crate) fn best(&mut self, term: Term, origin: Origin) -> Term {
         let simple = self.simplify(term);
-        self.saturate(term, simple, origin)
+        let best = self.saturate(term, simple, origin);
+        // An equation with only even factors is not solved, and so may have hidden another that a fresh start finds.
+        let starts_again = best != simple
+            && origin == Origin::Query
+            && !self.prover.equations(self.context, best).is_empty();
+        if starts_again { self.saturate(best, best, origin) } else { best }
     }
 
     /// `simple` is what the greedy tier made of `input`.

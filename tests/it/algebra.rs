@@ -222,6 +222,14 @@ fn shorthand_has_the_meaning_of_the_machine_operation() {
     }
     let (engine, parsed) = read(&[], &[Text::Goal("a < b => !(b + 1 <= a)")]);
     assert_eq!(*engine.prove(parsed.goals()[0].clone()).unwrap().verdict(), Verdict::Proved);
+    let (engine, parsed) = read(&["a:i8"], &[Text::Goal("a srem 3 >= 0")]);
+    assert!(engine.prove(parsed.goals()[0].clone()).unwrap().verdict().counterexample().is_some());
+    assert!(
+        Engine::new().read(&[Text::Goal("a << 1 < 256")]).unwrap_err().to_string().contains("a shift wraps")
+    );
+    for text in ["(i8 a - -128)<nsw>", "(i8 a - 128)<nsw>", "(i8 a + 1 - 0x80)<nsw>"] {
+        assert!(Engine::new().parse(text).unwrap_err().to_string().contains("least signed value"), "{text}");
+    }
     assert!(Engine::new().parse("a << b").unwrap_err().to_string().contains("a shift is by a number"));
 }
 

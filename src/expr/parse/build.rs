@@ -4,10 +4,11 @@
 
 use super::Declarations;
 use super::infer::Widths;
+use super::shorthand::Shorthand;
 use super::tree::{Form, Id, Node, Role, Tree};
 use crate::error::Error;
 use crate::expr::{Condition, Expr, Loop, Op, Quantity, Relation, Variable};
-use crate::num::Sign::Unsigned;
+use crate::num::Sign::{Signed, Unsigned};
 use crate::num::Width;
 use rustc_hash::FxHashMap;
 
@@ -63,7 +64,10 @@ impl<'a> Builder<'a> {
     pub(super) fn quantity(&self, id: Id) -> Quantity {
         match &self.values[id] {
             Value::Quantity(quantity) => quantity.clone(),
-            _ => self.expr(id).unsigned(),
+            _ => match self.tree.nodes[id].form {
+                Form::Shorthand(shorthand) => Quantity::read(shorthand.sign(), self.expr(id)),
+                _ => self.expr(id).unsigned(),
+            },
         }
     }
 
@@ -84,6 +88,11 @@ impl<'a> Builder<'a> {
             }
             (Form::Name(name), Role::Integer, _) if self.counts.contains_key(&**name) => {
                 Value::Quantity(Quantity::count(&self.counts[&**name]))
+            }
+            (Form::Shorthand(Shorthand::ShiftLeft), Role::Integer, _) => {
+                let message =
+                    "a shift wraps, and a true integer does not; write `x * 2^k`, or `unsigned(x << k)`";
+                return Err(Error::Syntax(message.into()));
             }
             (_, _, Role::Wrapped) => Value::Expr(self.wrapped(id, node)?),
             (Form::Number(value), ..) => Value::Quantity(value.clone().into()),
@@ -111,6 +120,19 @@ impl<'a> Builder<'a> {
         let width = self.width(id);
         self.took_default_width |= self.widths.of(id).is_none();
         let operands: Vec<Expr> = node.operands.iter().map(|&operand| self.expr(operand)).collect();
+        // `a - c` is `a + (-c)` without a signed wrap, unless `c` is the least value, which is its own negation.
+        let is_least_negated = |&operand: &Id| {
+            let Node { form: Form::Negate, operands, .. } = &self.tree.nodes[operand] else { return false };
+            self.expr(operands[0]).as_constant() == Some(&width.wrap(&width.least(Signed)))
+        };
+        if matches!(node.form, Form::Apply(Op::Add))
+            && !node.flags.is_empty()
+            && node.operands.iter().any(is_least_negated)
+        {
+            return Err(Error::Syntax(
+                "a subtraction of the least signed value cannot take this flag".into(),
+            ));
+        }
         let expr = match &node.form {
             Form::Number(value) if value.bit_len() > width.bits() => {
                 return Err(Error::Syntax(format!("this number does not fit in {width}")));

@@ -27,6 +27,15 @@ impl Shorthand {
         })
     }
 
+    /// How its result is read where a true integer is wanted.
+    pub(super) fn sign(self) -> Sign {
+        match self {
+            Shorthand::Remainder(sign) | Shorthand::ShiftRight(sign) => sign,
+            Shorthand::SignedQuotient => Signed,
+            Shorthand::ShiftLeft => Unsigned,
+        }
+    }
+
     pub(super) fn expand(self, left: &Expr, right: &Expr) -> Result<Expr, Error> {
         let width = left.width();
         let divide = |dividend: Expr, divisor: Expr| Expr::apply(Op::UDiv, width, [dividend, divisor]);
