@@ -78,6 +78,10 @@
 //! The features `cli` (the `scev` command), `z3` (the last prover) and `gmp` (faster integers past 128 bits, under the
 //! LGPL) are on by default. Without them the crate is pure Rust, and returns as assumptions what only Z3 could prove.
 
+// The generator of loops with memory names the crate, and unit tests use it too.
+#[cfg(test)]
+extern crate self as scev;
+
 mod analysis;
 pub mod audit;
 mod engine;

@@ -29,6 +29,8 @@ pub mod input {
     pub const MAX_PRINTED_TREE: u64 = 10_000;
     /// The contents of a larger constant are not kept.
     pub const MAX_DATA_BYTES: u64 = 1 << 16;
+    /// How many bytes of globals, stack slots and allocations the interpreter gives to one run in a memory.
+    pub const MAX_INTERPRETED_BYTES: u64 = 1 << 20;
     /// The longest chain of aliases that is followed.
     pub const MAX_ALIASES: usize = 16;
     /// Enough for any integer of [`Width::MAX`] bits.

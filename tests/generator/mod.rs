@@ -18,6 +18,7 @@
 
 mod control;
 mod forms;
+pub mod memory;
 mod poison;
 mod rare;
 mod writer;

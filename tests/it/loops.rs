@@ -5,6 +5,7 @@
 mod expected;
 mod formula;
 mod judge;
+mod memory;
 mod pinned;
 
 use crate::generator::{Arguments, Case, Form, Generator, Input};

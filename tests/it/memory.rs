@@ -1,8 +1,8 @@
 //! Memory in the builder and the interpreter.
 
-use scev::ir::interpret::{Event, Interpreter, Outcome, State};
-use scev::ir::{FunctionBuilder, MemoryFlags, Pointee};
-use scev::{Analyzer, Error, Int, Predicate, Sign, Width};
+use scev::ir::interpret::{Event, Interpreter, Memory, Outcome, State};
+use scev::ir::{Function, FunctionBuilder, MemoryFlags, Pointee};
+use scev::{Analyzer, Error, Int, Predicate, Sign, Width, llvm::Module};
 
 #[test]
 fn a_built_address_gets_a_predicated_recurrence() -> Result<(), Error> {
@@ -88,4 +88,143 @@ fn pointers_and_integers_do_not_mix() -> Result<(), Error> {
     b.switch_to(next)?;
     b.ret(None)?;
     b.finish().map(drop)
+}
+
+/// Statements are separated by semicolons.
+fn read(arguments: &str, body: &str) -> Function {
+    let text = format!(
+        "target datalayout = \"p:8:8\"\ndefine i8 @f({arguments}) {{\n{}\n}}\n{}",
+        body.replace(';', "\n"),
+        r#"@k = constant i8 9
+           declare void @any(...)
+           !0 = !{}
+           !1 = !{!"root"}
+           !2 = !{!"a", !1}
+           !3 = !{!"b", !1}
+           !4 = !{!2, !2, i64 0}
+           !5 = !{!3, !3, i64 0}
+           !6 = distinct !{!6}
+           !7 = distinct !{!7, !6}
+           !8 = !{!7}"#
+    );
+    let function = Module::parse(&text).and_then(|module| module.functions().next().unwrap().read());
+    function.unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// Runs with the bytes 1, 2, 3 and 4 at 16, and another object right after them. It gives those four bytes too.
+fn run(function: &Function, arguments: [i64; 2], seed: u64) -> (Outcome, Option<u64>) {
+    let mut memory = Memory::new(seed);
+    memory.add_object(16, &[1, 2, 3, 4]).and(memory.add_object(20, &[5])).unwrap();
+    let (arguments, mut host) = (arguments.map(Int::from), |_: Event, _: &State| {});
+    let outcome = Interpreter::new(function).run_in(&mut memory, arguments, 9999, &mut host).unwrap();
+    (outcome, memory.load(&Int::from(16), Width::I32).and_then(|bits| bits.to_u64()))
+}
+
+#[test]
+fn memory_holds_what_was_written() {
+    let transfer = |call: &str| format!("call void @llvm.{call}, i1 false); ret i8 0");
+    for (body, result, bytes) in [
+        ("store i16 2055, ptr %p; %x = load i8, ptr %q; ret i8 %x".into(), Some(8), 0x0403_0807),
+        (transfer("memset.p0.i8(ptr %q, i8 7, i8 2"), Some(0), 0x0407_0701),
+        (transfer("memmove.p0.p0.i8(ptr %q, ptr %p, i8 3"), Some(0), 0x0302_0101),
+        (transfer("memcpy.p0.p0.i8(ptr %p, ptr @k, i8 1"), Some(0), 0x0403_0209),
+        (transfer("memset.p0.i8(ptr poison, i8 7, i8 0"), Some(0), 0x0403_0201),
+        ("%a = alloca i8; %x = load i8, ptr %a; ret i8 %x".into(), None, 0x0403_0201),
+        (
+            "%a = alloca i8; %b = alloca ptr; store ptr %a, ptr %b; %c = load ptr, ptr %b; store i8 6, ptr %c
+             %x = load i8, ptr %a; ret i8 %x"
+                .into(),
+            Some(6),
+            0x0403_0201,
+        ),
+    ] {
+        let found = run(&read("ptr %p, ptr %q", &body), [16, 17], 0);
+        assert_eq!(found, (Outcome::Returned(result.map(Int::from)), Some(bytes)), "{body}");
+    }
+    let mut memory = Memory::new(0);
+    memory.add_object(8, &[0; 4]).unwrap();
+    assert!([5, 8, 11, u64::MAX].iter().all(|&start| memory.add_object(start, &[0; 4]).is_err()));
+}
+
+#[test]
+fn a_broken_promise_is_undefined() {
+    let (plain, pair) =
+        ("ptr %p, ptr %q", |a: &str, b: &str| format!("store i8 0, ptr %p{a}; load i8, ptr %q{b}"));
+    let declare = "call void @llvm.experimental.noalias.scope.decl(metadata !8)";
+    for (arguments, body, bad, good) in [
+        ("ptr noalias %p, ptr %q", pair("", ""), 16, 17),
+        ("ptr %p, ptr noalias %q", pair("", ""), 16, 17),
+        (plain, pair(", !tbaa !4", ", !tbaa !5"), 16, 17),
+        (plain, pair("", ", !invariant.load !0"), 16, 17),
+        (plain, format!("{declare}; {}", pair(", !noalias !8", ", !alias.scope !8")), 16, 17),
+        (plain, "load i16, ptr %q, align 2".into(), 17, 18),
+        (plain, "load i16, ptr %q, align 1".into(), 19, 18),
+        (plain, "%r = getelementptr i8, ptr %q, i8 1; load i8, ptr %r".into(), 19, 18),
+        ("ptr %p, ptr dereferenceable(2) %q", String::new(), 19, 18),
+        (plain, "call void @llvm.memcpy.p0.p0.i8(ptr %p, ptr %q, i8 2, i1 false)".into(), 17, 16),
+    ] {
+        let function = read(arguments, &format!("{body}; ret i8 0"));
+        assert!(matches!(run(&function, [16, bad], 0).0, Outcome::Undefined(_)), "{arguments}: {body}");
+        assert!(matches!(run(&function, [16, good], 0).0, Outcome::Returned(_)), "{arguments}: {body}");
+    }
+    let reopened =
+        read(plain, &(pair(&format!(", !noalias !8; {declare}"), ", !alias.scope !8") + "; ret i8 0"));
+    assert!(matches!(run(&reopened, [16, 16], 0).0, Outcome::Returned(_)));
+    for target in ["%p", "@k"] {
+        let function = read("ptr readonly %p, ptr %q", &format!("store i8 0, ptr {target}; ret i8 0"));
+        assert!(matches!(run(&function, [16, 16], 0).0, Outcome::Undefined(_)));
+    }
+}
+
+#[test]
+fn built_regions_may_not_overlap() -> Result<(), Error> {
+    let mut b = FunctionBuilder::new("f");
+    let [p, q] = ["p", "q"].map(|name| b.pointer_argument(name, Width::I8, Pointee::new()));
+    let [seven, two] = [7, 2].map(|number| b.constant(Width::I8, number));
+    b.fill(p, seven, two, MemoryFlags::new().region(0))?;
+    let byte = b.load(q, Width::I8, MemoryFlags::new().region(1))?;
+    b.ret(Some(byte))?;
+    let function = b.finish()?;
+    assert_eq!(run(&function, [16, 18], 0), (Outcome::Returned(Some(Int::from(3))), Some(0x0403_0707)));
+    assert!(matches!(run(&function, [16, 17], 0).0, Outcome::Undefined(_)));
+    Ok(())
+}
+
+#[test]
+fn calls_do_what_they_may_and_no_more() {
+    for (call, writes, frees) in [
+        ("()", true, true),
+        ("(ptr %p) nosync nofree argmemonly", true, false),
+        ("(ptr %q) nosync argmemonly", false, false),
+        ("(ptr readonly %p) nosync argmemonly", false, false),
+        ("(ptr %p) readonly", false, false),
+    ] {
+        let function = read("ptr %p, ptr %q", &format!("call void (...) @any{call}; ret i8 0"));
+        let seen: Vec<_> = (0..1000).map(|seed| run(&function, [16, 20], seed).1).collect();
+        let changes = seen.iter().flatten().any(|&bytes| bytes != 0x0403_0201);
+        assert_eq!((changes, seen.contains(&None)), (writes, frees), "{call}");
+    }
+}
+
+#[test]
+fn memory_is_a_part_of_a_loops_state() {
+    let counting = |step: u8| {
+        let body = format!(
+            "br label %loop; loop:; %x = load i8, ptr %p; %y = add i8 %x, {step}; store i8 %y, ptr %p
+             %more = icmp ult i8 %y, 50; br i1 %more, label %loop, label %exit; exit:; ret i8 %y"
+        );
+        read("ptr %p, ptr %q", &body)
+    };
+    assert_eq!(run(&counting(1), [16, 16], 0).0, Outcome::Returned(Some(Int::from(50))));
+    assert!(matches!(run(&counting(0), [16, 16], 0).0, Outcome::Diverges(_)));
+
+    let (function, mut memory, mut seen) = (counting(20), Memory::new(0), Vec::new());
+    memory.add_object(16, &[1]).unwrap();
+    let mut watch = |event: Event, state: &State| {
+        if matches!(event, Event::Enter(block) if state.iteration(block).is_some()) {
+            seen.extend(state.memory().unwrap().load(&Int::from(16), Width::I8));
+        }
+    };
+    Interpreter::new(&function).run_in(&mut memory, [16, 0].map(Int::from), 999, &mut watch).unwrap();
+    assert_eq!(seen, [1, 21, 41].map(Int::from));
 }

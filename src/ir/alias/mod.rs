@@ -10,6 +10,8 @@ mod class;
 mod footprint;
 mod objects;
 #[cfg(test)]
+mod runs;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use class::{AliasClass, AliasScope, TypeTag};

@@ -1,7 +1,7 @@
 //! Running blocks and edges, and counting the iterations of loops.
 //!
-//! A loop's state is its header's parameters. If they repeat with nothing asked of the host in
-//! between, it never ends. Brent's method finds that with one saved state.
+//! A loop's state is its header's parameters. If they repeat with nothing asked of the host and
+//! no change to memory in between, it never ends. Brent's method finds that with one saved state.
 
 use super::{Cell, Event, Leap, Machine, Outcome, Step};
 use crate::ir::{Block, EdgeId, LoopId, Terminator};

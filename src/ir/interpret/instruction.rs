@@ -25,7 +25,11 @@ impl<'f> Machine<'f, '_> {
         };
         cell = cell.filter(|_| is_trusted);
         if let Some(pointer) = cell.as_mut().filter(|_| data.ty.is_pointer()) {
+            let is_new = pointer.origin.is_none();
             pointer.origin.get_or_insert(value);
+            if is_new && self.state.has_memory {
+                self.adopt(value, pointer)?;
+            }
         }
         if let Some(attributes) = &data.attributes {
             cell = cell.filter(|cell| attributes.admit(&cell.bits));
@@ -38,7 +42,7 @@ impl<'f> Machine<'f, '_> {
     }
 
     /// What has no width is run as a bit that nobody reads.
-    fn width(&self, value: Value) -> Width {
+    pub(super) fn width(&self, value: Value) -> Width {
         self.state.function.width(value).unwrap_or(Width::I1)
     }
 
@@ -72,6 +76,12 @@ impl<'f> Machine<'f, '_> {
         });
         let arguments: Vec<_> =
             call.operands.iter().map(|&argument| self.state.bits(argument).cloned()).collect();
+        if self.state.has_memory {
+            self.run_callee(value, call)?;
+            if call.memory.intrinsic.is_some() && function.width(value).is_none() && !call.no_return {
+                return Ok(Some(Some(Int::ZERO.into())));
+            }
+        }
         match self.request(value, Request::Call(call.callee.as_deref(), &arguments)) {
             Reply::Stop => Err(Outcome::Stopped),
             Reply::Unwind if is_invoked => Ok(None),
@@ -81,30 +91,38 @@ impl<'f> Machine<'f, '_> {
             _ if call.no_return => Err(Outcome::Stopped),
             reply => match call.returned {
                 Some(argument) => Ok(Some(self.state.cell(argument))),
+                None if reply == Reply::Any && self.state.has_memory && function[value].ty.is_pointer() => {
+                    let found = self.some_pointer(value)?;
+                    Ok(Some(found.or(self.accept(value, reply)?)))
+                }
                 None => self.accept(value, reply).map(Some),
             },
         }
     }
 
-    fn allocate(
+    pub(super) fn allocate(
         &mut self,
         value: Value,
         size: Option<u64>,
         data: Option<&'f ConstantData>,
     ) -> Step<Option<Cell>> {
         let start = match self.request(value, Request::Address) {
-            Reply::Any => self.memory.free_address(size, self.state.function.attributes(value).align_log2),
+            Reply::Any => self.addresses.free_address(size, self.state.function.attributes(value).align_log2),
             reply => self.accept(value, reply)?.ok_or(Outcome::Stopped)?.bits,
         };
         if &start + Int::from(size.unwrap_or(0)) >= self.width(value).modulus() {
             return Err(Outcome::Stopped);
         }
-        Ok(Some(self.memory.allocate(start, size, data)))
+        let pointer = self.addresses.allocate(start, size, data);
+        if self.state.has_memory {
+            self.back(value, &pointer, size.ok_or(Outcome::OutOfSteps)?)?;
+        }
+        Ok(Some(pointer))
     }
 
     /// It is asked for once in a run, on behalf of the first value that needs it.
     fn vscale(&mut self, value: Value) -> Step<Int> {
-        if let Some(known) = &self.memory.vscale {
+        if let Some(known) = &self.addresses.vscale {
             return Ok(known.clone());
         }
         let range = self.state.function.vscale_range;
@@ -120,7 +138,7 @@ impl<'f> Machine<'f, '_> {
         {
             return Err(Outcome::Undefined("`vscale` is out of its range"));
         }
-        Ok(self.memory.vscale.insert(vscale).clone())
+        Ok(self.addresses.vscale.insert(vscale).clone())
     }
 
     fn evaluate(&mut self, value: Value) -> Step<Option<Cell>> {
@@ -130,7 +148,10 @@ impl<'f> Machine<'f, '_> {
         let nothing = Some(Cell::from(Int::ZERO));
         Ok(match &data.op {
             Op::Argument(index) => self.arguments[*index].as_ref().map(|bits| width.wrap(bits).into()),
-            Op::Global(global) => self.allocate(value, global.size, global.data.as_ref())?,
+            Op::Global(global) => {
+                let size = global.size.or(self.state.has_memory.then_some(global.extent));
+                self.allocate(value, size, global.data.as_ref())?
+            }
             Op::Alloca { size } => self.allocate(value, *size, None)?,
             Op::VScale => {
                 Some(self.vscale(value)?).filter(|vscale| vscale.bit_len() <= width.bits()).map(Cell::from)
@@ -147,7 +168,7 @@ impl<'f> Machine<'f, '_> {
                 if address.scales.iter().any(|scale| scale.scalable) {
                     self.vscale(value)?;
                 }
-                self.memory.address(&self.state, address, data.flags, data.ty)
+                self.addresses.address(&self.state, address, data.flags, data.ty)
             }
             Op::Assume(condition) | Op::Guard(condition) => match self.state.bits(*condition) {
                 Some(bit) if !bit.is_zero() => nothing,
@@ -156,12 +177,15 @@ impl<'f> Machine<'f, '_> {
             },
             Op::Load(access, address) => {
                 let pointer =
-                    self.memory.check(self.state.cell(*address), *access, null_is_valid(*address))?;
+                    self.addresses.check(self.state.cell(*address), *access, null_is_valid(*address))?;
+                if self.state.has_memory {
+                    return self.load(value, *access, &pointer);
+                }
                 match data
                     .ty
                     .width()
                     .filter(|_| access.is_plain())
-                    .and_then(|width| self.memory.constant(&pointer, width))
+                    .and_then(|width| self.addresses.constant(&pointer, width))
                 {
                     Some(known) => Some(known.into()),
                     None => self.ask(value, Request::Load(&pointer.bits))?,
@@ -169,13 +193,22 @@ impl<'f> Machine<'f, '_> {
             }
             Op::Store(access, [address, stored]) => {
                 let pointer =
-                    self.memory.check(self.state.cell(*address), *access, null_is_valid(*address))?;
+                    self.addresses.check(self.state.cell(*address), *access, null_is_valid(*address))?;
                 self.interactions += u64::from(access.ordered);
+                if self.state.has_memory {
+                    self.store(value, *access, &pointer, *stored)?;
+                }
                 self.host.observe(Event::Store(&pointer.bits, *stored), &self.state);
                 nothing
             }
             Op::Opaque(opaque) if data.ty == Type::Other && opaque.speculatable => nothing,
-            Op::Opaque(_) => self.ask(value, Request::Arbitrary)?,
+            Op::Opaque(opaque) => {
+                if self.state.has_memory && opaque.effects.writes {
+                    opaque.operands.iter().for_each(|&operand| self.escape(operand));
+                    self.meddle(value, &[], true, None);
+                }
+                self.ask(value, Request::Arbitrary)?
+            }
             op => {
                 if let Op::Binary(BinaryOp::Div(sign) | BinaryOp::Rem(sign), [a, b]) = *op
                     && !data.flags.has(Flags::TOTAL)

@@ -2,8 +2,8 @@
 //!
 //! It shares no logic with the analyses. A value is `Some` unsigned integer, or `None` for poison.
 //! `undef` is run as poison, so a run that is defined here is defined whatever `undef` is.
-//! Memory and calls belong to the [`Host`]; only the bounds of stack slots and globals, and the
-//! contents of constant globals, are known here.
+//! A run has a [`Memory`], or else leaves loads to the [`Host`] and knows only the bounds of stack
+//! slots and globals, and the contents of constant globals. The host gives the results of calls.
 //!
 //! ```
 //! use scev::ir::interpret::{Event, Interpreter, Outcome, State};
@@ -37,10 +37,16 @@
 //! # Ok::<(), scev::Error>(())
 //! ```
 
+mod access;
+mod address;
 mod arithmetic;
+mod callee;
 mod control;
+mod history;
 mod instruction;
 mod memory;
+
+pub use memory::Memory;
 
 use super::{Block, Cfg, Function, Value};
 use crate::{Error, Int};
@@ -69,20 +75,60 @@ impl<'f> Interpreter<'f> {
         steps: u64,
         host: &mut dyn Host,
     ) -> Result<Outcome, Error> {
-        let arguments: Vec<Option<Int>> = arguments.into_iter().map(Into::into).collect();
+        self.start(None, arguments.into_iter().map(Into::into).collect(), steps, host)
+    }
+
+    /// The same in a [`Memory`], which has an example, and which is left as the run leaves it.
+    ///
+    /// Loads and the memory intrinsics ask nothing of the host. Other calls read, write, keep and free what their
+    /// attributes allow, at random. It is undefined behaviour to access what is no live object, or to break a promise
+    /// about alignment or aliasing.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one argument for each of the function's.
+    pub fn run_in(
+        &self,
+        memory: &mut Memory,
+        arguments: impl IntoIterator<Item = impl Into<Option<Int>>>,
+        steps: u64,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
+        self.start(Some(memory), arguments.into_iter().map(Into::into).collect(), steps, host)
+    }
+
+    fn start(
+        &self,
+        mut given: Option<&mut Memory>,
+        arguments: Vec<Option<Int>>,
+        steps: u64,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
         let (expected, found) = (self.function.arguments.len(), arguments.len());
         if expected != found {
             return Err(Error::ArgumentCount { of: self.function.name().into(), expected, found });
         }
+        let mut memory = Memory::new(0);
+        if let Some(given) = &mut given {
+            std::mem::swap(*given, &mut memory);
+        }
+        memory.big_endian = self.function.big_endian;
+        let (addresses, traffic) = (address::Addresses::new(&memory), access::Traffic::new(&memory));
+        let objects = memory.objects.len();
         let state = State {
+            memory,
+            has_memory: given.is_some(),
             function: self.function,
             cfg: &self.cfg,
             cells: vec![None; self.function.value_count()],
             loops: Vec::new(),
         };
-        let mut machine =
-            Machine { state, host, arguments, steps, interactions: 0, memory: Default::default() };
+        let mut machine = Machine { state, host, arguments, steps, interactions: 0, addresses, traffic };
         let Err(outcome) = machine.run();
+        if let Some(given) = given {
+            *given = machine.state.memory;
+            given.end_run(objects);
+        }
         Ok(outcome)
     }
 }
@@ -99,7 +145,7 @@ pub enum Outcome {
     Stopped,
     /// The loop with this header came back to an earlier state, so it never ends, and it is allowed not to.
     Diverges(Block),
-    /// The steps ran out. Undefined behaviour may still have followed.
+    /// The steps ran out, or a run in a [`Memory`] met an object or an access of no modest, constant size. Undefined behaviour may still have followed.
     OutOfSteps,
 }
 
@@ -217,13 +263,25 @@ pub enum Event<'a> {
     Enter(Block),
     /// This value was stored at this address.
     Store(&'a Int, Value),
+    /// Some bytes of a [`Memory`] were read, or were written or freed.
+    #[non_exhaustive]
+    Access {
+        /// The load, store or call that did it, or during which another thread did.
+        instruction: Value,
+        /// The first address.
+        start: u64,
+        /// One past the last.
+        end: u64,
+        /// False for a read.
+        is_write: bool,
+    },
 }
 
 /// A value that is not poison.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Cell {
     bits: Int,
-    /// The stack slot or global that a pointer is based on, if that is known.
+    /// The object that a pointer is based on, if that is known.
     object: Option<u32>,
     /// The pointer that a pointer is derived from by offsets, masks and copies.
     origin: Option<Value>,
@@ -243,9 +301,17 @@ pub struct State<'f> {
     cells: Vec<Option<Cell>>,
     /// The loops around the current block, outermost first.
     loops: Vec<control::Activation>,
+    /// Empty in a run that has none.
+    memory: Memory,
+    has_memory: bool,
 }
 
 impl State<'_> {
+    /// The memory as it is now, in a run that has one.
+    pub fn memory(&self) -> Option<&Memory> {
+        self.has_memory.then_some(&self.memory)
+    }
+
     /// The latest bits of a value, unsigned. `None` if it is poison or has not been computed.
     pub fn value(&self, value: Value) -> Option<&Int> {
         self.function.owns(value).then(|| self.bits(value))?
@@ -286,5 +352,6 @@ struct Machine<'f, 'h> {
     steps: u64,
     /// How often the host was asked, or progress was made. A loop can only be seen to repeat while this stands still.
     interactions: u64,
-    memory: memory::Memory<'f>,
+    addresses: address::Addresses<'f>,
+    traffic: access::Traffic,
 }

@@ -6,7 +6,7 @@
 use super::formula::{Checked, Checks, Claim, Filling, Formula, Reader, Source};
 use crate::generator::Arguments;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scev::ir::interpret::{Event, Host, Interpreter, Outcome, Reply, Request, State};
+use scev::ir::interpret::{Event, Host, Interpreter, Memory, Outcome, Reply, Request, State};
 use scev::ir::{Block, Function, Value};
 use scev::{Analysis, Expr, Int, LoopReport, Point, Sign, Taken, ValueReport, Width, WrapFlags};
 use std::ops::RangeInclusive;
@@ -94,6 +94,11 @@ impl<'a> Judge<'a> {
 
     /// `seed` decides what calls do, and which bits stand for poison.
     pub fn run(&self, arguments: &Arguments, seed: u64) -> Verdict {
+        self.run_in(None, arguments, seed)
+    }
+
+    /// Without a memory, loads give random values.
+    pub fn run_in(&self, memory: Option<&mut Memory>, arguments: &Arguments, seed: u64) -> Verdict {
         let mut random = fastrand::Rng::with_seed(seed);
         let filling =
             [Filling::All(0), Filling::All(-1), Filling::Each(seed), Filling::Each(seed)][random.usize(..4)];
@@ -107,7 +112,12 @@ impl<'a> Judge<'a> {
             claims: 0,
             fault: None,
         };
-        let outcome = self.interpreter.run(arguments.iter().cloned(), STEPS, &mut run).unwrap();
+        let outcome = match memory {
+            Some(memory) => {
+                self.interpreter.run_in(memory, arguments.iter().cloned(), STEPS, &mut run).unwrap()
+            }
+            None => self.interpreter.run(arguments.iter().cloned(), STEPS, &mut run).unwrap(),
+        };
         if let (Outcome::Diverges(_), Some(endless), None) = (&outcome, run.active.last(), &run.fault) {
             run.fault = endless.bounds.first().map(|bound| run.blame(endless, bound, "it never ends"));
         }
