@@ -653,6 +653,10 @@ impl Writer {
             .filter_map(|counter| counter.walker.clone())
             .find(|walker| walker.0 == buffer)
         {
+            // The element that the next iteration comes to.
+            Some((_, pointer)) if self.one_in(3) => {
+                self.value(format!("getelementptr i8, ptr {pointer}, INT {}", self.buffers[buffer].element))
+            }
             Some((_, pointer)) => pointer,
             None => {
                 let index = self.index();
