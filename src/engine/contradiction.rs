@@ -31,7 +31,9 @@ impl Query<'_> {
         let earlier: Vec<usize> = (first..conds.len() - 1).collect();
         let last =
             first + earlier.partition_point(|&last| !self.rules_out(before, &conds[first..=last], share));
-        Err(self.contradiction(last, |query, context, cond| query.rules_out(context, &[cond.clone()], share)))
+        Err(self.contradiction(last, |query, context, cond| {
+            query.rules_out(context, std::slice::from_ref(cond), share)
+        }))
     }
 
     /// A proof over bit-vectors had all of Z3's allowance, and may rest on a contradiction that a routine check missed.

@@ -193,7 +193,8 @@ fn a_step_that_is_a_multiple_of_the_divisor_passes_through() {
 
 #[test]
 fn shorthand_has_the_meaning_of_the_machine_operation() {
-    let forms: [(&str, fn(i8, i8) -> Option<i8>); 9] = [
+    type Meaning = fn(i8, i8) -> Option<i8>;
+    let forms: [(&str, Meaning); 9] = [
         ("a urem b", |a, b| Some((a as u8).checked_rem(b as u8)? as i8)),
         ("a srem b", i8::checked_rem),
         ("a /s b", i8::checked_div),
