@@ -5,6 +5,7 @@
 use super::{CallMemory, Value};
 use crate::num::{Int, Predicate, Sign, Width};
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 use std::{cmp::Ordering, fmt, ops, slice, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -479,9 +480,18 @@ pub(crate) struct ConstantData {
     /// `None` for padding, and for parts that are no integers.
     pub bytes: Vec<Option<u8>>,
     pub big_endian: bool,
+    /// The offsets and sizes, in order, of the parts that are addresses and not null. It is set once they are looked up.
+    pub nonnull: OnceLock<Vec<(u64, u64)>>,
 }
 
 impl ConstantData {
+    /// Whether the integer at a byte offset is an address that is not null.
+    pub(crate) fn is_nonnull(&self, offset: u64, width: Width) -> bool {
+        let part = (offset, u64::from(width.bits() / 8));
+        width.bits().is_multiple_of(8)
+            && self.nonnull.get().is_some_and(|all| all.binary_search(&part).is_ok())
+    }
+
     /// The integer at a byte offset, if it is whole bytes and all of them are known.
     pub(crate) fn read(&self, offset: u64, width: Width) -> Option<Int> {
         let size = width.bits().is_multiple_of(8).then_some(width.bits() as usize / 8)?;

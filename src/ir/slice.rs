@@ -3,6 +3,7 @@
 use super::{Block, EdgeId, Function, Op, Value};
 use crate::limits::fixed::analysis::MOST_OFFSETS;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 
 impl Function {
@@ -36,13 +37,30 @@ impl Function {
         arguments.next().filter(|&first| arguments.all(|other| other == first))
     }
 
-    /// The global or stack slot that an address is computed from, by offsets alone.
+    /// The global or stack slot that an address is computed from, by offsets and parameters alone.
     pub(crate) fn object(&self, address: Value) -> Option<Value> {
-        let bases = std::iter::successors(Some(address), |&value| match &self[value].op {
-            Op::Address(address) => Some(address.base()),
-            _ => None,
-        });
-        bases.take(MOST_OFFSETS).find(|&value| matches!(self[value].op, Op::Global(_) | Op::Alloca { .. }))
+        let (mut bases, mut next, mut found) = (SmallVec::<[Value; 8]>::from_slice(&[address]), 0, None);
+        let mut is_carried = false;
+        while let Some(&value) = bases.get(next) {
+            let mut add = |base| bases.extend((!bases.contains(&base)).then_some(base));
+            match &self[value].op {
+                Op::Address(address) => add(address.base()),
+                &Op::Parameter(index) => {
+                    let edges = Some(self.cfg().predecessors(self[value].block?))
+                        .filter(|all| all.len() <= MOST_OFFSETS)?;
+                    edges.iter().for_each(|&edge| add(self.edge(edge).arguments[index]));
+                    is_carried = true;
+                }
+                Op::Global(_) | Op::Alloca { .. } if found.is_none() => found = Some(value),
+                _ => return None,
+            }
+            next += 1;
+            if bases.len() > MOST_OFFSETS {
+                return None;
+            }
+        }
+        // A parameter may hold the slot that an earlier run of the same instruction made.
+        found.filter(|&object| !is_carried || self[object].block.is_none_or(|block| block == self.entry()))
     }
 
     /// Whether the value comes from outside the function's own arithmetic and its constant data.

@@ -2,12 +2,20 @@
 
 use super::Module;
 use super::fault::{Fault, Parsed};
+use super::name::canonical;
 use super::token::{Cursor, Kind};
 use super::types::{Shape, Ty};
 use crate::expr::unescape;
 use crate::ir::Type;
 use crate::limits::fixed::input::MAX_DIGITS;
 use crate::num::{Int, Sign, Width};
+
+/// The address of a symbol, as a part of a constant.
+pub(super) struct HeldAddress {
+    /// Its offset and size.
+    pub part: (u64, u64),
+    pub symbol: Box<str>,
+}
 
 /// A literal, wrapped to its type as LLVM does.
 pub(super) fn integer(cursor: &mut Cursor<'_, '_>, width: Width) -> Parsed<Int> {
@@ -32,8 +40,15 @@ pub(super) fn integer(cursor: &mut Cursor<'_, '_>, width: Width) -> Parsed<Int> 
 }
 
 impl<'a> Module<'a> {
-    /// Writes the known bytes of a constant. `None` if it is malformed or does not fit `bytes`.
-    pub(super) fn fill(&self, mut cursor: Cursor<'_, 'a>, ty: &Ty, bytes: &mut [Option<u8>]) -> Option<()> {
+    /// Writes the known bytes of a constant that lies at offset `at`, and lists the symbols whose addresses it holds. `None`
+    /// if it is malformed or does not fit `bytes`.
+    pub(super) fn fill(
+        &self,
+        mut cursor: Cursor<'_, 'a>,
+        ty: &Ty,
+        (at, bytes): (u64, &mut [Option<u8>]),
+        addresses: &mut Vec<HeldAddress>,
+    ) -> Option<()> {
         let bytes = bytes.get_mut(..usize::try_from(ty.fixed_size()?).ok()?)?;
         match (&ty.shape, cursor.peek()) {
             _ if cursor.text() == "zeroinitializer" => bytes.fill(Some(0)),
@@ -46,6 +61,14 @@ impl<'a> Module<'a> {
                 if self.layout.big_endian {
                     bytes.reverse();
                 }
+            }
+            (Shape::Scalar(Type::Pointer { space: 0, .. }), _) if cursor.text() == "null" => {
+                bytes.fill(Some(0))
+            }
+            (Shape::Scalar(Type::Pointer { space: 0, .. }), Kind::Global) => {
+                let end = cursor.skipped();
+                let symbol = canonical(cursor.globals_until(&end).next()?).into();
+                addresses.push(HeldAddress { part: (at, bytes.len() as u64), symbol });
             }
             (Shape::Array(..), _) if cursor.eat_word("c") => {
                 // U+FFFD may stand for bytes that a lossy decoding has lost.
@@ -65,7 +88,8 @@ impl<'a> Module<'a> {
                         _ => member.stride()?.checked_mul(index as u64)?,
                     };
                     self.ty(&mut item).ok()?;
-                    self.fill(item, member, bytes.get_mut(usize::try_from(offset).ok()?..)?)?;
+                    let rest = bytes.get_mut(usize::try_from(offset).ok()?..)?;
+                    self.fill(item, member, (at + offset, rest), addresses)?;
                 }
             }
             _ => {}

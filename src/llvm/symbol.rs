@@ -2,13 +2,17 @@
 
 use super::Module;
 use super::attributes::{EXTERN_WEAK, RETURNS_TWICE, Stated};
+use super::constant::HeldAddress;
 use super::fault::Parsed;
 use super::module::Lazy;
 use super::name::canonical;
 use super::token::{Cursor, Kind};
 use crate::ir::{ConstantData, Global, Type};
 use crate::limits::fixed::input::{MAX_ALIASES, MAX_DATA_BYTES};
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 /// These return twice whether or not they are declared so.
 const RETURNING_TWICE: [&str; 10] = [
@@ -28,6 +32,7 @@ pub(super) struct Variable {
     global: Arc<Global>,
     /// The symbol that an alias stands for.
     aliasee: Option<Box<str>>,
+    addresses: Vec<HeldAddress>,
 }
 
 pub(super) enum Symbol {
@@ -77,6 +82,20 @@ impl<'a> Module<'a> {
     }
 
     pub(super) fn global(&self, symbol: &Symbol) -> Parsed<Arc<Global>> {
+        if let Symbol::Variable(text) = symbol
+            && let Variable { global, addresses, .. } = self.variable(text)?
+            && let Some(data) = &global.data
+        {
+            let is_nonnull = |held: &&HeldAddress| {
+                self.symbol(&held.symbol, 0).and_then(|it| self.by_itself(it)).is_ok_and(|it| it.nonnull)
+            };
+            data.nonnull.get_or_init(|| addresses.iter().filter(is_nonnull).map(|held| held.part).collect());
+        }
+        self.by_itself(symbol)
+    }
+
+    /// It looks at no other symbol, since constants may hold each other's addresses.
+    fn by_itself(&self, symbol: &Symbol) -> Parsed<Arc<Global>> {
         match symbol {
             Symbol::Variable(text) => Ok(self.variable(text)?.global.clone()),
             Symbol::Function { header, .. } => {
@@ -123,6 +142,7 @@ impl<'a> Module<'a> {
             return Ok(Variable {
                 global: Arc::new(Global { is_pinned: true, ..Global::default() }),
                 aliasee,
+                addresses: Vec::new(),
             });
         }
         let stated = self.attributes(&mut cursor)?;
@@ -131,10 +151,11 @@ impl<'a> Module<'a> {
             || self.interposes && !says(&["dso_local", "private", "internal", "hidden", "protected"]);
         let size = ty.fixed_stride().filter(|_| !replaceable);
         let unchanging = says(&["constant"]) && !says(&["externally_initialized"]);
+        let mut addresses = Vec::new();
         let data = size.filter(|&size| unchanging && size <= MAX_DATA_BYTES).and_then(|size| {
             let mut bytes = vec![None; size as usize];
-            self.fill(cursor, &ty, &mut bytes)?;
-            Some(ConstantData { bytes, big_endian: self.layout.big_endian })
+            self.fill(cursor, &ty, (0, &mut bytes), &mut addresses)?;
+            Some(ConstantData { bytes, big_endian: self.layout.big_endian, nonnull: OnceLock::new() })
         });
         let (mut align, mut is_pinned) = (ty.align, false);
         for mut item in cursor.items().skip(1) {
@@ -153,6 +174,6 @@ impl<'a> Module<'a> {
             is_pinned,
             data,
         };
-        Ok(Variable { global: Arc::new(global), aliasee: None })
+        Ok(Variable { global: Arc::new(global), aliasee: None, addresses })
     }
 }

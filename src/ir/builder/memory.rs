@@ -81,7 +81,11 @@ impl FunctionBuilder {
 
     /// A pointer to these bytes, which never change. It can be used in any block.
     pub fn constant_data(&mut self, name: &str, width: Width, bytes: &[u8]) -> Result<Value, Error> {
-        let data = ConstantData { bytes: bytes.iter().copied().map(Some).collect(), big_endian: false };
+        let data = ConstantData {
+            bytes: bytes.iter().copied().map(Some).collect(),
+            big_endian: false,
+            nonnull: Default::default(),
+        };
         self.add_global(name, width, bytes.len() as u64, Some(data))
     }
 

@@ -52,6 +52,14 @@ impl Machine<'_, '_> {
                 let known = global.data.as_ref().and_then(|data| *data.bytes.get(index)?);
                 *byte = Some(known.unwrap_or_else(|| traffic.random.u8(..8)).into());
             }
+            for &(offset, _) in global.data.iter().filter_map(|data| data.nonnull.get()).flatten() {
+                bytes
+                    .iter_mut()
+                    .skip(offset as usize)
+                    .take(1)
+                    .flatten()
+                    .for_each(|byte: &mut Byte| byte.bits |= 8);
+            }
             kind = if global.is_constant { Kind::Constant } else { Kind::Global };
             traffic.escaped.push(pointer.clone());
         }

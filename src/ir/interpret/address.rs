@@ -76,6 +76,12 @@ impl<'f> Addresses<'f> {
         object.data?.read(object.offset(&pointer.bits, 0)?, width)
     }
 
+    /// Whether constant data holds an address there that is not null.
+    pub(super) fn holds_address(&self, pointer: &Cell, width: Width) -> bool {
+        let place = self.object(pointer).and_then(|object| object.data.zip(object.offset(&pointer.bits, 0)));
+        place.is_some_and(|(data, offset)| data.is_nonnull(offset, width))
+    }
+
     /// The rules of `getelementptr`. `vscale` is known if an index needs it.
     pub(super) fn address(
         &self,

@@ -188,6 +188,21 @@ impl<'f> Machine<'f, '_> {
                     .and_then(|width| self.addresses.constant(&pointer, width))
                 {
                     Some(known) => Some(known.into()),
+                    None if data
+                        .ty
+                        .width()
+                        .is_some_and(|width| self.addresses.holds_address(&pointer, width)) =>
+                    {
+                        // Which address that is, is the host's choice.
+                        let reply = match self.request(value, Request::Load(&pointer.bits)) {
+                            Reply::Any => Reply::Value(Int::ONE),
+                            Reply::Value(bits) if self.width(value).wrap(&bits).is_zero() => {
+                                Reply::Value(Int::ONE)
+                            }
+                            reply => reply,
+                        };
+                        self.accept(value, reply)?
+                    }
                     None => self.ask(value, Request::Load(&pointer.bits))?,
                 }
             }
