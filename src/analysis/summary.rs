@@ -20,7 +20,7 @@ pub(crate) struct Summary {
 #[derive(Debug)]
 pub(crate) struct Exit {
     pub edge: EdgeId,
-    /// Every iteration that takes a backedge has passed its test.
+    /// Every iteration that takes a backedge has passed its test, which comes out the same each time that it runs it.
     pub dominates_latch: bool,
     /// It stands for all the exits from very deep inside, so nothing may be claimed of it.
     pub is_far: bool,

@@ -183,6 +183,23 @@ pub mod analysis {
     pub const LARGEST_COMPARED: usize = 40;
     /// A count in a base that is no power of two is a sum with one comparison for each digit.
     pub const MOST_DIGITS: usize = 41;
+    /// A count from running a loop against a symbolic bound is a sum of at most this many comparisons.
+    pub const MOST_THRESHOLDS: usize = 32;
+    /// Such a run ends when a parameter's term has more nodes than `a*x + b`.
+    pub const LARGEST_RUN_STATE: usize = 5;
+    /// How many parameters of one loop get invariants, how many of its tests' bounds suggest them, and how many are guessed.
+    pub const MOST_RELATED: usize = 4;
+    pub const MOST_COMPARED_BOUNDS: usize = 8;
+    pub const MOST_RELATIONS: usize = 64;
+    /// A loop whose guesses have not settled after this many proofs gets no invariant.
+    pub const MOST_INVARIANT_PROOFS: usize = 192;
+    /// How many exits of one loop are put to its invariants path by path.
+    pub const MOST_CHECKS: usize = 16;
+    /// The most paths through one iteration that are told apart, and the most blocks in all their views.
+    pub const MOST_PATHS: usize = 16;
+    pub const MOST_PATH_BLOCKS: usize = 384;
+    /// With this many ranking functions, no more are sought.
+    pub const MOST_MEASURES: usize = 4;
     /// How many dominators of a loop are searched for the branches that lead to it, and how many of those are kept.
     pub const MOST_DOMINATORS: usize = 32;
     pub const MOST_BRANCHES: usize = 8;

@@ -161,6 +161,12 @@ impl Facts {
         self.equation.push(None);
     }
 
+    /// The facts that were added to `older` to make `context`, newest first.
+    pub(crate) fn since(&self, older: Context, context: Context) -> impl Iterator<Item = &Cond> {
+        let path = std::iter::successors(context.newest, |&at| self.older[at as usize]);
+        path.take_while(move |&at| Some(at) > older.newest).map(|at| &self.facts[at as usize].cond)
+    }
+
     pub(crate) fn has_attached(&self, leaf: Leaf) -> bool {
         self.attached.contains_key(&leaf)
     }

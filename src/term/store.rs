@@ -317,6 +317,17 @@ impl Terms {
             && info.recurs_in.is_none_or(|outer| self.nest.contains(outer, of))
     }
 
+    /// How many terms there are.
+    pub(crate) fn count(&self) -> usize {
+        self.info.len()
+    }
+
+    /// Drops the ranges that were worked out for the terms after the first `older` that change in a loop.
+    pub(crate) fn forget_ranges(&mut self, older: usize, of: LoopKey) {
+        let changing = self.info[older..].iter().filter(|info| info.last_loop >= Some(of));
+        changing.for_each(|info| _ = info.ranges.take());
+    }
+
     /// Calls `visitor` on `term` and on each distinct term inside it.
     pub(crate) fn walk(&self, term: Term, mut visitor: impl FnMut(Term)) {
         let shares = self.size(term) > 32;

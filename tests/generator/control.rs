@@ -309,7 +309,7 @@ impl Writer {
         self.enter(next);
     }
 
-    fn exit_unless(&mut self, stay: &str) {
+    pub fn exit_unless(&mut self, stay: &str) {
         // Only a loop that has an exit of its own may break out of its parent.
         let breaks_out = self.frames.len() > 1 && !self.frame().leaving.is_empty() && self.chance(30);
         let handed = self.variant();

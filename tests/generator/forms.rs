@@ -67,6 +67,26 @@ forms! {
     Constants => constants,
     /// The step is any value, such as the result of an inner loop.
     Driven => driven,
+    /// The step is one of two, as the data says.
+    Uneven => uneven,
+    /// A second counter moves in some iterations only, and may start again when it is full.
+    Compaction => compaction,
+    /// A binary search, by its ends or by its width.
+    Bisection => bisection,
+    /// `i = 2*i + 1`, `i = (i - 1) / 2`, and their kin.
+    Heap => heap,
+    /// It looks for a set or a clear bit.
+    BitScan => bit_scan,
+    /// One side of the test is a signed quotient.
+    Quotient => quotient,
+    /// `i * i <= n`.
+    Square => square,
+    /// The sign of the step picks the test.
+    EitherWay => either_way,
+    /// The test is in an inner loop.
+    Retry => retry,
+    /// A pointer walks over constant data.
+    Table => table,
     /// A call decides.
     Opaque => opaque,
 }
@@ -103,14 +123,14 @@ impl Writer {
     }
 
     /// Tests `value`, which began at `start`, and offers the same test of `start` as a guard.
-    fn test(&mut self, up: bool, start: &str, value: &str, bound: &str) -> String {
+    pub fn test(&mut self, up: bool, start: &str, value: &str, bound: &str) -> String {
         let predicate = self.predicate_towards(up);
         self.frame().entry_tests.push((predicate.clone(), start.into(), bound.into()));
         self.compare(&predicate, value, bound)
     }
 
     /// A start and a bound. It is mostly the greater that is an input.
-    fn ends(&mut self, up: bool) -> (String, String) {
+    pub fn ends(&mut self, up: bool) -> (String, String) {
         let high = self.invariant(85);
         let low = if self.chance(40) { "0".into() } else { self.invariant(60) };
         if up { (low, high) } else { (high, low) }
@@ -120,7 +140,7 @@ impl Writer {
         self.pick(&[1, 1, 2, 2, 3, 4, 5, 6, 8])
     }
 
-    fn advance(&mut self, up: bool, value: &str, by: i64) -> String {
+    pub fn advance(&mut self, up: bool, value: &str, by: i64) -> String {
         match up {
             true => self.binary("add", value, &self.number(by)),
             false if self.chance(60) => self.binary("add", value, &self.number(by.wrapping_neg())),

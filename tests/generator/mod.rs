@@ -18,6 +18,7 @@
 
 mod control;
 mod forms;
+mod irregular;
 pub mod memory;
 mod poison;
 mod rare;
@@ -67,6 +68,7 @@ impl Generator {
     fn prelude(&self) -> String {
         format!(
             "target datalayout = \"p:{}:8\"\n\
+             @table = constant [6 x i8] [i8 3, i8 1, i8 4, i8 -1, i8 0, i8 2]\n\
              declare void @effect()\n\
              declare i1 @more() nounwind willreturn\n\
              !0 = distinct !{{!0, !1}}\n\

@@ -6,6 +6,7 @@ mod expected;
 mod formula;
 mod judge;
 mod memory;
+mod misses;
 mod pinned;
 
 use crate::generator::{Arguments, Case, Form, Generator, Input};

@@ -25,6 +25,8 @@ pub(super) struct Proposal {
 pub(super) struct Accepted {
     count: Count,
     assumptions: Vec<Cond>,
+    /// Where the assumptions do not hold, the test is known never to fail.
+    is_else_endless: bool,
 }
 
 impl Proposal {
@@ -70,7 +72,11 @@ impl Solver<'_> {
         let (Count::At(term) | Count::Unless(term)) = &mut count;
         *term = self.prover.simplify(context, *term);
         *term = self.prover.with_safe_divisors(self.entry, *term);
-        self.prover.terms.is_invariant(*term, self.of).then_some(Accepted { count, assumptions })
+        self.prover.terms.is_invariant(*term, self.of).then_some(Accepted {
+            count,
+            assumptions,
+            is_else_endless: false,
+        })
     }
 
     /// Accepts the first guess before which the test, run in `context`, is proved to pass, and in which it fails.
@@ -92,6 +98,49 @@ impl Solver<'_> {
             })
         })?;
         self.accept(proposal, Count::At(count))
+    }
+
+    /// `count`, for a test that never fails unless `premise` holds on entry.
+    pub(super) fn accept_or_endless(&mut self, premise: Cond, count: Term) -> Option<Accepted> {
+        let mut proposal = Proposal::new(self.entry);
+        if !self.termination.is_finite {
+            self.require(&mut proposal, premise);
+        }
+        Some(Accepted { is_else_endless: true, ..self.accept(proposal, Count::At(count))? })
+    }
+
+    /// `for (uint8_t i = 0; i <= n; i++) if (k++ == m) break;` Where the assumption `n < 255` fails, `i` wraps and its test
+    /// never does, so another exit takes over. That ends the loop by iteration `bound`, so any greater number is then a
+    /// count for this test, and the assumption can go.
+    pub(super) fn taken_over(
+        &mut self,
+        context: Context,
+        stay: &Test,
+        found: Accepted,
+        bound: Term,
+    ) -> Option<Accepted> {
+        let (count, assumed) = (found.count.term()?, Cond::All(found.assumptions));
+        let fails = Cond::All(vec![assumed.negated(), stay.when(false)]);
+        if !assumed.is_invariant(&self.prover.terms, self.of)
+            || !found.is_else_endless
+                && !self.prover.with_full_limits(|prover| prover.excludes(context, &fails))
+        {
+            return None;
+        }
+        let holds = self.prover.test_term(self.entry, &assumed)?;
+        if self.prover.with_safe_divisors(self.entry, holds) != holds {
+            return None;
+        }
+        let terms = &mut self.prover.terms;
+        let beyond = terms.range(Unsigned, bound).hi + 1;
+        let mut width = terms.width(count);
+        if !width.holds(Unsigned, &beyond) {
+            width = Width::new(beyond.bit_len()).map(|least| Width::usual(least.bits()))?;
+        }
+        let (count, fails) = (terms.cast(Unsigned, count, width), terms.not(holds));
+        let never = terms.cast(Signed, fails, width);
+        let count = terms.binary(Op::Max(Unsigned), count, never);
+        self.accept(Proposal::new(self.entry), Count::At(count))
     }
 
     /// For a test that is known never to fail.
@@ -124,6 +173,7 @@ impl Solver<'_> {
         Some(Accepted {
             count: Count::At(count),
             assumptions: found.assumptions.iter().map(weaken).collect(),
+            is_else_endless: false,
         })
     }
 }
@@ -162,6 +212,19 @@ impl Accepted {
         }
     }
 
+    /// The same, but of two answers that both assume something, the second is taken if it assumes much less.
+    pub(super) fn plainer(
+        first: Option<Accepted>,
+        second: impl FnOnce() -> Option<Accepted>,
+    ) -> Option<Accepted> {
+        let weight = |it: &Accepted| it.assumptions.iter().map(|cond| cond.atoms().len()).sum::<usize>();
+        match first {
+            Some(first) if first.is_exact() => Some(first),
+            Some(first) => second().filter(|second| 2 * weight(second) <= weight(&first)).or(Some(first)),
+            None => second(),
+        }
+    }
+
     /// The count of tests that run one after another. A later count may be poison if an earlier one is zero.
     pub(super) fn sequence(
         prover: &mut Prover,
@@ -189,6 +252,7 @@ impl Accepted {
         Some(Accepted {
             count: if widest.is_some() { Count::At(least) } else { Count::Unless(least) },
             assumptions,
+            is_else_endless: false,
         })
     }
 }

@@ -1,17 +1,20 @@
 //! Tests on constants alone: polynomials of any degree, solved exactly through their wraps, and short loops, run.
 
 use super::check::{Accepted, Proposal};
+use super::maximum::Bounding;
 use super::solver::{Goal, Solver};
 use super::{Counter, Slice, TestId};
 use crate::analysis::facts::Test;
 use crate::analysis::summary::Count;
 use crate::analysis::values::{Parameters, Site};
 use crate::limits::Limit;
-use crate::limits::fixed::analysis::WIDEST_POLYNOMIAL;
+use crate::limits::fixed::analysis::{
+    LARGEST_RUN_STATE, MOST_BOUNDED_COUNTS, MOST_THRESHOLDS, WIDEST_POLYNOMIAL,
+};
 use crate::logic::{Atom, Cond, Poly};
-use crate::num::Sign::Signed;
+use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Polynomial, Width};
-use crate::term::{Term, Terms};
+use crate::term::{Args, Head, Term, Terms};
 
 /// A count at `width`, or wider if it needs that.
 fn count(terms: &mut Terms, number: Int, width: Width) -> Term {
@@ -115,5 +118,76 @@ impl Counter<'_, '_> {
         }
         self.values.prover.meter.note(Limit::UnrolledIterations, most.saturating_add(1));
         None
+    }
+
+    /// The test in each iteration before the first that it cannot pass, if there are at most `most`. This is for the
+    /// counters that may get there soon, which those with a fixed step do not.
+    fn until_failure(&mut self, id: TestId, slice: &Slice, stay: &Test, most: usize) -> Option<Vec<Cond>> {
+        let (terms, cond) = (&self.values.prover.terms, stay.cond());
+        let mut is_curved = !cond.terms().all(|term| terms.is_computable(term, self.of.into()));
+        cond.terms().for_each(|term| {
+            terms.walk(term, |part| {
+                is_curved |= *terms.head(part) == Head::AddRec(self.of.into()) && terms.args(part).len() > 2
+            })
+        });
+        cond.for_each_sum(&mut |poly| {
+            is_curved |= poly.split(Atom::Iteration(self.of.into())).is_none()
+                || poly.terms.iter().any(|(atoms, _)| {
+                    atoms.iter().filter(|atom| atom.recurs_in(terms) == Some(self.of.into())).count() > 1
+                });
+        });
+        let (mut view, mut passed) = (is_curved.then(|| self.open(Parameters::First))?, Vec::new());
+        let mut seen: Vec<Args> = Vec::new();
+        while passed.len() <= most.min(self.values.prover.meter.get(Limit::UnrolledIterations)) {
+            let state: Args =
+                slice.parameters.iter().map(|&it| self.values.term(view, it)).collect::<Option<_>>()?;
+            let terms = &self.values.prover.terms;
+            let is_plain = |&term: &Term| {
+                terms.size(term) <= LARGEST_RUN_STATE && terms.is_invariant(term, self.of.into())
+            };
+            if !state.iter().all(is_plain) || seen.contains(&state) {
+                return None;
+            }
+            let tests =
+                Test::of_edge(self.values, view, id.edge, Site::at(id.edge.from))?.negated().conjuncts();
+            let (test, prover) = (tests.get(id.index)?, &mut self.values.prover);
+            if prover.excludes(self.entry, &test.when(true)) {
+                return Some(passed);
+            }
+            passed.push(test.cond());
+            seen.push(state);
+            view = self.open(Parameters::After(view));
+        }
+        None
+    }
+
+    /// A few known values against a bound, as in `i * i <= n` for a small `n`. If each test implies the one before, the
+    /// count is the number of those that pass.
+    pub(super) fn thresholds(&mut self, id: TestId, slice: &Slice, stay: &Test) -> Option<Accepted> {
+        let tests = self.until_failure(id, slice, stay, MOST_THRESHOLDS)?;
+        let width = slice.parameters.iter().filter_map(|&it| self.values.function.width(it)).max()?;
+        let (prover, mut passes) = (&mut self.values.prover, Args::new());
+        let width = if width.holds(Unsigned, &tests.len().into()) { width } else { Width::usual(8) };
+        for (index, test) in tests.iter().enumerate() {
+            let is_ordered = index == 0 || prover.proves_given(self.entry, [test], &tests[index - 1]);
+            let test = prover.test_term(self.entry, test).filter(|_| is_ordered)?;
+            passes.push(prover.terms.cast(Unsigned, test, width));
+        }
+        let count = prover.terms.sum(width, &passes);
+        let entry = self.entry;
+        (prover.with_safe_divisors(entry, count) == count)
+            .then(|| self.solver(entry, id.termination).accept(Proposal::new(entry), Count::At(count)))?
+    }
+
+    /// The first iteration that some test cannot pass. So `x = 2*x + 1` ends up as all ones, which is below no bound.
+    pub(super) fn longest_run(&mut self, known: &Bounding<'_>) -> Option<Int> {
+        known.ranking.filter(|ranking| ranking.is_empty())?;
+        let tests =
+            known.tests.iter().flatten().filter(|test| test.is_always_passed && known.symbolic_max.is_none());
+        let lengths = tests.take(MOST_BOUNDED_COUNTS).filter_map(|test| {
+            let slice = self.slice(&test.stay)?;
+            Some(self.until_failure(test.id, &slice, &test.stay, usize::MAX)?.len())
+        });
+        lengths.min().map(Int::from)
     }
 }

@@ -51,11 +51,7 @@ impl Solver<'_> {
 
     /// `count`, for a loop that never ends if `start` is zero.
     fn unless_zero(&mut self, start: Term, count: Term) -> Option<Accepted> {
-        let mut proposal = Proposal::new(self.entry);
-        if !self.termination.is_finite {
-            self.require(&mut proposal, Cond::positive(&self.read(start)));
-        }
-        self.accept(proposal, Count::At(count))
+        self.accept_or_endless(Cond::positive(&self.read(start)), count)
     }
 
     fn divided(&mut self, counter: &Geometric, ratio: &Int) -> Option<Accepted> {
@@ -217,7 +213,7 @@ impl Solver<'_> {
     }
 
     /// How many natural numbers `k` have `low * base^k <= high`, for a positive `low`.
-    fn digits(
+    pub(super) fn digits(
         &mut self,
         context: Context,
         high: &Poly,

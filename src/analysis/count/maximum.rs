@@ -1,56 +1,105 @@
-//! The constant maximum: the least of several bounds on the iteration number.
+//! The maximum: the least of several bounds on the iteration number.
 
-use super::{Counter, ExitTest, methods};
+use super::ranking::Ranking;
+use super::{Counter, ExitTest, is_small, methods};
 use crate::analysis::facts::Test;
 use crate::analysis::values::{Site, View};
 use crate::expr::Op as TermOp;
-use crate::ir::{Block, Op, Value};
+use crate::ir::{Block, Flags, Op, Value};
 use crate::limits::fixed::analysis::MOST_BOUNDED_COUNTS;
 use crate::logic::{Atom, Cond, Context, Poly};
-use crate::num::Int;
 use crate::num::Sign::{Signed, Unsigned};
+use crate::num::{Int, Width};
 use crate::term::Term;
 
 /// What a bound may be drawn from.
 pub(super) struct Bounding<'a> {
-    view: View,
-    latch: Context,
-    symbolic_max: Option<Term>,
-    first_test: Option<&'a ExitTest>,
+    pub view: View,
+    pub latch: Context,
+    pub symbolic_max: Option<Term>,
+    /// For each exit.
+    pub tests: &'a [Vec<ExitTest>],
+    pub ranking: Option<&'a Ranking>,
+}
+
+/// No run takes more backedges than either of these.
+pub(super) struct Bound {
+    pub constant: Int,
+    pub symbolic: Option<Term>,
+}
+
+impl From<Int> for Bound {
+    fn from(constant: Int) -> Bound {
+        Bound { constant, symbolic: None }
+    }
+}
+
+impl Bound {
+    /// The lesser constant, with its own term if it has one.
+    pub(super) fn least(self, other: Bound) -> Bound {
+        let (low, high) = if other.constant < self.constant { (other, self) } else { (self, other) };
+        Bound { constant: low.constant, symbolic: low.symbolic.or(high.symbolic) }
+    }
 }
 
 impl Counter<'_, '_> {
-    pub(super) fn constant_max(
-        &mut self,
-        view: View,
-        latch: Context,
-        symbolic_max: Option<Term>,
-        first_test: Option<&ExitTest>,
-    ) -> Option<Int> {
-        let by_type = symbolic_max.map(|max| self.values.prover.terms.range(Unsigned, max));
+    pub(super) fn maximum(&mut self, known: &Bounding<'_>) -> Option<Bound> {
+        let by_type = known.symbolic_max.map(|max| self.values.prover.terms.range(Unsigned, max));
         if let Some(number) = by_type.as_ref().and_then(|range| range.as_point()) {
-            return Some(number.clone());
+            return Some(number.clone().into());
         }
-        let known = Bounding { view, latch, symbolic_max, first_test };
         methods::each(methods::BOUNDS)
-            .filter_map(|bound| bound(self, &known))
-            .chain(by_type.map(|it| it.hi))
-            .min()
+            .filter_map(|bound| bound(self, known))
+            .chain(by_type.map(|it| it.hi.into()))
+            .reduce(Bound::least)
+    }
+
+    /// It keeps the term only if that says more than a number, and can be worked out on entry.
+    pub(super) fn bound(&mut self, constant: Int, symbolic: Option<Term>) -> Bound {
+        let prover = &mut self.values.prover;
+        let symbolic = symbolic.map(|term| prover.simplify(self.entry, term)).filter(|&term| {
+            prover.terms.value(term).is_none()
+                && prover.terms.is_invariant(term, self.of.into())
+                && prover.with_safe_divisors(self.entry, term) == term
+                && is_small(prover, term)
+        });
+        Bound { constant, symbolic }
     }
 
     /// The most that the symbolic maximum can be, by the facts on entry.
     pub(super) fn bound_on_count(&mut self, known: &Bounding<'_>) -> Option<Int> {
-        let (max, prover) = (known.symbolic_max?, &mut self.values.prover);
+        let (max, entry) = (known.symbolic_max?, self.with_same_signs(known));
+        let prover = &mut self.values.prover;
         let is_least = matches!(prover.terms.op(max), Some(TermOp::UMinSeq | TermOp::Min(Unsigned)));
         let counts = if is_least { prover.terms.args(max) } else { std::slice::from_ref(&max) };
         let read = |&count: &Term| Poly::read(&prover.terms, Unsigned, count);
         let counts: Vec<Poly> = counts.iter().take(MOST_BOUNDED_COUNTS).map(read).collect();
-        counts.iter().filter_map(|count| prover.upper_bound(self.entry, count, Int::ZERO)).min()
+        counts.iter().filter_map(|count| prover.upper_bound(entry, count, Int::ZERO)).min()
+    }
+
+    /// The facts on entry to a run that takes a backedge. Its first iteration has passed the tests that have a count, so
+    /// the sides of a `samesign` one agreed there, and both of their readings bound the count.
+    fn with_same_signs(&mut self, known: &Bounding<'_>) -> Context {
+        let (function, prover, of) = (self.values.function, &mut self.values.prover, self.of.into());
+        let (zero, mut context) = (prover.terms.constant(Width::I1, 0), self.entry);
+        let counted =
+            known.tests.iter().flatten().filter(|test| test.is_always_passed && test.count.is_some());
+        for test in counted.take(MOST_BOUNDED_COUNTS) {
+            let Test::One(one) = &test.stay else { continue };
+            for fact in one.defined.iter().filter(|_| function[one.source].flags.has(Flags::SAME_SIGN)) {
+                let first = fact.with_iteration(of, &Poly::number(0));
+                let first = first.map_terms(prover, |prover, term| prover.terms.at_iteration(term, of, zero));
+                if first.is_invariant(&prover.terms, of) {
+                    context = prover.facts.add(context, first);
+                }
+            }
+        }
+        context
     }
 
     /// One more than the greatest iteration number that the facts at the latch allow.
     pub(super) fn bound_at_latch(&mut self, known: &Bounding<'_>) -> Option<Int> {
-        let ahead = known.first_test.map_or(Vec::new(), |test| self.next_iteration(test));
+        let ahead = known.tests.iter().flatten().next().map_or(Vec::new(), |test| self.next_iteration(test));
         let latch = self.values.prover.facts.add_all(known.latch, &ahead);
         Some(self.values.prover.upper_bound(latch, &Poly::iteration(self.of.into()), Int::from(-1))? + 1)
     }
@@ -65,6 +114,36 @@ impl Counter<'_, '_> {
             |atom: &Atom| *atom == Atom::Iteration(of) || atom.is_invariant(&self.values.prover.terms, of);
         let lines = one.defined.iter().filter(|fact| fact.atoms().iter().all(is_linear));
         lines.map(|fact| fact.with_iteration(of, &Poly::iteration(of).offset(1))).collect()
+    }
+
+    /// Any iteration that a test cannot pass is a bound, and with a number put in, `i * i <= n` is linear. The search doubles
+    /// the number and then bisects, so it finds the first such iteration if the test cannot pass in later ones either.
+    pub(super) fn failing_iteration(&mut self, known: &Bounding<'_>) -> Option<Int> {
+        let (of, entry, prover) = (self.of.into(), self.entry, &mut self.values.prover);
+        let unsolved =
+            known.tests.iter().flatten().filter(|test| test.is_always_passed && test.count.is_none());
+        let bounds =
+            unsolved.filter(|_| known.symbolic_max.is_none()).take(MOST_BOUNDED_COUNTS).filter_map(|test| {
+                let stay = test.stay.when(true);
+                if !stay.terms().all(|term| prover.terms.is_computable(term, of)) {
+                    return None;
+                }
+                let bits = stay.exact_width(&prover.terms, Width::I8)?.bits().min(u64::BITS);
+                let mut fails = |number: u64| {
+                    let at = prover.terms.constant(Width::I64, number);
+                    let stay = stay.with_iteration(of, &Poly::number(number));
+                    let stay = stay.map_terms(prover, |prover, term| prover.terms.at_iteration(term, of, at));
+                    prover.excludes(entry, &stay)
+                };
+                let mut high = (0..bits).map(|bit| 1 << bit).find(|&number| fails(number))?;
+                let mut low = high / 2;
+                while high - low > 1 {
+                    let middle = low + (high - low) / 2;
+                    *(if fails(middle) { &mut high } else { &mut low }) = middle;
+                }
+                Some(high)
+            });
+        bounds.min().map(Int::from)
     }
 
     /// An access that moves through an object of known size in every iteration must stay inside it.

@@ -4,16 +4,15 @@
 //! must get a worse answer without it.
 
 use super::check::Accepted;
-use super::maximum::Bounding;
+use super::maximum::{Bound, Bounding};
 use super::solver::{Goal, Solver};
 use super::{Counter, Slice, TestId};
 use crate::analysis::facts::Test;
-use crate::num::Int;
 
 type Table<M> = &'static [(&'static str, M)];
 type OnTerms = fn(&mut Solver<'_>, Goal<'_>) -> Option<Accepted>;
 type OnInstructions = fn(&mut Counter<'_, '_>, TestId, &Slice, &Test) -> Option<Accepted>;
-type OnBounds = fn(&mut Counter<'_, '_>, &Bounding<'_>) -> Option<Int>;
+type OnBounds = fn(&mut Counter<'_, '_>, &Bounding<'_>) -> Option<Bound>;
 
 /// For one comparison that changes in the loop. These see terms and facts, and may call the prover.
 pub(super) const BY_TERMS: Table<OnTerms> = &[
@@ -35,13 +34,23 @@ pub(super) const BY_INSTRUCTIONS: Table<OnInstructions> = &[
     ("geometric counter", |counter, id, slice, _| counter.geometric_counter(id, slice)),
     ("growing shift", |counter, id, _, stay| counter.growing_shift(id, stay)),
     ("reindexing", |counter, id, slice, stay| counter.reindex(id, slice, stay)),
+    ("moving bit", |counter, id, _, stay| counter.moving_bit(id, stay)),
+    ("signed quotient", |counter, id, _, stay| counter.signed_quotient(id, stay)),
+    ("chosen test", |counter, id, _, stay| counter.chosen_test(id, stay)),
+    ("guarded alternatives", |counter, id, _, stay| counter.guarded_alternatives(id, stay)),
+    ("thresholds", |counter, id, slice, stay| counter.thresholds(id, slice, stay)),
 ];
 
-/// For the constant maximum, which is the least of these.
+/// For the maximum, which is the least of these.
 pub(super) const BOUNDS: Table<OnBounds> = &[
-    ("bound on the count", |counter, known| counter.bound_on_count(known)),
-    ("bound at the latch", |counter, known| counter.bound_at_latch(known)),
-    ("size of an object", |counter, known| counter.bound_by_objects(known)),
+    ("bound on the count", |counter, known| counter.bound_on_count(known).map(Bound::from)),
+    ("bound at the latch", |counter, known| counter.bound_at_latch(known).map(Bound::from)),
+    ("size of an object", |counter, known| counter.bound_by_objects(known).map(Bound::from)),
+    ("falling measure", |counter, known| counter.falling_measure(known.ranking)),
+    ("halving measure", |counter, known| counter.halving_measure(known.ranking)),
+    ("doubling measure", |counter, known| counter.doubling_measure(known.ranking)),
+    ("failing iteration", |counter, known| counter.failing_iteration(known).map(Bound::from)),
+    ("longest run", |counter, known| counter.longest_run(known).map(Bound::from)),
 ];
 
 pub(super) fn each<M: Copy>(table: Table<M>) -> impl Iterator<Item = M> {
@@ -58,7 +67,7 @@ pub(super) fn best<M: Copy>(table: Table<M>, mut run: impl FnMut(M) -> Option<Ac
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Analyzer, llvm::Module};
+    use crate::{Analyzer, Int, llvm::Module};
     use std::cell::Cell;
 
     thread_local!(pub(super) static SWITCHED_OFF: Cell<&'static str> = const { Cell::new("") });

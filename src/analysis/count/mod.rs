@@ -8,24 +8,33 @@ mod constant;
 mod equation;
 mod geometric;
 mod inequality;
+mod invariant;
 mod maximum;
 mod methods;
 mod motion;
 mod no_wrap;
+mod paths;
 mod piecewise;
+mod ranking;
 mod reindex;
+mod relate;
+mod restate;
+mod scan;
 mod solver;
+mod transition;
 
 use super::facts::{Test, proves_by_edges};
 use super::summary::{Count, Exit, Summary};
-use super::values::{Parameters, Place, Site, Values, View};
-use crate::ir::{EdgeId, LoopId, Terminator, Value};
+use super::values::{Choice, Parameters, Place, Site, Values, View};
+use crate::ir::{EdgeId, LoopId, Op, Terminator, Value};
 use crate::limits::Limit;
 use crate::limits::fixed::analysis::{LARGEST_SLICE, MOST_EXIT_LEVELS};
-use crate::logic::{Cond, Context, Poly};
+use crate::logic::{Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
 use crate::term::Term;
 use check::Accepted;
+use maximum::Bounding;
+use relate::Known;
 use solver::{Solver, Termination};
 
 /// Counts one loop inside the view `parent`.
@@ -34,6 +43,8 @@ struct Counter<'a, 'f> {
     parent: View,
     of: LoopId,
     entry: Context,
+    /// The views of the paths that have been followed.
+    path_views: Vec<(Vec<Choice>, View)>,
 }
 
 /// One of the conditions that must all hold for an exit not to be taken.
@@ -42,6 +53,8 @@ struct ExitTest {
     /// The facts where it runs.
     context: Context,
     stay: Test,
+    /// By every iteration that takes a backedge.
+    is_always_passed: bool,
     count: Option<Accepted>,
 }
 
@@ -64,7 +77,13 @@ struct Slice {
 /// Works out what [`Values::summary`] keeps.
 pub(crate) fn summarise(values: &mut Values<'_>, parent: View, of: LoopId) -> Summary {
     let (entry, checkpoint) = (values.facts(parent, Place::Entry(of)), values.prover.checkpoint());
-    let summary = Counter { values, parent, of, entry }.summary();
+    let older = values.prover.terms.count();
+    let mut counter = Counter { values, parent, of, entry, path_views: Vec::new() };
+    let (summary, has_paths) = (counter.summary(), !counter.path_views.is_empty());
+    if has_paths {
+        // Paths make terms of the loop's variables before those have been given their ranges.
+        values.prover.terms.forget_ranges(older, of.into());
+    }
     if parent == View::WHOLE {
         let prover = &mut values.prover;
         summary.constant_max.iter().for_each(|max| prover.terms.nest.bound(of.into(), max.clone()));
@@ -77,25 +96,37 @@ pub(crate) fn summarise(values: &mut Values<'_>, parent: View, of: LoopId) -> Su
     summary
 }
 
+fn is_small(prover: &Prover, count: Term) -> bool {
+    prover.meter.allows(Limit::TermSize, prover.terms.size(count))
+        && prover.meter.allows(Limit::TermDepth, prover.terms.depth(count))
+}
+
 impl Counter<'_, '_> {
     fn summary(&mut self) -> Summary {
         let (cfg, of, view) = (self.values.cfg, self.of, self.open(Parameters::Recurrences));
         let last = cfg.latch_dominator(of);
         let exit = |edge: EdgeId| {
-            let dominates_latch = cfg.loop_of(edge.from) == Some(of) && cfg.dominates(edge.from, last);
             let is_far =
                 cfg.loop_of(edge.from).is_some_and(|own| cfg[own].depth > cfg[of].depth + MOST_EXIT_LEVELS);
+            let dominates_latch =
+                !is_far && cfg.dominates(edge.from, last) && self.is_once_per_iteration(edge);
             Exit { edge, dominates_latch, is_far, is_dead: !is_far && self.leads_nowhere(edge), count: None }
         };
         let mut summary = Summary {
             exits: cfg.exits_within(of, MOST_EXIT_LEVELS).into_iter().map(exit).collect(),
             ..Summary::default()
         };
-        let (is_sole, latch) = (summary.live_exits().count() == 1, self.values.facts(view, Place::Latch(of)));
+        let (is_sole, mut latch) =
+            (summary.live_exits().count() == 1, self.values.facts(view, Place::Latch(of)));
 
         let mut tests: Vec<Vec<ExitTest>> = Vec::new();
         for exit in &summary.exits {
-            let stays = self.stay_tests(view, exit.edge);
+            let is_own = cfg.loop_of(exit.edge.from) == Some(of);
+            let stays =
+                if is_own || exit.dominates_latch { self.stay_tests(view, exit.edge) } else { Vec::new() };
+            for (_, stay) in stays.iter().filter(|_| !is_own) {
+                latch = self.values.prover.facts.add(latch, stay.when(true));
+            }
             let is_only = is_sole && !exit.is_dead && stays.len() == 1;
             let termination = if is_only { self.termination() } else { Termination::default() };
             let each = stays.into_iter().enumerate().map(|(index, (context, stay))| {
@@ -104,9 +135,9 @@ impl Counter<'_, '_> {
                     let mut solver = self.solver(latch, termination);
                     let count = solver.solve(context, &stay);
                     summary.invariants.append(&mut solver.invariants);
-                    Accepted::better(count, || self.by_instructions(id, &stay))
+                    Accepted::plainer(count, || self.by_instructions(id, &stay))
                 });
-                ExitTest { id, context, stay, count: count.flatten() }
+                ExitTest { id, context, stay, is_always_passed: exit.dominates_latch, count: count.flatten() }
             });
             tests.push(each.collect());
         }
@@ -120,17 +151,56 @@ impl Counter<'_, '_> {
         let mut at_header = summary.invariants.clone();
         at_header.extend(bound.iter().map(|bound| Cond::at_most(&iteration, bound)));
         let before_last = bound.map(|bound| Cond::below(&iteration, &bound));
-        let latch = prover.facts.add_all(latch, summary.invariants.iter().chain(&before_last));
+        let at_latch: Vec<Cond> = summary.invariants.iter().cloned().chain(before_last).collect();
+        let latch = prover.facts.add_all(latch, &at_latch);
+        let ranking = match self.parent {
+            View::WHOLE => self.relate(
+                view,
+                Known {
+                    summary: &mut summary,
+                    tests: &mut tests,
+                    at_header: &mut at_header,
+                    at_latch: &at_latch,
+                },
+            ),
+            _ => None,
+        };
         if tests.iter().flatten().count() > 1 && tests.iter().flatten().any(|test| test.count.is_some()) {
             let live = tests.iter_mut().zip(&summary.exits).filter(|(_, exit)| !exit.is_dead);
-            self.reconsider(live.flat_map(|(tests, _)| tests), latch, &at_header);
+            self.reconsider(live.flat_map(|(tests, _)| tests), latch, &at_header, summary.symbolic_max);
         }
         self.combine(&mut summary, &tests);
         if self.parent == View::WHOLE {
-            let first = tests.iter().flatten().next();
-            summary.constant_max = self.constant_max(view, latch, summary.symbolic_max, first);
+            let (symbolic_max, ranking) = (summary.symbolic_max, ranking.as_ref());
+            let bound = self.maximum(&Bounding { view, latch, symbolic_max, tests: &tests, ranking });
+            summary.symbolic_max = symbolic_max.or(bound.as_ref().and_then(|bound| bound.symbolic));
+            summary.constant_max = bound.map(|bound| bound.constant);
         }
         summary
+    }
+
+    /// Whether an exit's test comes out the same each time that one iteration runs it. In an inner loop, it does if it is
+    /// computed there by arithmetic alone, from values that are the same throughout.
+    fn is_once_per_iteration(&self, edge: EdgeId) -> bool {
+        let (function, cfg) = (self.values.function, self.values.cfg);
+        let Some(inner) = self.inner_loop(edge) else { return true };
+        let (tested, mut traced, mut is_fixed) = (function[edge.from].terminator.operand(), 0, true);
+        function.trace(tested, |value, block| {
+            traced += 1;
+            is_fixed &= !cfg.contains(inner, block)
+                || traced <= LARGEST_SLICE
+                    && matches!(
+                        function[value].op,
+                        Op::Binary(..) | Op::Compare(..) | Op::Cast(..) | Op::Select(_) | Op::Address(_)
+                    );
+            is_fixed && cfg.contains(inner, block)
+        });
+        is_fixed && tested.is_some()
+    }
+
+    /// The outermost of the loops inside this one that an edge starts in.
+    fn inner_loop(&self, edge: EdgeId) -> Option<LoopId> {
+        self.values.cfg.loops_around(edge.from).take_while(|&inner| inner != self.of).last()
     }
 
     fn open(&mut self, parameters: Parameters) -> View {
@@ -144,13 +214,16 @@ impl Counter<'_, '_> {
 
     /// The conditions under which an exit is not taken, each with the facts where it is tested.
     fn stay_tests(&mut self, view: View, edge: EdgeId) -> Vec<(Context, Test)> {
-        let is_own = self.values.cfg.loop_of(edge.from) == Some(self.of);
-        let leave = is_own.then(|| Test::of_edge(self.values, view, edge, Site::at(edge.from))).flatten();
+        let (inner, leave) =
+            (self.inner_loop(edge), Test::of_edge(self.values, view, edge, Site::at(edge.from)));
+        let terms = &self.values.prover.terms;
+        let leave =
+            leave.filter(|leave| inner.is_none_or(|it| leave.when(true).is_invariant(terms, it.into())));
         let mut tests: Vec<(Context, Test)> = Vec::new();
         for stay in leave.into_iter().flat_map(|leave| leave.negated().conjuncts()) {
             let context = match tests.last() {
                 Some((context, earlier)) => self.values.prover.facts.add(*context, earlier.when(true)),
-                None => self.values.facts(view, Place::End(edge.from)),
+                None => self.values.facts(view, inner.map_or(Place::End(edge.from), Place::Arrival)),
             };
             tests.push((context, stay));
         }
@@ -162,6 +235,11 @@ impl Counter<'_, '_> {
     }
 
     fn by_instructions(&mut self, id: TestId, stay: &Test) -> Option<Accepted> {
+        let slice = self.slice(stay)?;
+        methods::best(methods::BY_INSTRUCTIONS, |method| method(self, id, &slice, stay))
+    }
+
+    fn slice(&self, stay: &Test) -> Option<Slice> {
         let (function, cfg) = (self.values.function, self.values.cfg);
         let (mut slice, mut is_closed) = (Slice::default(), true);
         function.trace(stay.sources(), |value, block| {
@@ -174,8 +252,7 @@ impl Counter<'_, '_> {
                 && slice.parameters.len() + slice.instructions.len() <= LARGEST_SLICE;
             is_closed
         });
-        (is_closed && !slice.parameters.is_empty())
-            .then(|| methods::best(methods::BY_INSTRUCTIONS, |method| method(self, id, &slice, stay)))?
+        (is_closed && !slice.parameters.is_empty()).then_some(slice)
     }
 
     /// What the other tests show may prove that a test never fails, or discharge its assumptions.
@@ -184,6 +261,7 @@ impl Counter<'_, '_> {
         tests: impl Iterator<Item = &'t mut ExitTest>,
         latch: Context,
         at_header: &[Cond],
+        bound: Option<Term>,
     ) {
         for test in tests.filter(|test| !test.count.as_ref().is_some_and(Accepted::is_exact)) {
             let mut solver = self.solver(latch, test.id.termination);
@@ -194,6 +272,10 @@ impl Counter<'_, '_> {
                 return;
             } else if !at_header.is_empty() {
                 test.count = Accepted::better(test.count.take(), || solver.solve(context, &test.stay));
+                let found = test.count.clone();
+                test.count = Accepted::better(test.count.take(), || {
+                    solver.taken_over(context, &test.stay, found?, bound?)
+                });
             }
         }
     }
@@ -229,11 +311,7 @@ impl Counter<'_, '_> {
     fn least(&mut self, counts: Vec<Accepted>) -> Option<Accepted> {
         let prover = &mut self.values.prover;
         let least = Accepted::sequence(prover, self.entry, counts)?;
-        let is_small = |count: Term| {
-            prover.meter.allows(Limit::TermSize, prover.terms.size(count))
-                && prover.meter.allows(Limit::TermDepth, prover.terms.depth(count))
-        };
-        least.count().term().is_some_and(is_small).then_some(least)
+        least.count().term().is_some_and(|count| is_small(prover, count)).then_some(least)
     }
 
     /// Whether taking the edge is certain to be undefined behaviour.

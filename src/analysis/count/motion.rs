@@ -17,7 +17,7 @@ impl Counter<'_, '_> {
     }
 
     /// The test, and the facts when it is not poison.
-    fn defined_test(&mut self, view: View, id: TestId) -> Option<(Context, Cond)> {
+    pub(super) fn defined_test(&mut self, view: View, id: TestId) -> Option<(Context, Cond)> {
         let (context, stay) = self.stay_test(view, id)?;
         let defined = if let Test::One(one) = &stay { &one.defined[..] } else { &[] };
         Some((self.values.prover.facts.add_all(context, defined), stay.cond()))

@@ -97,11 +97,16 @@ impl Solver<'_> {
             self.invariants.truncate(invariants);
             counts.push(proposal.adopt_if(&case, found?).term()?);
         }
+        let count = self.either(choice, [counts[0], counts[1]]);
+        self.accept(proposal, Count::At(count))
+    }
+
+    /// The first count if the `i1` is true, and else the second.
+    pub(super) fn either(&mut self, choice: Term, counts: [Term; 2]) -> Term {
         let terms = &mut self.prover.terms;
         let width = terms.width(counts[0]).max(terms.width(counts[1]));
-        let [yes, no] = [0, 1].map(|case| terms.cast(Unsigned, counts[case], width));
-        let count = if yes == no { yes } else { terms.select(choice, yes, no) };
-        self.accept(proposal, Count::At(count))
+        let [yes, no] = counts.map(|count| terms.cast(Unsigned, count, width));
+        if yes == no { yes } else { terms.select(choice, yes, no) }
     }
 
     /// A clamp that bites only in the last iteration: the test is the same as one of the clamp's own, or as itself with

@@ -23,7 +23,7 @@ use crate::ir::{Function, LoopId, Premise, Reached, Value};
 use crate::logic::{Atom, Cond, Poly};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Interval, Sign, Width};
-use crate::term::{Args, Head, Leaf, LoopKey, Names, Term, VariableKey};
+use crate::term::{Args, Head, LoopKey, Names, Term, VariableKey};
 use rustc_hash::FxHashMap;
 
 /// When a claim is read.
@@ -143,8 +143,7 @@ impl ScalarEvolution<'_> {
         match *terms.head(term) {
             _ if !terms.may_be_poison(term) => {}
             Head::Variable(_) => {
-                let is_declared =
-                    terms.is_restricted(term) || values.prover.facts.has_attached(Leaf::Variable(term));
+                let is_declared = terms.is_restricted(term) || values.is_constrained(term);
                 let is_defined = |value| values.poison.is_excluded(value, premise);
                 if is_declared && !found.contains(&term) && !values.value_of(term).is_some_and(is_defined) {
                     found.push(term);
@@ -165,10 +164,9 @@ impl ScalarEvolution<'_> {
     /// The variable's range and alignment as conditions. A definition is too much to ask a client to check.
     fn declared(&mut self, variable: Term, at: &Use) -> Option<Vec<Cond>> {
         let (values, Reached::Start(header)) = (&mut self.values, at.evaluated) else { return None };
-        let (of, terms) = (values.cfg.loop_headed_by(header)?, &mut values.prover.terms);
-        if values.prover.facts.has_attached(Leaf::Variable(variable))
-            || !terms.is_invariant(variable, of.into())
-        {
+        let (of, is_constrained) = (values.cfg.loop_headed_by(header)?, values.is_constrained(variable));
+        let terms = &mut values.prover.terms;
+        if is_constrained || !terms.is_invariant(variable, of.into()) {
             return None;
         }
         let (width, mut conds) = (terms.width(variable), Vec::new());

@@ -3,9 +3,11 @@
 //! What held inside a loop is dropped on leaving it. The test that ended it is added only for a question that reads
 //! one of its values, so that counting a loop never waits for the unrelated loops before it.
 
+mod bits;
 mod merge;
 mod test;
 
+pub(crate) use bits::bit_facts;
 pub(crate) use merge::proves_by_edges;
 pub(crate) use test::{Comparison, Test};
 
@@ -47,18 +49,22 @@ fn at_start(values: &mut Values<'_>, view: View, block: Block) -> Context {
 fn on_arrival(values: &mut Values<'_>, view: View, block: Block) -> Context {
     let cfg = values.cfg;
     let before = |block| {
-        let above = cfg.above(block)?;
+        let above = match values.chosen_edge(view, block) {
+            Some(edge) => cfg.outermost_left(edge.from, block).map_or(edge.from, |ended| cfg[ended].header),
+            None => cfg.above(block)?,
+        };
         let ended = cfg.loop_of(above).filter(|&id| !cfg.contains(id, block));
         Some((above, ended.map_or(Place::End(above), Place::Arrival)))
     };
     // The dominators are taken from the top down, so that a long chain of them needs no deep stack.
     let chain = std::iter::successors(before(block), |&(above, _)| before(above)).map(|step| step.1);
     let unknown: Vec<Place> = chain.take_while(|&place| values.known_facts(view, place).is_none()).collect();
+    let Some((_, place)) = before(block) else { return Context::default() };
     unknown.into_iter().rev().for_each(|place| _ = values.facts(view, place));
 
-    let Some((_, place)) = before(block) else { return Context::default() };
     let context = values.facts(view, place);
-    let edge = cfg.sole_entry(block).filter(|_| matches!(place, Place::End(_)));
+    let edge =
+        values.chosen_edge(view, block).or(cfg.sole_entry(block)).filter(|_| matches!(place, Place::End(_)));
     let test = edge.and_then(|edge| Test::of_edge(values, view, edge, Site::at(edge.from)));
     add(values, context, test.map(|test| test.when(true)))
 }

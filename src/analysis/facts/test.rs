@@ -24,6 +24,8 @@ pub(crate) struct Comparison {
     /// Of the values compared. Two sides that are equal modulo 2^w are equal.
     pub width: Width,
     pub source: Value,
+    /// If the source is a comparison or an `i1` that was not looked into: `cond` holds just if that is false.
+    pub is_negated: bool,
 }
 
 impl Test {
@@ -33,7 +35,7 @@ impl Test {
     }
 
     /// The test that holds just if an `i1` value is true.
-    pub(super) fn of_value(values: &mut Values<'_>, view: View, value: Value, site: Site) -> Option<Test> {
+    pub(crate) fn of_value(values: &mut Values<'_>, view: View, value: Value, site: Site) -> Option<Test> {
         Reader { values, view, site, parts: 0 }.test(value)
     }
 
@@ -68,7 +70,9 @@ impl Test {
         match self {
             Test::All(parts) => Test::Any(parts.into_iter().map(Test::negated).collect()),
             Test::Any(parts) => Test::All(parts.into_iter().map(Test::negated).collect()),
-            Test::One(one) => Test::One(Comparison { cond: one.cond.negated(), ..one }),
+            Test::One(one) => {
+                Test::One(Comparison { cond: one.cond.negated(), is_negated: !one.is_negated, ..one })
+            }
         }
     }
 
@@ -108,7 +112,13 @@ impl Reader<'_, '_> {
                 let sign = self.telling_sign(&[&readings]);
                 let is = |case| {
                     let cond = Cond::equal(&readings[sign as usize].0, &Poly::number(width.read(sign, case)));
-                    Test::One(Comparison { cond, defined: defined.clone(), width, source: *value })
+                    Test::One(Comparison {
+                        cond,
+                        defined: defined.clone(),
+                        width,
+                        source: *value,
+                        is_negated: false,
+                    })
                 };
                 Some(match edge.index {
                     0 if cases.len() == 1 => is(&cases[0]).negated(),
@@ -128,12 +138,15 @@ impl Reader<'_, '_> {
                 (self.values.operand(self.view, value, self.site)?, &self.values.prover.terms);
             let cond = Cond::of_test(terms, term, true);
             let width = cond.exact_width(terms, Width::I1)?;
-            Some(Test::One(Comparison { cond, defined: Vec::new(), width, source: value }))
+            Some(Test::One(Comparison { cond, defined: Vec::new(), width, source: value, is_negated: false }))
         })
     }
 
     fn opened(&mut self, value: Value) -> Option<Test> {
         let function = self.values.function;
+        if let Some((arm, _)) = self.values.chosen(self.view, value) {
+            return self.test(arm);
+        }
         let [test, yes, no] = match function[value].op {
             Op::Compare(predicate, sides) => return self.comparison(value, predicate, sides),
             Op::Overflows(op, sign, sides) => return self.overflow(value, op, sign, sides),
@@ -199,12 +212,18 @@ impl Reader<'_, '_> {
         let sign = predicate.sign().filter(|_| !agree).unwrap_or_else(|| self.telling_sign(&[&left, &right]));
         if agree {
             let natural = [&left, &right].map(|side| Cond::AtLeastZero(side[Signed as usize].0.clone()));
-            let negative = natural.iter().map(Cond::negated).collect();
-            let same = Cond::Any(vec![Cond::All(natural.into()), Cond::All(negative)]);
+            let same = match natural.each_ref().map(|side| side.by_ranges(&self.values.prover.terms)) {
+                [Some(true), _] => natural[1].clone(),
+                [_, Some(true)] => natural[0].clone(),
+                _ => {
+                    let negative = natural.iter().map(Cond::negated).collect();
+                    Cond::Any(vec![Cond::All(natural.into()), Cond::All(negative)])
+                }
+            };
             defined.extend((same.by_ranges(&self.values.prover.terms) != Some(true)).then_some(same));
         }
         let cond = Cond::compare(Relation::of(predicate), &left[sign as usize].0, &right[sign as usize].0);
-        Some(Test::One(Comparison { cond, defined, width, source }))
+        Some(Test::One(Comparison { cond, defined, width, source, is_negated: false }))
     }
 
     fn overflow(&mut self, source: Value, op: BinaryOp, sign: Sign, sides: [Value; 2]) -> Option<Test> {
@@ -220,8 +239,10 @@ impl Reader<'_, '_> {
         let ends = Cond::fits(&exact, width, sign).conjuncts().into_iter();
         Some(
             Test::All(
-                ends.map(|cond| Test::One(Comparison { cond, defined: defined.clone(), width, source }))
-                    .collect(),
+                ends.map(|cond| {
+                    Test::One(Comparison { cond, defined: defined.clone(), width, source, is_negated: false })
+                })
+                .collect(),
             )
             .negated(),
         )

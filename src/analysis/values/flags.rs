@@ -13,6 +13,8 @@ struct Reading {
     view: View,
     site: Site,
     followed: u32,
+    /// No term is made from it.
+    is_for_facts: bool,
     /// What else holds if the value is not poison.
     facts: Vec<Cond>,
 }
@@ -20,7 +22,11 @@ struct Reading {
 impl Values<'_> {
     /// The value read by `sign`, if its flags say more than its term does.
     pub(crate) fn unwrapped(&mut self, view: View, value: Value, sign: Sign, site: Site) -> Option<Poly> {
-        self.by_flags(&mut Reading { view, site, followed: 0, facts: Vec::new() }, value, sign)
+        self.by_flags(
+            &mut Reading { view, site, followed: 0, is_for_facts: false, facts: Vec::new() },
+            value,
+            sign,
+        )
     }
 
     /// The value's unsigned and signed readings, and whether flags shaped each. What holds if it is not poison is added
@@ -34,7 +40,7 @@ impl Values<'_> {
     ) -> Option<[(Poly, bool); 2]> {
         let term = self.operand(view, value, site)?;
         Some(Sign::BOTH.map(|sign| {
-            let mut reading = Reading { view, site, followed: 0, facts: Vec::new() };
+            let mut reading = Reading { view, site, followed: 0, is_for_facts: true, facts: Vec::new() };
             let (unwrapped, terms) = (self.by_flags(&mut reading, value, sign), &self.prover.terms);
             reading.facts.extend(
                 unwrapped
@@ -57,12 +63,30 @@ impl Values<'_> {
         })
     }
 
+    /// On a path through a loop, the counter of an inner loop that has ended without a count is read as it was in there.
+    /// The inner iteration number then stands for the last one, of which it is enough to know that it is not negative.
+    fn last_round(&mut self, reading: &Reading, parameter: Value) -> Option<Site> {
+        let (view, header) = (&self[reading.view], self.function[parameter].block?);
+        let inner =
+            self.cfg.loop_headed_by(header).filter(|_| reading.is_for_facts && view.choices.is_some())?;
+        let has_ended = self.cfg[inner].parent == view.of && !self.cfg.contains(inner, reading.site.block);
+        (has_ended && self.summary(reading.view, inner)?.exact.is_none()).then(|| Site::at(header))
+    }
+
     fn by_flags(&mut self, reading: &mut Reading, value: Value, sign: Sign) -> Option<Poly> {
         let (function, width) = (self.function, self.function.width(value)?);
         let (flags, fits) = (function[value].flags, function[value].flags.has(Flags::no_wrap(sign)));
         reading.followed += 1;
+        if let Some((arm, _)) =
+            self.chosen(reading.view, value).filter(|_| reading.followed <= MOST_FLAG_STEPS)
+        {
+            return self.by_flags(reading, arm, sign);
+        }
         match function[value].op {
-            Op::Parameter(_) => self.unwrapped_parameter(reading.view, value, sign, reading.site),
+            Op::Parameter(_) => {
+                let site = self.last_round(reading, value).unwrap_or(reading.site);
+                self.unwrapped_parameter(reading.view, value, sign, site)
+            }
             _ if reading.followed > MOST_FLAG_STEPS => None,
             Op::Binary(op, [left, right]) if fits || flags.has(Flags::DISJOINT) => {
                 let left = self.read(reading, left, sign)?;

@@ -24,12 +24,15 @@ impl Values<'_> {
         let (function, width) = (self.function, self.function.width(value)?);
         let data = &function[value];
         let site = Site::at(data.block.unwrap_or(function.entry()));
+        if let Some((arm, site)) = self.chosen(view, value) {
+            return self.operand(view, arm, site).map(Form::Settled);
+        }
         match &data.op {
             Op::Parameter(index) => return self.parameter(view, value, site.block, *index),
             Op::Call(call) => return self.operand(view, call.returned?, site).map(Form::Settled),
             Op::VScale => return Some(Form::Settled(self.vscale(width))),
             Op::Load(access, address) if access.is_plain() => {
-                return self.constant_load(view, *address, site, width);
+                return self.constant_load(view, value, *address, site);
             }
             Op::Load(..) | Op::Opaque(_) | Op::FunnelShift { .. } => return None,
             Op::Freeze(inner) if self.poison.is_possible(*inner) => return None,
@@ -157,7 +160,19 @@ impl Values<'_> {
             _ => terms.remainder(left, right),
         };
         if !self.is_natural(view, value, right) {
-            return None;
+            // The term is long, and is worth having only where it shows that the value does not change in its loop.
+            let (data, terms) = (&self.function[value], &mut self.prover.terms);
+            let of = self.cfg.loop_of(data.block?).filter(|_| !data.flags.has(Flags::TOTAL))?;
+            if ![left, right].iter().all(|&side| terms.is_invariant(side, of.into())) {
+                return None;
+            }
+            let (zero, [a, b]) =
+                (terms.constant(terms.width(left), 0), [left, right].map(|side| terms.magnitude(side)));
+            let [above, below] = [left, right].map(|side| terms.compare(Predicate::Lt(Signed), side, zero));
+            let is_negative = if matches!(op, BinaryOp::Div(_)) { terms.add(above, below) } else { above };
+            let plain = apply(terms, a, b);
+            let mirrored = terms.scale(-1, plain);
+            return Some(self.by_cases(is_negative, mirrored, plain));
         }
         if self.is_natural(view, value, left) {
             return Some(Form::Other(apply(&mut self.prover.terms, left, right)));
@@ -192,14 +207,22 @@ impl Values<'_> {
     }
 
     /// A load from a fixed place in constant data.
-    fn constant_load(&mut self, view: View, address: Value, site: Site, width: Width) -> Option<Form> {
-        let object = self.function.object(address)?;
+    fn constant_load(&mut self, view: View, value: Value, address: Value, site: Site) -> Option<Form> {
+        let (object, width) = (self.function.object(address)?, self.function.width(value)?);
         let Op::Global(global) = &self.function[object].op else { return None };
         let data = global.data.as_ref()?;
         let (address, start) = (self.operand(view, address, site)?, self.operand(view, object, site)?);
         let terms = &mut self.prover.terms;
         let offset = (terms.width(address) == terms.width(start)).then(|| terms.sub(address, start))?;
-        Some(Form::Settled(terms.constant(width, data.read(terms.value(offset)?.to_u64()?, width)?)))
+        let offset = terms.value(offset)?.to_u64()?;
+        if let Some(known) = data.read(offset, width) {
+            return Some(Form::Settled(terms.constant(width, known)));
+        }
+        // Of another symbol's address it is known only that it is not null, which decides a test when the loop is run.
+        let name = (self[view].is_displaced && data.is_nonnull(offset, width))
+            .then(|| self.variable(view, value))??;
+        let one = self.prover.terms.constant(width, 1);
+        Some(Form::Settled(self.prover.terms.binary(TermOp::Max(Unsigned), name, one)))
     }
 }
 

@@ -5,6 +5,7 @@
 //! has recurrences only of the loops around the place where it is used.
 
 mod bitwise;
+mod choice;
 mod demand;
 mod escape;
 mod flags;
@@ -15,6 +16,7 @@ mod variable;
 mod view;
 mod widen;
 
+pub(crate) use choice::Choice;
 pub(crate) use demand::{Oracle, Place};
 pub(crate) use escape::Site;
 pub(crate) use variable::VSCALE;
@@ -28,6 +30,7 @@ use crate::rewrite::Widenings;
 use crate::term::{LoopKey, Nest, Term, Terms};
 use demand::Schedule;
 use instruction::Form;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use view::ViewData;
 
@@ -43,6 +46,8 @@ pub(crate) struct Values<'f> {
     schedule: Schedule,
     /// How many variables stand for a value in another iteration.
     copies: u32,
+    /// The variables that a loop's invariants name.
+    related: FxHashSet<Term>,
 }
 
 impl From<LoopId> for LoopKey {
@@ -67,6 +72,7 @@ impl<'f> Values<'f> {
             widenings: Widenings::default(),
             schedule: Schedule::new(cfg),
             copies: 0,
+            related: FxHashSet::default(),
         }
     }
 
@@ -99,7 +105,8 @@ impl<'f> Values<'f> {
             let is_open = |&input: &Value| {
                 self.function.width(input).is_some() && self.function.constant(input).is_none()
             };
-            let inputs = self.inputs(value).into_iter().filter(is_open);
+            let chosen = self.chosen(view, value).map(|arm| SmallVec::from_slice(&[arm.0]));
+            let inputs = chosen.unwrap_or_else(|| self.inputs(value)).into_iter().filter(is_open);
             work.extend(inputs.map(|input| (self.owner(view, self.function[input].block), input, false)));
         }
         self[view].terms[&value]

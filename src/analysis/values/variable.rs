@@ -8,7 +8,7 @@ use crate::ir::{BinaryOp, Flags, Op, Value};
 use crate::logic::{Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Ranges, Width};
-use crate::term::{Head, LoopKey, Term, VariableInfo, VariableKey};
+use crate::term::{Head, Leaf, LoopKey, Term, VariableInfo, VariableKey};
 
 pub(crate) const VSCALE: VariableKey = VariableKey::new(u32::MAX - 1);
 
@@ -62,6 +62,16 @@ impl Values<'_> {
             Head::Variable(key) if key.copy == 0 => self.function.value_at(key.index as usize),
             _ => None,
         }
+    }
+
+    /// Notes that invariants rest on a choice of bits for these variables, where they are poison.
+    pub(crate) fn relate(&mut self, variables: impl IntoIterator<Item = Term>) {
+        self.related.extend(variables);
+    }
+
+    /// Whether more than its range is taken for granted of a variable: a definition, or a loop's invariant.
+    pub(crate) fn is_constrained(&self, variable: Term) -> bool {
+        self.prover.facts.has_attached(Leaf::Variable(variable)) || self.related.contains(&variable)
     }
 
     pub(crate) fn vscale(&mut self, width: Width) -> Term {

@@ -4,7 +4,7 @@
 //! the whole function's view treats every loop, down to a limited depth.
 
 use super::recurrence::Recurrence;
-use super::{Place, Values};
+use super::{Choice, Place, Values};
 use crate::analysis::summary::Summary;
 use crate::ir::{Block, LoopId, Value};
 use crate::limits::Limit;
@@ -44,6 +44,8 @@ pub struct ViewData {
     pub(super) parent: View,
     pub(super) of: Option<LoopId>,
     pub(super) parameters: Parameters,
+    /// It describes only the iterations that make these.
+    pub(super) choices: Option<Vec<Choice>>,
     level: usize,
     /// It describes other iterations than the current one, so its variables must be its own.
     pub(super) is_displaced: bool,

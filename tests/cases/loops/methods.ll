@@ -271,4 +271,160 @@ exit:
   ret void
 }
 
+; The number of low zero bits.
+define void @moving_bit(i8 %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %bit = shl i8 1, %i
+  %masked = and i8 %x, %bit
+  %more = icmp eq i8 %masked, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The quotient is rounded towards zero.
+define void @signed_quotient(i32 %a, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %a, %entry ], [ %next, %loop ]
+  %next = add nsw i32 %i, 1
+  %third = sdiv i32 %i, 3
+  %more = icmp slt i32 %third, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; With a step of zero the loop could not end.
+define void @chosen_test(i8 %a, i8 %n, i8 %step) mustprogress {
+entry:
+  %up = icmp sgt i8 %step, 0
+  br label %loop
+loop:
+  %i = phi i8 [ %a, %entry ], [ %next, %loop ]
+  %next = add nsw i8 %i, %step
+  %below = icmp slt i8 %i, %n
+  %above = icmp sgt i8 %i, %n
+  %more = select i1 %up, i1 %below, i1 %above
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Each direction has its own test.
+define void @guarded_alternatives(i8 %a, i8 %n, i8 %step) {
+entry:
+  %up = icmp sgt i8 %step, 0
+  %down = icmp slt i8 %step, 0
+  br label %loop
+loop:
+  %i = phi i8 [ %a, %entry ], [ %next, %loop ]
+  %next = add nsw i8 %i, %step
+  %below = icmp slt i8 %i, %n
+  %above = icmp sgt i8 %i, %n
+  %rising = select i1 %up, i1 %below, i1 false
+  %falling = select i1 %down, i1 %above, i1 false
+  %more = or i1 %rising, %falling
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Only 16 squares fit into a byte.
+define void @thresholds(i8 %n) {
+entry:
+  %wide = zext i8 %n to i16
+  br label %loop
+loop:
+  %i = phi i16 [ 0, %entry ], [ %next, %loop ]
+  %next = add i16 %i, 1
+  %square = mul i16 %i, %i
+  %more = icmp ule i16 %square, %wide
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Each step is from 1 to 4.
+define void @falling_measure(ptr %p, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %left = phi i8 [ %n, %entry ], [ %next, %loop ]
+  %byte = load i8, ptr %p
+  %extra = and i8 %byte, 3
+  %step = add i8 %extra, 1
+  %next = sub i8 %left, %step
+  %more = icmp ugt i8 %left, 4
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Either half is kept.
+define void @halving_measure(ptr %p, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %width = phi i8 [ %n, %entry ], [ %next, %loop ]
+  %half = lshr i8 %width, 1
+  %rest = sub i8 %width, %half
+  %low = load i1, ptr %p
+  %next = select i1 %low, i8 %half, i8 %rest
+  %more = icmp ugt i8 %next, 1
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Either child of a heap's node.
+define void @doubling_measure(ptr %p, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %node = phi i8 [ 1, %entry ], [ %next, %loop ]
+  %left = shl nuw i8 %node, 1
+  %is_right = load i1, ptr %p
+  %side = zext i1 %is_right to i8
+  %next = add nuw i8 %left, %side
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; No square of 2^16 or more is within the bound.
+define void @failing_iteration(i32 %n) {
+entry:
+  %wide = zext i32 %n to i64
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %square = mul i64 %i, %i
+  %more = icmp ule i64 %square, %wide
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; From any start, the counter ends up as all ones.
+define void @longest_run(i8 %a, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %node = phi i8 [ %a, %entry ], [ %next, %loop ]
+  %twice = shl i8 %node, 1
+  %next = add i8 %twice, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 declare i8 @llvm.uadd.sat.i8(i8, i8)

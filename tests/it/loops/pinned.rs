@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::fs;
 
 /// The folders that have an `expected.txt`.
-const FOLDERS: [&str; 3] = ["loops", "reports", "shapes"];
+const FOLDERS: [&str; 4] = ["loops", "misses", "reports", "shapes"];
 
 fn conditions(all: &[Assumption]) -> String {
     all.iter().map(Assumption::text).collect::<Vec<_>>().join(", ")
