@@ -10,7 +10,7 @@ use crate::logic::{Atom, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
 use crate::rewrite::Shape;
-use crate::term::Term;
+use crate::term::{Term, Terms};
 
 /// An extension to `width`, as seen from `site`.
 struct Widening {
@@ -18,6 +18,18 @@ struct Widening {
     site: Site,
     width: Width,
     followed: u32,
+}
+
+/// Whether their product multiplies three unknowns. The provers could not bound that as the narrow type does.
+fn is_cubic(terms: &Terms, operands: [Term; 2]) -> bool {
+    let (is_unknown, mut has_product) = (|term: &&Term| terms.value(**term).is_none(), false);
+    for operand in operands {
+        terms.walk(operand, |part| {
+            has_product |= terms.op(part) == Some(crate::expr::Op::Mul)
+                && terms.args(part).iter().filter(is_unknown).count() > 1;
+        });
+    }
+    has_product && operands.iter().all(|operand| is_unknown(&operand))
 }
 
 impl Values<'_> {
@@ -85,7 +97,11 @@ impl Values<'_> {
                     BinaryOp::Mul => Shape::Product,
                     _ => return None,
                 };
-                (shape, [self.widened(widening, left, sign)?, self.widened(widening, right, sign)?])
+                let operands = [self.widened(widening, left, sign)?, self.widened(widening, right, sign)?];
+                if shape == Shape::Product && is_cubic(&self.prover.terms, operands) {
+                    return None;
+                }
+                (shape, operands)
             }
             Op::Cast(Cast::Truncate, whole) if fits => {
                 let source = function.width(whole)?;
