@@ -45,9 +45,8 @@ impl Rewriter<'_> {
         let simple = self.simplify(term);
         let best = self.saturate(term, simple, origin);
         // An equation with only even factors is not solved, and so may have hidden another that a fresh start finds.
-        let starts_again = best != simple
-            && origin == Origin::Query
-            && !self.prover.equations(self.context, best).is_empty();
+        let starts_again =
+            best != term && origin == Origin::Query && !self.prover.equations(self.context, best).is_empty();
         if starts_again { self.saturate(best, best, origin) } else { best }
     }
 

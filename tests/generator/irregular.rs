@@ -239,12 +239,12 @@ impl Writer {
         if self.options.width < 5 {
             return self.uneven();
         }
-        let (first, step) = (self.number_among(&[0, 0, 1, 5]), self.number_among(&[1, 1, 2, -1]));
+        let (first, step) = (self.number_among(&[0, 0, 0, 0, 1, 5]), self.number_among(&[1, 1, 1, 1, 2, -1]));
         let start = self.before_loop(|w| w.offset("i8", "@table", &first));
         let p = self.counter_at("ptr", &start, |w, p| w.offset("i8", p, &step));
         let (byte, predicate) =
-            (self.emit(format!("load i8, ptr {p}, align 1")), self.pick(&["ne", "sgt", "ult"]));
-        let end = self.pick(&["0", "0", "4"]);
+            (self.emit(format!("load i8, ptr {p}, align 1")), self.pick(&["ne", "ne", "ne", "sgt", "ult"]));
+        let end = self.pick(&["0", "0", "0", "4"]);
         self.compare_at("i8", predicate, &byte, end)
     }
 }

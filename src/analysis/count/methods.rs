@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn each_method_is_needed_for_some_loop() {
-        let text = include_str!("../../../tests/cases/loops/methods.ll");
+        let text = &std::fs::read_to_string("tests/cases/loops/methods.ll").unwrap();
         let names = (BY_TERMS.iter().map(|row| row.0))
             .chain(BY_INSTRUCTIONS.iter().map(|row| row.0))
             .chain(BOUNDS.iter().map(|row| row.0));

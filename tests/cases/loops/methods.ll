@@ -159,40 +159,41 @@ exit:
 }
 
 ; The clamp bites only in the last iteration.
-define i8 @equivalent_test(i8 %a4) {
-entry:
-  br label %loop1
-loop1:
-  %i5 = phi i8 [ 0, %entry ], [ %v6, %loop1 ]
-  %v7 = icmp ugt i8 %a4, %i5
-  %v6 = call i8 @llvm.uadd.sat.i8(i8 %i5, i8 8)
-  br i1 %v7, label %loop1, label %exit3
-exit3:
-  ret i8 %i5
-}
-
-; Arbitrary operations on constants.
-define void @unrolling() {
+define void @equivalent_test(i16 %n) {
 entry:
   br label %loop
 loop:
-  %i = phi i8 [ 3, %entry ], [ %next, %loop ]
-  %mixed = xor i8 %i, 5
-  %next = mul i8 %mixed, 3
-  %more = icmp ult i8 %next, 200
+  %i = phi i16 [ 0, %entry ], [ %next, %loop ]
+  %more = icmp ugt i16 %n, %i
+  %next = call i16 @llvm.uadd.sat.i16(i16 %i, i16 8)
   br i1 %more, label %loop, label %exit
 exit:
   ret void
 }
 
-; while (n >>= 1)
-define void @geometric_counter(i8 %n) {
+; Arbitrary operations on constants, for 100 iterations.
+define void @unrolling() {
 entry:
   br label %loop
 loop:
-  %i = phi i8 [ %n, %entry ], [ %next, %loop ]
-  %next = lshr i8 %i, 1
-  %more = icmp ne i8 %next, 0
+  %i = phi i16 [ 3, %entry ], [ %next, %loop ]
+  %mixed = xor i16 %i, 5
+  %scaled = mul i16 %mixed, 5
+  %next = add i16 %scaled, 1
+  %more = icmp ne i16 %next, -31485
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; while (n >>= 1), with too many bits to try each.
+define void @geometric_counter(i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ %n, %entry ], [ %next, %loop ]
+  %next = lshr i64 %i, 1
+  %more = icmp ne i64 %next, 0
   br i1 %more, label %loop, label %exit
 exit:
   ret void
@@ -427,4 +428,4 @@ exit:
   ret void
 }
 
-declare i8 @llvm.uadd.sat.i8(i8, i8)
+declare i16 @llvm.uadd.sat.i16(i16, i16)
