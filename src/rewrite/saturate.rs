@@ -43,11 +43,7 @@ impl Rewriter<'_> {
     /// The best term that both tiers find equal to `term`, without assumptions.
     pub(crate) fn best(&mut self, term: Term, origin: Origin) -> Term {
         let simple = self.simplify(term);
-        let best = self.saturate(term, simple, origin);
-        // An equation with only even factors is not solved, and so may have hidden another that a fresh start finds.
-        let starts_again =
-            best != term && origin == Origin::Query && !self.prover.equations(self.context, best).is_empty();
-        if starts_again { self.saturate(best, best, origin) } else { best }
+        self.saturate(term, simple, origin)
     }
 
     /// `simple` is what the greedy tier made of `input`.
@@ -115,8 +111,9 @@ fn has_algebra(terms: &Terms, term: Term, origin: Origin) -> bool {
 impl Saturation<'_> {
     fn run(&mut self, root: Term, forms: &[[Term; 2]], equations: &[Cond]) -> Term {
         self.add(root);
-        forms.iter().for_each(|&[left, right]| _ = self.merge(left, right));
+        // The polynomials solve equations in the order of arrival, and a later one may be left with no odd factor.
         equations.iter().for_each(|equation| self.take_equation(equation));
+        forms.iter().for_each(|&[left, right]| _ = self.merge(left, right));
         self.spread(root);
         for _ in 0..SATURATION_ROUNDS {
             let live = self.live(root);
