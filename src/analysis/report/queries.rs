@@ -16,7 +16,7 @@ impl Analysis {
     /// It is an error to give another function.
     ///
     /// The assumptions that it makes name only values that are defined before the loops. [`Engine::prove`] also uses
-    /// the values' evolutions, unless the analysis was of [counts only](super::Analyzer::counts_only).
+    /// the values' evolutions, unless the analysis was of [counts only](crate::Analyzer::counts_only).
     ///
     /// ```
     /// let text = std::fs::read_to_string("examples/basics.ll").unwrap();
