@@ -66,6 +66,7 @@
 //! | --- | --- |
 //! | One answer, without paying for the others | [`ScalarEvolution`] |
 //! | Whether a bounds check in a loop can fail | [`ExitReport::taken`] |
+//! | One guard that hoists a loop's loads and removes its checks | [`plan`] |
 //! | Which loop of a nest should be innermost | [`cache_cost`] |
 //! | Which branches can become selects | [`speculate`] |
 //! | Whether another analysis is right | [`audit`] |
@@ -93,6 +94,7 @@ mod limits;
 pub mod llvm;
 mod logic;
 mod num;
+pub mod plan;
 mod rewrite;
 mod smt;
 mod term;

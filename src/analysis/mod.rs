@@ -16,4 +16,5 @@ pub(crate) mod evolution;
 pub(crate) mod analyzer;
 pub(crate) mod cache;
 mod claims;
+mod plan;
 pub(crate) mod speculate;

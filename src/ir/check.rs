@@ -9,7 +9,6 @@ impl Function {
     ///
     /// It says what a run is expected to do, and proves nothing. Where the exception of such a call lands is not looked
     /// at, unless that is in the edge's own loop. The edge may also be one on which an `invoke` unwinds.
-    #[allow(dead_code, reason = "plans are its only client")]
     pub(crate) fn is_check(&self, edge: EdgeId) -> bool {
         let (cfg, start) = (self.cfg(), self.edge(edge).target);
         if cfg.loop_of(edge.from).is_some_and(|id| cfg.contains(id, start)) {
@@ -44,5 +43,11 @@ impl Function {
             }
         }
         fails
+    }
+
+    /// Whether entering the block is certain to be undefined behaviour.
+    pub(crate) fn leads_nowhere(&self, block: Block) -> bool {
+        matches!(self[block].terminator, Terminator::Unreachable)
+            && !self[block].instructions.iter().any(|&value| self[value].op.effects().may_stop())
     }
 }

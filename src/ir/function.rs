@@ -246,6 +246,22 @@ impl Function {
         if self.owns(value) { self.text(self[value].name) } else { "" }
     }
 
+    /// Words for any instruction: `the store to %p`, `the call to @f`, or else its name.
+    pub fn describe(&self, value: Value) -> String {
+        match self.owns(value).then(|| &self[value].op) {
+            Some(&Op::Store(_, [address, _])) => match self.value_name(address) {
+                "" => "a store".into(),
+                address => format!("the store to {address}"),
+            },
+            Some(Op::Call(call)) => {
+                call.callee.as_ref().map_or("an indirect call".into(), |it| format!("the call to {it}"))
+            }
+            Some(Op::Opaque(opaque)) if self.value_name(value).is_empty() => format!("a `{}`", opaque.opcode),
+            Some(Op::Guard(_)) => "a guard".into(),
+            _ => self.value_name(value).into(),
+        }
+    }
+
     /// Such as `%loop`; empty for another function's block.
     pub fn block_name(&self, block: Block) -> &str {
         if self.owns_block(block) { self.text(self[block].name) } else { "" }
@@ -375,11 +391,6 @@ impl Function {
             never_frees: false,
             is_sanitized: false,
         }
-    }
-
-    /// Drops what is known of the control flow. Call it after changing an edge, or an instruction's effects.
-    pub(crate) fn forget_cfg(&mut self) {
-        self.cfg.take();
     }
 
     pub(crate) fn reserve(&mut self, values: usize) {

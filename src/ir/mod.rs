@@ -21,7 +21,6 @@ mod slots;
 mod verify;
 
 pub(crate) use alias::{AliasClass, AliasScope, CallMemory, MemoryIntrinsic, Permission, TypeTag};
-#[allow(unused_imports, reason = "plans are their only client")]
 pub(crate) use alias::{Aliasing, Footprint, Interference, Size};
 pub use builder::{CallEffects, FunctionBuilder, MemoryFlags, Operand, Pointee, Reach};
 pub(crate) use caveat::{Caveats, Forbidden};

@@ -51,6 +51,12 @@ pub mod input {
 
 /// Terms, provers and rules.
 pub mod algebra {
+    /// The steps that may go into one test before a loop.
+    pub const MOST_LIFTING_STEPS: usize = 128;
+    /// A test before a loop that needs a value of 2^this or more is taken never to pass.
+    pub const LARGEST_DEMAND_BITS: u32 = 30;
+    /// A bound with more bits tells nothing of the values that a program really uses.
+    pub const WIDEST_USEFUL_RANGE_BITS: u32 = 20;
     /// Repeated squaring doubles a flat product each time, so a larger one keeps its factors nested.
     pub const MOST_FLATTENED_FACTORS: usize = 32;
     /// How many definitions and counts in a row are followed.
@@ -134,6 +140,8 @@ pub mod engine {
 
 /// The analysis of a function.
 pub mod analysis {
+    /// In a loop with more exits, only the simpler conditions for not taking one are sought.
+    pub const MOST_GUARDED_EXITS: usize = 128;
     /// How many steps lead from an address to its object.
     pub const MOST_OFFSETS: usize = 8;
     /// Two calls with more pairs of pointer arguments are taken to interfere.
@@ -217,6 +225,32 @@ pub mod analysis {
     pub const MOST_TWOS: u32 = 32;
     /// How many instructions of an arm are followed back from one operand.
     pub const MOST_HOISTED: u32 = 32;
+}
+
+/// Plans. Past these a loop has none, or its plan has less.
+pub mod plan {
+    /// The blocks, parameters and instructions of a loop.
+    pub const LARGEST_LOOP: usize = 4096;
+    /// The levels of loops that one plan covers.
+    pub const DEEPEST_NEST: u32 = 4;
+    /// How often a plan is begun again without what could not be guarded.
+    pub const MOST_ATTEMPTS: usize = 5;
+    /// The fixed places in memory of one loop, and the parameters that pass one's value to each other.
+    pub const MOST_CELLS: usize = 32;
+    /// The loads and parameters on the way to one place's address.
+    pub const LONGEST_LOAD_CHAIN: usize = 6;
+    /// The accesses that a guard keeps away from one place.
+    pub const MOST_RIVALS: usize = 32;
+    /// The conditions of a guard, before those that follow from others are dropped.
+    pub const MOST_CONDITIONS: usize = 256;
+    /// The blocks before a loop whose tests are facts for its plan.
+    pub const MOST_DOMINATORS: usize = 16;
+    /// The levels of arithmetic that are followed behind a value from before the loop.
+    pub const DEEPEST_SLICE: usize = 8;
+    /// The instructions before a loop that are searched for an earlier load, or for assumptions.
+    pub const MOST_INSTRUCTIONS_BACK: usize = 512;
+    /// The blocks that the first iteration is followed through, to show that it comes to a load.
+    pub const MOST_BLOCKS_TO_LOAD: usize = 64;
 }
 
 /// The cache cost of a nest.

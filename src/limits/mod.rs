@@ -204,6 +204,10 @@ impl Meter {
         Meter { limits: limits.clone(), record: records.then(|| Statistics::new(limits).into()) }
     }
 
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
     #[inline]
     pub(crate) fn get(&self, limit: Limit) -> usize {
         limit.of(&self.limits)

@@ -73,17 +73,14 @@ impl Prover {
     }
 
     /// What is linear in the iteration number is least at one end. The loop's own recurrences are assumed not to wrap.
-    fn at_both_ends(&mut self, context: Context, poly: &Poly, of: LoopKey) -> Option<Vec<Cond>> {
+    pub(super) fn at_both_ends(&mut self, context: Context, poly: &Poly, of: LoopKey) -> Option<Vec<Cond>> {
         let terms = &self.terms;
         let recurrence = poly.atoms().find_map(|atom| match atom {
             Atom::Read(sign, term) if *terms.head(term) == Head::AddRec(of) => Some((atom, sign, term)),
             _ => None,
         });
         if let Some((atom, sign, term)) = recurrence.filter(|found| terms.args(found.2).len() == 2) {
-            let (width, [start, step]) = (terms.width(term), [0, 1].map(|index| terms.args(term)[index]));
-            let (start, step) = (Poly::read(terms, sign, start), self.stride(context, sign, step));
-            let ideal = &start + &step.times(&Poly::iteration(of));
-            let mut parts = Cond::fits(&ideal, width, sign).conjuncts();
+            let (mut parts, ideal) = self.as_line(context, sign, term, of);
             parts.push(Cond::AtLeastZero(poly.substitute(|other| (other == atom).then(|| ideal.clone()))));
             return Some(parts);
         }
@@ -98,6 +95,21 @@ impl Prover {
             Some(slope) => vec![Cond::AtLeastZero(if slope.is_negative() { last } else { first })],
             None => vec![Cond::AtLeastZero(last), Cond::AtLeastZero(first)],
         })
+    }
+
+    /// The conditions under which an affine recurrence does not wrap, and the line that it then follows.
+    pub(super) fn as_line(
+        &mut self,
+        context: Context,
+        sign: Sign,
+        term: Term,
+        of: LoopKey,
+    ) -> (Vec<Cond>, Poly) {
+        let (width, [start, step]) =
+            (self.terms.width(term), [0, 1].map(|index| self.terms.args(term)[index]));
+        let (start, step) = (Poly::read(&self.terms, sign, start), self.stride(context, sign, step));
+        let line = &start + &step.times(&Poly::iteration(of));
+        (Cond::fits(&line, width, sign).conjuncts(), line)
     }
 
     /// A number that equals `step` modulo 2^w, for a recurrence that is read by `sign`. Any would be sound. An unsigned

@@ -13,6 +13,7 @@ mod linear;
 mod poly;
 mod prover;
 mod smtlib;
+mod sufficient;
 #[cfg(test)]
 mod tests;
 mod witness;

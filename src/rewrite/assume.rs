@@ -6,7 +6,7 @@
 use super::greedy::{Kind, Reason, Rewriter, within_limits};
 use super::instantiate::Instance;
 use super::rule::Rule;
-use crate::logic::{Atom, Cond, Poly};
+use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Int;
 use crate::term::{LoopKey, Term};
 
@@ -25,6 +25,16 @@ struct Candidate {
     /// The conditions at one iteration.
     pointwise: Cond,
     of: Option<LoopKey>,
+}
+
+impl Prover {
+    /// `term` with the extensions of its recurrences moved inwards, and what that assumes before `outermost`.
+    pub(crate) fn widened(&mut self, context: Context, term: Term, outermost: LoopKey) -> (Term, Vec<Cond>) {
+        let mut rewriter = Rewriter::new(self, context);
+        let result =
+            rewriter.simplify_assuming(term, Policy { outermost: Some(outermost), only_recurrences: true });
+        (rewriter.given_assumptions(|inner| inner.simplify(result)), rewriter.assumptions())
+    }
 }
 
 impl Rewriter<'_> {

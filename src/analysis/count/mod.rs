@@ -26,7 +26,7 @@ mod transition;
 use super::facts::{Test, proves_by_edges};
 use super::summary::{Count, Exit, Summary};
 use super::values::{Choice, Parameters, Place, Site, Values, View};
-use crate::ir::{EdgeId, LoopId, Op, Terminator, Value};
+use crate::ir::{EdgeId, LoopId, Op, Value};
 use crate::limits::Limit;
 use crate::limits::fixed::analysis::{LARGEST_SLICE, MOST_EXIT_LEVELS};
 use crate::logic::{Cond, Context, Poly, Prover};
@@ -110,7 +110,9 @@ impl Counter<'_, '_> {
                 cfg.loop_of(edge.from).is_some_and(|own| cfg[own].depth > cfg[of].depth + MOST_EXIT_LEVELS);
             let dominates_latch =
                 !is_far && cfg.dominates(edge.from, last) && self.is_once_per_iteration(edge);
-            Exit { edge, dominates_latch, is_far, is_dead: !is_far && self.leads_nowhere(edge), count: None }
+            let is_dead =
+                !is_far && self.values.function.leads_nowhere(self.values.function.edge(edge).target);
+            Exit { edge, dominates_latch, is_far, is_dead, count: None }
         };
         let mut summary = Summary {
             exits: cfg.exits_within(of, MOST_EXIT_LEVELS).into_iter().map(exit).collect(),
@@ -312,14 +314,6 @@ impl Counter<'_, '_> {
         let prover = &mut self.values.prover;
         let least = Accepted::sequence(prover, self.entry, counts)?;
         least.count().term().is_some_and(|count| is_small(prover, count)).then_some(least)
-    }
-
-    /// Whether taking the edge is certain to be undefined behaviour.
-    fn leads_nowhere(&self, edge: EdgeId) -> bool {
-        let function = self.values.function;
-        let target = &function[function.edge(edge).target];
-        matches!(target.terminator, Terminator::Unreachable)
-            && !target.instructions.iter().any(|&value| function[value].op.effects().may_stop())
     }
 
     /// What follows from a test's being the loop's only way out.

@@ -6,7 +6,7 @@ use crate::analysis::report::{ExitReport, Taken};
 use crate::analysis::summary::{Count, Exit, Summary};
 use crate::analysis::values::{Place, Site, Values, View};
 use crate::ir::{Block, LoopId, Reached};
-use crate::limits::fixed::analysis::MOST_RIVALS;
+use crate::limits::fixed::analysis::{MOST_GUARDED_EXITS, MOST_RIVALS};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 
@@ -60,6 +60,7 @@ impl ScalarEvolution<'_> {
         let (exit, entry) = (&summary.exits[index], self.values.facts(View::WHOLE, Place::Entry(of)));
         let conds = if exit.is_dead { Some(Vec::new()) } else { self.never_taken_if(of, summary, index) };
         let conds = conds
+            .or_else(|| self.never_reached_if(of, summary, exit))
             .and_then(|conds| self.values.prover.checkable(entry, conds))
             .map(|conds| self.unproved(of, conds));
         let is_open = conds.as_ref().is_none_or(|conds| !conds.is_empty());
@@ -117,6 +118,20 @@ impl ScalarEvolution<'_> {
         }
         let by_ends = || values.prover.before_loops(context, &leave.cond().negated(), Some(of.into()));
         by_counts.map(|cond| vec![cond]).or_else(by_ends)
+    }
+
+    /// The same for a test that is no line, or in a loop that has no exact count: by the bounds on what it reads.
+    fn never_reached_if(&mut self, of: LoopId, summary: &Summary, exit: &Exit) -> Option<Vec<Cond>> {
+        if exit.is_far || summary.exits.len() > MOST_GUARDED_EXITS || summary.live_exits().count() == 1 {
+            return None;
+        }
+        // An exit that has a count is how the loop is meant to end, unless another has one too.
+        if exit.count.is_some() && summary.live_exits().filter(|other| other.count.is_some()).count() == 1 {
+            return None;
+        }
+        let (context, leave) = leaving(&mut self.values, exit)?;
+        let bounded = self.bounded(context, exit.edge.from, of, Some(exit.edge));
+        Some([bounded.settle(&mut self.values.prover, &leave.cond().negated())?, bounded.assumed].concat())
     }
 }
 

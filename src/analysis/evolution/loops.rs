@@ -107,7 +107,7 @@ impl<'f> ScalarEvolution<'f> {
     }
 
     /// A count says nothing of a run until that takes an exit or a backedge.
-    pub(super) fn counted(&self, of: LoopId, summary: &Summary) -> Use {
+    pub(in crate::analysis) fn counted(&self, of: LoopId, summary: &Summary) -> Use {
         let cfg = self.values.cfg;
         let ways_on = summary.live_exits().map(|exit| exit.edge).chain(cfg[of].backedges.iter().copied());
         let passed = cfg.common_dominator(ways_on.map(|edge| edge.from));

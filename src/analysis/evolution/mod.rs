@@ -1,5 +1,6 @@
 //! [`ScalarEvolution`]: puts terms, facts and counts together, and answers one question at a time.
 
+mod bounds;
 mod causes;
 mod exits;
 mod extensions;
@@ -8,6 +9,7 @@ mod publish;
 mod scope;
 mod values;
 
+pub(super) use bounds::Bounded;
 pub(super) use publish::Use;
 pub use scope::Scope;
 
@@ -61,7 +63,7 @@ pub struct ScalarEvolution<'f> {
     pub(super) values: Values<'f>,
     exporter: Exporter<Spelling<'f>>,
     shared: values::Shared,
-    uses_z3: bool,
+    pub(super) uses_z3: bool,
 }
 
 struct Parts;

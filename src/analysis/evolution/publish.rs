@@ -55,7 +55,7 @@ impl ScalarEvolution<'_> {
     }
 
     /// The best form of an answer that is worked out on entry to a loop.
-    pub(super) fn best(&mut self, of: LoopId, term: Term) -> Term {
+    pub(in crate::analysis) fn best(&mut self, of: LoopId, term: Term) -> Term {
         if let Some(&known) = self.shared.best.get(&(of, term)) {
             return known;
         }
@@ -65,7 +65,7 @@ impl ScalarEvolution<'_> {
     }
 
     /// The conditions on entry to a loop that Z3 does not prove, if it is to be asked.
-    pub(super) fn unproved(&mut self, of: LoopId, mut conds: Vec<Cond>) -> Vec<Cond> {
+    pub(in crate::analysis) fn unproved(&mut self, of: LoopId, mut conds: Vec<Cond>) -> Vec<Cond> {
         if self.uses_z3 && !conds.is_empty() {
             let entry = self.values.facts(View::WHOLE, Place::Entry(of));
             self.values.prover.with_z3(|prover| conds.retain(|cond| !prover.proves(entry, cond)));

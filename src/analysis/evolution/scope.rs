@@ -12,7 +12,6 @@ use crate::ir::{Block, LoopId, Premise, Reached, Value};
 use crate::logic::{Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Sign};
-use crate::rewrite::{Policy, Rewriter};
 use crate::term::{Args, Term, Terms};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
@@ -88,11 +87,8 @@ impl Scope<'_, '_> {
                 assumed.extend_from_slice(conds);
             }
         }
-        let mut rewriter = Rewriter::new(&mut values.prover, context);
-        let result = rewriter
-            .simplify_assuming(term, Policy { outermost: Some(outermost.into()), only_recurrences: true });
-        let result = rewriter.given_assumptions(|inner| inner.simplify(result));
-        let conds = [rewriter.assumptions(), assumed].concat();
+        let (result, conds) = values.prover.widened(context, term, outermost.into());
+        let conds = [conds, assumed].concat();
         let entry =
             is_wanted(&values.prover.terms, result).then(|| values.facts(View::WHOLE, Place::Entry(of)))?;
         let conds = values.prover.checkable(entry, conds)?;

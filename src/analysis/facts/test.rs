@@ -2,7 +2,7 @@
 
 use crate::analysis::values::{Site, Values, View};
 use crate::expr::Relation;
-use crate::ir::{BinaryOp, EdgeId, Flags, Op, Terminator, Value};
+use crate::ir::{BinaryOp, Cast, EdgeId, Flags, Op, Terminator, Value};
 use crate::limits::fixed::analysis::MOST_TEST_PARTS;
 use crate::logic::{Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
@@ -148,7 +148,10 @@ impl Reader<'_, '_> {
             return self.test(arm);
         }
         let [test, yes, no] = match function[value].op {
-            Op::Compare(predicate, sides) => return self.comparison(value, predicate, sides),
+            Op::Compare(predicate, sides) => {
+                return self.flag_test(predicate, sides).or_else(|| self.comparison(value, predicate, sides));
+            }
+            Op::Cast(Cast::Truncate, wide) => return self.flag(wide),
             Op::Overflows(op, sign, sides) => return self.overflow(value, op, sign, sides),
             Op::Binary(BinaryOp::And, [a, b]) => {
                 return Some(Test::All(vec![self.test(a)?, self.test(b)?]));
@@ -186,6 +189,37 @@ impl Reader<'_, '_> {
         let (test, open) = (self.test(test)?, self.test(open)?);
         let test = if is_chosen_if_true == fixed.is_one() { test } else { test.negated() };
         Some(if fixed.is_one() { Test::Any(vec![test, open]) } else { Test::All(vec![test, open]) })
+    }
+
+    /// The comparison of a boolean that is kept in a wider type with 0 or 1.
+    fn flag_test(&mut self, predicate: Predicate, [left, right]: [Value; 2]) -> Option<Test> {
+        let function = self.values.function;
+        let (wide, bit) = function
+            .constant(right)
+            .map(|bit| (left, bit))
+            .or(function.constant(left).map(|bit| (right, bit)))?;
+        let is_plain = predicate.sign().is_none() && (bit.is_zero() || bit.is_one());
+        let test = is_plain.then(|| self.flag(wide))??;
+        Some(if (predicate == Predicate::Eq) == bit.is_one() { test } else { test.negated() })
+    }
+
+    /// The test that holds just if a value that is 0 or 1 is 1.
+    fn flag(&mut self, value: Value) -> Option<Test> {
+        let function = self.values.function;
+        let is = |value, bit: u8| function.constant(value).is_some_and(|known| *known == bit.into());
+        self.parts += 1;
+        match function[value].op {
+            _ if self.parts > MOST_TEST_PARTS => None,
+            Op::Cast(Cast::Extend(Unsigned), bit) if function.width(bit)? == Width::I1 => self.test(bit),
+            Op::Cast(Cast::Extend(Unsigned) | Cast::Truncate, inner) => self.flag(inner),
+            Op::Binary(BinaryOp::And, [a, b]) if is(b, 1) => self.flag(a),
+            Op::Binary(BinaryOp::Xor, [a, b]) if is(b, 1) => self.flag(a).map(Test::negated),
+            Op::Binary(BinaryOp::And, [a, b]) => Some(Test::All(vec![self.flag(a)?, self.flag(b)?])),
+            Op::Binary(BinaryOp::Or, [a, b]) => Some(Test::Any(vec![self.flag(a)?, self.flag(b)?])),
+            Op::Select([test, yes, no]) if is(yes, 1) && is(no, 0) => self.test(test),
+            Op::Select([test, yes, no]) if is(yes, 0) && is(no, 1) => self.test(test).map(Test::negated),
+            _ => None,
+        }
     }
 
     /// The reading in which flags or extensions say the most, where either would do.

@@ -11,6 +11,7 @@ mod given;
 mod guard;
 mod json;
 mod output;
+mod plan;
 mod prove;
 mod report;
 mod simplify;
@@ -44,6 +45,7 @@ enum Command {
     Prove(prove::Prove),
     CheckExt(check_ext::CheckExt),
     Guard(guard::Guard),
+    Plan(plan::PlanCommand),
     CacheCost(cache_cost::CacheCost),
     Speculate(speculate::Speculate),
     Audit(audit::Audit),
@@ -62,6 +64,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Prove(command) => command.run(),
         Command::CheckExt(command) => command.run(),
         Command::Guard(command) => command.run(),
+        Command::Plan(command) => command.run(),
         Command::CacheCost(command) => command.run(),
         Command::Speculate(command) => command.run(),
         Command::Audit(command) => command.run(),

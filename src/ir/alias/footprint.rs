@@ -120,6 +120,17 @@ impl Footprint {
 }
 
 impl Function {
+    /// The address and the type of a load or a store that moves a whole integer or pointer, and orders nothing.
+    pub(crate) fn plain_access(&self, instruction: Value) -> Option<(Value, Type)> {
+        let (access, address, value) = match self[instruction].op {
+            Op::Load(access, address) => (access, address, instruction),
+            Op::Store(access, [address, stored]) => (access, address, stored),
+            _ => return None,
+        };
+        let is_whole = access.is_plain() && access.size.is_some() && self.width(value).is_some();
+        is_whole.then_some((address, self[value].ty))
+    }
+
     /// What may change when the instruction runs, by another thread's doing too.
     pub(crate) fn writes(&self, instruction: Value) -> Footprint {
         self.footprint(instruction, true)

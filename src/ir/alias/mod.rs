@@ -3,9 +3,6 @@
 //! An answer is about the accesses that a defined run really makes, in any two iterations. It says nothing of an access
 //! that the run never comes to, and nothing of the addresses of two objects that are not alive together.
 
-// Plans are its only client.
-#![allow(dead_code)]
-
 mod class;
 mod footprint;
 mod objects;
@@ -225,7 +222,7 @@ impl<'f> Aliasing<'f> {
     }
 
     /// A pointer as another plus a constant, and whether each step on the way is a small one forwards.
-    fn split(&self, mut pointer: Value) -> Option<(Value, Int, bool)> {
+    pub(crate) fn split(&self, mut pointer: Value) -> Option<(Value, Int, bool)> {
         let function = self.function;
         let (width, mut offset, mut is_forward) = (function.width(pointer)?, Int::ZERO, true);
         for _ in 0..MOST_OFFSETS {

@@ -370,18 +370,6 @@ fn a_check_only_leads_to_a_failure() {
 }
 
 #[test]
-fn a_clone_can_be_edited() {
-    let (function, store, load) = looping(PLAIN, "store ptr %q, ptr %p; %x = load i8, ptr %p");
-    let [p, q] = ["%p", "%q"].map(|name| function.find_value(name).unwrap());
-    assert_eq!(function.cfg().loops().len(), 1);
-    let mut clone = function.clone();
-    clone.replace_uses(|value| if value == p { q } else { value });
-    clone.always_take(EdgeId { from: function[load].block.unwrap(), index: 1 });
-    assert_eq!((clone[store].op.operands(), function[store].op.operands()), (&[q, q][..], &[p, q][..]));
-    assert_eq!(clone.cfg().loops().len(), 0);
-}
-
-#[test]
 fn the_builder_says_as_much_as_the_reader() -> Result<(), crate::Error> {
     let (any, mut b) = (MemoryFlags::new(), FunctionBuilder::new("f"));
     let [p, q] = ["p", "q"].map(|name| b.pointer_argument(name, Width::I64, Pointee::new()));

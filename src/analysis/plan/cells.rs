@@ -1,0 +1,268 @@
+//! The fixed places in memory that a loop reads, and what else may touch them.
+//!
+//! A place is a root and a constant offset. The root comes from before the loop, is computed from such values, or is
+//! what another place holds. Finding them takes for granted that they keep their values, which the guard then ensures.
+
+use super::Planner;
+use crate::ir::{Block, Footprint, Interference, LoopId, Op, Size, Type, Value};
+use crate::limits::fixed::plan::{LONGEST_LOAD_CHAIN, MOST_CELLS, MOST_RIVALS};
+use crate::num::Int;
+use crate::plan::ObstacleKind;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Root {
+    Value(Value),
+    /// What an earlier cell holds.
+    Cell(usize),
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Location {
+    pub root: Root,
+    pub offset: Int,
+    pub ty: Type,
+}
+
+pub(super) struct Cell {
+    pub location: Location,
+    /// In the order of the loop's blocks.
+    pub loads: Vec<Value>,
+    /// The block parameters that only pass on what it holds.
+    pub copies: Vec<Value>,
+    pub stores: Vec<Value>,
+    /// A value from before the loop that it holds on entry.
+    pub known: Option<Value>,
+    pub rivals: Vec<Rival>,
+}
+
+/// An access that the guard must keep away from a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Rival {
+    pub instruction: Value,
+    pub address: Value,
+    pub size: Size,
+    pub writes: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Cells {
+    /// Each after those that its address reads.
+    pub list: Vec<Cell>,
+    /// For each load, copy and store.
+    index: FxHashMap<Value, usize>,
+    /// The loop's instructions that give the same result each time, if the cells do.
+    fixed: FxHashSet<Value>,
+}
+
+impl Cells {
+    pub(super) fn index_of(&self, value: Value) -> Option<usize> {
+        self.index.get(&value).copied()
+    }
+
+    /// The cell whose one value this is.
+    pub(super) fn holding(&self, value: Value) -> Option<usize> {
+        self.index_of(value).filter(|&index| self.list[index].stores.is_empty())
+    }
+}
+
+/// One loop, with its blocks in reverse postorder.
+pub(super) struct Body {
+    pub of: LoopId,
+    pub blocks: Vec<Block>,
+    pub instructions: Vec<Value>,
+}
+
+impl Planner<'_> {
+    pub(super) fn is_inside(&self, body: &Body, value: Value) -> bool {
+        self.function[value].block.is_some_and(|block| self.cfg.contains(body.of, block))
+    }
+
+    /// The cells that an exit's test or an address depends on, without those of the `refused` loads.
+    pub(super) fn cells(&self, body: &Body, refused: &FxHashSet<Value>) -> Cells {
+        let (function, mut cells) = (self.function, Cells::default());
+        let wanted = self.wanted_loads(body);
+        for _ in 0..LONGEST_LOAD_CHAIN.min(2 * wanted.len()) {
+            let before = cells.index.len();
+            for &value in &body.instructions {
+                match function[value].op {
+                    Op::Load(..) if !refused.contains(&value) && cells.index_of(value).is_none() => {
+                        self.add_load(body, &mut cells, value, wanted.contains(&value));
+                    }
+                    ref op @ (Op::Binary(..) | Op::Cast(..) | Op::Address(_))
+                        if op.operands().iter().all(|&it| self.is_fixed(body, &cells, it)) =>
+                    {
+                        cells.fixed.insert(value);
+                    }
+                    _ => {}
+                }
+            }
+            for &block in &body.blocks {
+                function[block].parameters.iter().for_each(|&it| _ = self.add_copies(body, &mut cells, it));
+            }
+            if cells.index.len() == before {
+                break;
+            }
+        }
+        let place =
+            |&load: &Value| (function[load].block.map(|it| self.cfg.rank(it)), function[load].position);
+        cells.list.iter_mut().for_each(|cell| cell.loads.sort_by_key(place));
+        cells
+    }
+
+    fn wanted_loads(&self, body: &Body) -> FxHashSet<Value> {
+        let (function, cfg, mut wanted) = (self.function, self.cfg, FxHashSet::default());
+        let exits = body.blocks.iter().filter(|&&block| {
+            function.successors(block).any(|(_, target)| cfg.outermost_left(block, target).is_some())
+        });
+        let addresses = body.instructions.iter().flat_map(|&it| [function.reads(it), function.writes(it)]);
+        let addresses = addresses.filter_map(|footprint| match footprint {
+            Footprint::Bytes { address, .. } => Some(address),
+            _ => None,
+        });
+        let tests = exits.filter_map(|&block| function[block].terminator.operand());
+        function.trace(tests.chain(addresses), |value, block| {
+            let (op, is_inside) = (&function[value].op, cfg.contains(body.of, block));
+            wanted.extend((is_inside && matches!(op, Op::Load(..))).then_some(value));
+            is_inside && !matches!(op, Op::Call(_) | Op::Opaque(_))
+        });
+        wanted
+    }
+
+    fn is_fixed(&self, body: &Body, cells: &Cells, value: Value) -> bool {
+        !self.is_inside(body, value) || cells.fixed.contains(&value) || cells.holding(value).is_some()
+    }
+
+    /// The place of a plain load or store.
+    pub(super) fn location(&self, body: &Body, cells: &Cells, access: Value) -> Option<Location> {
+        let (address, ty) = self.function.plain_access(access)?;
+        let (base, mut offset, _) = self.aliasing().split(address)?;
+        let root = match cells.holding(base) {
+            Some(index) => match cells.list[index].known {
+                Some(known) => {
+                    let (base, further, _) = self.aliasing().split(known)?;
+                    offset = offset + further;
+                    Root::Value(base)
+                }
+                None => Root::Cell(index),
+            },
+            None => self.is_fixed(body, cells, base).then_some(Root::Value(base))?,
+        };
+        Some(Location { root, offset: self.function.width(address)?.wrap(&offset), ty })
+    }
+
+    /// The pointer that gives a root its provenance, if it comes from before the loop or from a cell.
+    pub(super) fn base(&self, body: &Body, cells: &Cells, root: Root) -> Option<Value> {
+        let held = |index: usize| cells.list[index].known.unwrap_or(cells.list[index].loads[0]);
+        let mut pointer = match root {
+            Root::Value(pointer) => pointer,
+            Root::Cell(index) => return Some(held(index)),
+        };
+        while self.is_inside(body, pointer) {
+            let Op::Address(address) = &self.function[pointer].op else {
+                return cells.holding(pointer).map(held);
+            };
+            pointer = address.base();
+        }
+        Some(pointer)
+    }
+
+    fn add_load(&self, body: &Body, cells: &mut Cells, load: Value, is_wanted: bool) -> Option<()> {
+        let (function, location) = (self.function, self.location(body, cells, load)?);
+        if let Some(index) = cells.list.iter().position(|cell| cell.location == location) {
+            cells.list[index].loads.push(load);
+            cells.index.insert(load, index);
+            return Some(());
+        }
+        if !is_wanted
+            || !function.is_input(load)
+            || function.value_name(load).is_empty()
+            || cells.list.len() == MOST_CELLS
+        {
+            return None;
+        }
+        self.base(body, cells, location.root)?;
+        let is_own = |&it: &Value| {
+            matches!(function[it].op, Op::Store(..))
+                && self.location(body, cells, it).as_ref() == Some(&location)
+        };
+        let stores: Vec<Value> = body.instructions.iter().copied().filter(is_own).collect();
+        let (index, known) = (cells.list.len(), self.known_on_entry(body, &location));
+        cells.index.extend(stores.iter().chain([&load]).map(|&access| (access, index)));
+        cells.list.push(Cell {
+            location,
+            loads: vec![load],
+            copies: Vec::new(),
+            stores,
+            known,
+            rivals: Vec::new(),
+        });
+        Some(())
+    }
+
+    /// Joins a parameter to a cell, with those that feed it, if each value that comes into them is what the cell holds.
+    fn add_copies(&self, body: &Body, cells: &mut Cells, parameter: Value) -> Option<()> {
+        let (function, mut web, mut earlier) = (self.function, vec![parameter], Vec::new());
+        let (mut next, mut found) = (0, None);
+        while let Some(&member) = web.get(next) {
+            next += 1;
+            let (&Op::Parameter(position), Some(block), None) =
+                (&function[member].op, function[member].block, cells.index_of(member))
+            else {
+                return None;
+            };
+            for &edge in self.cfg.predecessors(block) {
+                let argument = function.edge(edge).arguments[position];
+                match cells.holding(argument) {
+                    Some(index) if *found.get_or_insert(index) != index => return None,
+                    Some(_) => {}
+                    None if !self.is_inside(body, argument) => earlier.push(argument),
+                    None if web.contains(&argument) => {}
+                    None if matches!(function[argument].op, Op::Parameter(_)) && web.len() < MOST_CELLS => {
+                        web.push(argument)
+                    }
+                    None => return None,
+                }
+            }
+        }
+        let cell = &mut cells.list[found?];
+        if !earlier.iter().all(|&it| cell.known == Some(it) || self.holds_on_entry(body, &cell.location, it))
+        {
+            return None;
+        }
+        cells.index.extend(web.iter().filter_map(|&copy| Some((copy, found?))));
+        cell.copies.extend(web);
+        Some(())
+    }
+
+    /// The accesses that only a test of addresses keeps from a cell, or else the first that none does.
+    pub(super) fn rivals(&self, body: &Body, cell: &Cell) -> Result<Vec<Rival>, (ObstacleKind, Value)> {
+        let (function, aliasing, mut rivals) = (self.function, self.aliasing(), Vec::new());
+        let others =
+            body.instructions.iter().filter(|it| !cell.stores.contains(it) && !cell.loads.contains(it));
+        for &instruction in others {
+            let by_writing =
+                cell.loads.iter().map(|&load| aliasing.interference(instruction, load, Some(body.of)));
+            let by_access =
+                cell.stores.iter().map(|&store| aliasing.interference(store, instruction, Some(body.of)));
+            match by_writing.chain(by_access).max() {
+                Some(Interference::Possible) => return Err((ObstacleKind::Clobbered, instruction)),
+                Some(Interference::UnlessDisjoint) => {}
+                _ => continue,
+            }
+            let reads = (!cell.stores.is_empty()).then(|| (function.reads(instruction), false));
+            for (footprint, writes) in [(function.writes(instruction), true)].into_iter().chain(reads) {
+                match footprint {
+                    Footprint::Nothing => {}
+                    Footprint::Bytes { address, size }
+                        if rivals.len() < MOST_RIVALS && !matches!(size, Size::AtMost(_)) =>
+                    {
+                        rivals.push(Rival { instruction, address, size, writes });
+                    }
+                    _ => return Err((ObstacleKind::UnboundedAccess, instruction)),
+                }
+            }
+        }
+        Ok(rivals)
+    }
+}

@@ -1,0 +1,193 @@
+//! Finds plans: assumes that a loop's checks pass and that its cells keep their values, derives what follows, and makes a
+//! guard of what that needs. `model.rs` has the argument for why this is not circular.
+
+mod cells;
+mod draft;
+mod entry;
+mod known;
+mod model;
+mod steps;
+
+use super::evolution::ScalarEvolution;
+use crate::ir::{Aliasing, Block, Cfg, EdgeId, Function, LoopId, Poison, Terminator, Value};
+use crate::limits::Limits;
+use crate::limits::fixed::plan::{DEEPEST_NEST, LARGEST_LOOP, MOST_ATTEMPTS};
+use crate::plan::{Obstacle, ObstacleKind, Plan, Plans};
+use cells::{Body, Cells};
+use draft::{Draft, Gain};
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
+
+struct Planner<'f> {
+    function: &'f Function,
+    cfg: &'f Cfg,
+    aliasing: OnceCell<Aliasing<'f>>,
+    poison: Poison<'f>,
+    limits: Limits,
+    uses_z3: bool,
+}
+
+impl<'f> ScalarEvolution<'f> {
+    /// The plans of the function, each as far out in its nest as it goes. A loop that would gain nothing has none.
+    ///
+    /// Their variables and loops are their own: see [`Plan::source`].
+    pub fn plans(&self) -> Plans {
+        let (planner, mut found) = (self.planner(), Plans::default());
+        for nest in planner.cfg.loops().filter(|&of| planner.cfg[of].parent.is_none()) {
+            let mut obstacles = Vec::new();
+            let drafts = planner.plan_nest(nest, &mut obstacles);
+            // The last word on a load or a check is that of the innermost loop that was tried.
+            let mut settled: FxHashSet<Gain> =
+                drafts.iter().flat_map(|it| it.gains.iter().copied()).collect();
+            obstacles.reverse();
+            obstacles.retain(|it| settled.insert(it.load.map_or(Gain::Check(it.block), Gain::Load)));
+            obstacles.sort_by_key(|it| {
+                (planner.cfg.rank(it.block), it.load.map_or(u32::MAX, |it| planner.function[it].position))
+            });
+            found.obstacles.append(&mut obstacles);
+            found.plans.extend(drafts.into_iter().map(|draft| draft.plan));
+        }
+        found
+    }
+
+    /// The plan whose guard stands right before this loop, whatever one further out would give.
+    pub fn plan(&self, header: Block) -> Option<Plan> {
+        let planner = self.planner();
+        let of = planner.function.owns_block(header).then(|| planner.cfg.loop_headed_by(header))??;
+        Some(planner.plan_loop(&planner.body(of)?, &mut Vec::new())?.plan)
+    }
+
+    fn planner(&self) -> Planner<'f> {
+        let (function, limits) = (self.values.function, self.values.prover.meter.limits().clone());
+        let (aliasing, poison) = (OnceCell::new(), Poison::new(function));
+        Planner { function, cfg: function.cfg(), aliasing, poison, limits, uses_z3: self.uses_z3 }
+    }
+}
+
+impl<'f> Planner<'f> {
+    fn aliasing(&self) -> &Aliasing<'f> {
+        self.aliasing.get_or_init(|| Aliasing::new(self.function))
+    }
+
+    /// An inner plan stays if it has something that no outer one has, and an outer one unless the inner ones have it all.
+    fn plan_nest(&self, nest: LoopId, obstacles: &mut Vec<Obstacle>) -> Vec<Draft> {
+        let (cfg, mut drafts) = (self.cfg, Vec::<(LoopId, Draft)>::new());
+        for of in cfg.loops_within(nest) {
+            let Some(body) = self.body(of) else { continue };
+            let around = drafts.iter().rev().take_while(|_| cfg[of].parent.is_some());
+            let around: Vec<&Draft> =
+                around.filter(|it| cfg.contains_loop(it.0, of)).map(|it| &it.1).collect();
+            let is_new = |gain: &Gain| around.iter().all(|outer| !outer.gains.contains(gain));
+            let has_new_load = || {
+                let cells = self.cells(&body, &FxHashSet::default());
+                cells.list.iter().any(|cell| is_new(&Gain::Load(cell.loads[0])))
+            };
+            if around.iter().any(|outer| outer.is_complete) && !has_new_load() {
+                continue;
+            }
+            let is_newly_counted =
+                |header| around.iter().all(|outer| outer.plan.counts.iter().all(|it| it.0 != header));
+            let draft = self.plan_loop(&body, obstacles).filter(|draft| {
+                draft.gains.iter().any(is_new) || draft.plan.counts.iter().any(|it| is_newly_counted(it.0))
+            });
+            drafts.extend(draft.map(|draft| (of, draft)));
+        }
+        let is_needed = |index: usize| {
+            let (of, own) = &drafts[index];
+            let inner = || drafts[index + 1..].iter().take_while(|it| cfg.contains_loop(*of, it.0));
+            own.gains.iter().any(|gain| inner().all(|it| !it.1.gains.contains(gain)))
+        };
+        let needed: Vec<bool> = (0..drafts.len()).map(is_needed).collect();
+        drafts.into_iter().zip(needed).filter(|pair| pair.1).map(|pair| pair.0.1).collect()
+    }
+
+    /// The loop, if it has one way in, is not too large, and each of its cycles is a loop.
+    fn body(&self, of: LoopId) -> Option<Body> {
+        let (function, cfg) = (self.function, self.cfg);
+        let is_shallow = || cfg.loops_within(of).all(|inner| cfg[inner].depth < cfg[of].depth + DEEPEST_NEST);
+        let size = || {
+            cfg.blocks(of)
+                .iter()
+                .map(|&it| 1 + function[it].parameters.len() + function[it].instructions.len())
+        };
+        let is_small =
+            cfg.blocks(of).len() <= LARGEST_LOOP && is_shallow() && size().sum::<usize>() <= LARGEST_LOOP;
+        if function.has_hidden_flow || cfg[of].entries.len() != 1 || cfg[of].has_irreducible || !is_small {
+            return None;
+        }
+        let mut blocks = cfg.blocks(of).to_vec();
+        blocks.sort_by_key(|&block| cfg.rank(block));
+        let instructions =
+            blocks.iter().flat_map(|&block| function[block].instructions.iter().copied()).collect();
+        Some(Body { of, blocks, instructions })
+    }
+
+    /// The checks that leave the loop from a two-way branch whose other edge stays.
+    fn checks(&self, body: &Body) -> Vec<EdgeId> {
+        let (function, cfg) = (self.function, self.cfg);
+        let branches =
+            body.blocks.iter().filter(|&&it| matches!(function[it].terminator, Terminator::Branch { .. }));
+        let leaving = branches.filter_map(|&block| {
+            let mut exits = function.successors(block).filter(|way| !cfg.contains(body.of, way.1));
+            exits.next().filter(|_| exits.next().is_none()).map(|way| way.0)
+        });
+        leaving.filter(|&edge| function.is_check(edge)).collect()
+    }
+
+    /// Each attempt gives up the loads or the checks that the last one could not guard.
+    fn plan_loop(&self, body: &Body, obstacles: &mut Vec<Obstacle>) -> Option<Draft> {
+        let (checks, mut refused) = (self.checks(body), FxHashSet::default());
+        let mut removed = checks.clone();
+        for _ in 0..MOST_ATTEMPTS {
+            let cells = self.guardable_cells(body, &mut refused, obstacles)?;
+            let model = self.model(body, &cells, &removed);
+            let setbacks = match self.draft(body, &cells, &model, &checks, &removed) {
+                Ok(draft) => return draft,
+                Err(setbacks) => setbacks,
+            };
+            // A check that is put back may bound the access that a load has failed on.
+            let has_check = setbacks.iter().any(|it| it.load.is_none());
+            for obstacle in setbacks.into_iter().filter(|it| it.load.is_none() == has_check) {
+                match obstacle.load.and_then(|load| cells.index_of(load)) {
+                    Some(index) => refused.extend(&cells.list[index].loads),
+                    None => removed.retain(|check| check.from != obstacle.block),
+                }
+                obstacles.push(obstacle);
+            }
+        }
+        None
+    }
+
+    /// The cells with their rivals, without those that no test can protect and those that depend on these.
+    fn guardable_cells(
+        &self,
+        body: &Body,
+        refused: &mut FxHashSet<Value>,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Option<Cells> {
+        for _ in 0..MOST_ATTEMPTS {
+            let (mut cells, before) = (self.cells(body, refused), refused.len());
+            for cell in &mut cells.list {
+                match self.rivals(body, cell) {
+                    Ok(rivals) => cell.rivals = rivals,
+                    Err((kind, blamed)) => {
+                        refused.extend(&cell.loads);
+                        obstacles.extend(self.of_load(cell.loads[0], kind, Some(blamed)));
+                    }
+                }
+            }
+            if refused.len() == before {
+                return Some(cells);
+            }
+        }
+        None
+    }
+
+    fn of_check(&self, block: Block, kind: ObstacleKind, blamed: Option<Value>) -> Option<Obstacle> {
+        Some(Obstacle { header: self.cfg[self.cfg.loop_of(block)?].header, kind, block, load: None, blamed })
+    }
+
+    fn of_load(&self, load: Value, kind: ObstacleKind, blamed: Option<Value>) -> Option<Obstacle> {
+        Some(Obstacle { load: Some(load), ..self.of_check(self.function[load].block?, kind, blamed)? })
+    }
+}

@@ -1,0 +1,190 @@
+//! `scev plan`: one guard before each loop, and what holds behind it.
+
+use crate::files::{Answer, Files, Job};
+use crate::json;
+use crate::output::{DOUBTFUL, GOOD, paint, put};
+use crate::report::{Failure, Status};
+use scev::ir::{Function, Value};
+use scev::plan::{Load, Plan, Plans, Step};
+use scev::{Error, ScalarEvolution};
+use serde::Serialize;
+
+const EXAMPLES: &str = "\
+Examples:
+  scev plan examples/plans.ll
+  scev plan --emit c --function clear examples/plans.ll
+  scev plan --json build/";
+
+/// Find one guard before each loop, behind which its loads are hoisted and its checks cannot fail
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct PlanCommand {
+    #[command(flatten)]
+    files: Files,
+    /// Ask Z3 about the assumptions that are left open
+    #[arg(long)]
+    z3: bool,
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    plans: Vec<OfLoop<'a>>,
+    obstacles: Vec<Obstacle<'a>>,
+}
+
+#[derive(Serialize)]
+struct OfLoop<'a> {
+    header: &'a str,
+    loads: Vec<Loaded<'a>>,
+    assumptions: Vec<json::Assumption>,
+    counts: Vec<Count<'a>>,
+    dead_exits: Vec<Exit<'a>>,
+    recurrences: Vec<Recurrence<'a>>,
+}
+
+#[derive(Serialize)]
+struct Loaded<'a> {
+    name: &'a str,
+    r#type: String,
+    address: String,
+    /// How many of the assumptions come before it.
+    after: usize,
+    known: Option<&'a str>,
+    same: Vec<&'a str>,
+    counter: bool,
+    disjoint: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Count<'a> {
+    header: &'a str,
+    #[serde(flatten)]
+    count: json::Typed,
+}
+
+#[derive(Serialize)]
+struct Exit<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
+#[derive(Serialize)]
+struct Recurrence<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    value: json::Typed,
+}
+
+#[derive(Serialize)]
+struct Obstacle<'a> {
+    header: &'a str,
+    block: &'a str,
+    reason: String,
+}
+
+impl PlanCommand {
+    pub fn run(self) -> Result<Status, Failure> {
+        self.files.run(|job| self.answer(job))
+    }
+
+    fn answer(&self, job: &Job<'_>) -> Result<Answer, Error> {
+        let function = job.definition.read()?;
+        let found = ScalarEvolution::new(&function).using_z3(self.z3).plans();
+        Ok(if job.wants_json {
+            job.json(object(&function, &found))
+        } else {
+            job.text(&text(&function, &found))
+        })
+    }
+}
+
+fn object<'a>(function: &'a Function, found: &Plans) -> Object<'a> {
+    let obstacles = found.obstacles().iter().map(|it| Obstacle {
+        header: function.block_name(it.header()),
+        block: function.block_name(it.block()),
+        reason: it.describe(|value| function.describe(value)),
+    });
+    Object {
+        plans: found.plans().iter().map(|plan| of_loop(function, plan)).collect(),
+        obstacles: obstacles.collect(),
+    }
+}
+
+fn of_loop<'a>(function: &'a Function, plan: &Plan) -> OfLoop<'a> {
+    let (mut loads, mut assumptions) = (Vec::new(), Vec::new());
+    for step in plan.steps() {
+        match step {
+            Step::Load(load) => loads.push(loaded(function, load, assumptions.len())),
+            Step::Test(assumption) => assumptions.push(assumption.condition().into()),
+            _ => {}
+        }
+    }
+    let (block, name) = (|it| function.block_name(it), |it| function.value_name(it));
+    OfLoop {
+        header: block(plan.header()),
+        loads,
+        assumptions,
+        counts: plan.counts().iter().map(|it| Count { header: block(it.0), count: (&it.1).into() }).collect(),
+        dead_exits: plan.dead_exits().iter().map(|it| Exit { from: block(it.0), to: block(it.1) }).collect(),
+        recurrences: plan
+            .recurrences()
+            .iter()
+            .map(|it| Recurrence { name: name(it.0), value: (&it.1).into() })
+            .collect(),
+    }
+}
+
+fn loaded<'a>(function: &'a Function, load: &Load, after: usize) -> Loaded<'a> {
+    let name = |&value: &Value| function.value_name(value);
+    Loaded {
+        name: name(&load.value()),
+        r#type: load.type_name(),
+        address: load.address().to_string(),
+        after,
+        known: load.known().as_ref().map(name),
+        same: load.loads()[1..].iter().chain(load.copies()).map(name).collect(),
+        counter: !load.stores().is_empty(),
+        disjoint: load.apart().iter().map(|&access| function.describe(access)).collect(),
+    }
+}
+
+fn text(function: &Function, found: &Plans) -> String {
+    let (mut text, block, name) = (String::new(), |it| function.block_name(it), |it| function.value_name(it));
+    for plan in found.plans() {
+        put!(text, "  before loop {}", block(plan.header()));
+        for step in plan.steps() {
+            match step {
+                Step::Load(load) => {
+                    let (own, address) = (name(load.value()), load.address().readable());
+                    let role = if load.stores().is_empty() { "" } else { ", a counter in memory" };
+                    match load.known() {
+                        Some(known) => put!(text, "    reuse  {} for {own} at {address}{role}", name(known)),
+                        None => put!(text, "    load   {own} = {} at {address}{role}", load.type_name()),
+                    }
+                }
+                Step::Test(assumption) => put!(text, "    test   {}", assumption.text()),
+                _ => {}
+            }
+        }
+        for (header, count) in plan.counts() {
+            put!(
+                text,
+                "    {}   {} takes {} backedges",
+                paint(GOOD, "then"),
+                block(*header),
+                count.readable()
+            );
+        }
+        for &(from, to) in plan.dead_exits() {
+            put!(text, "    {}   {} never exits to {}", paint(GOOD, "then"), block(from), block(to));
+        }
+        for (value, expr) in plan.recurrences() {
+            put!(text, "    {}   {} = {}", paint(GOOD, "then"), name(*value), expr.readable());
+        }
+    }
+    for obstacle in found.obstacles() {
+        let reason = obstacle.describe(|value| function.describe(value));
+        put!(text, "  {} {}: {reason}", paint(DOUBTFUL, "left in"), block(obstacle.block()));
+    }
+    text
+}
