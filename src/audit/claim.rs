@@ -2,7 +2,9 @@
 
 use super::statement::{Assertion, Count, Course, Premise, Property, Site, Statement};
 use crate::expr::{Expr, Kind, Op, WrapFlags};
+use crate::ir::Function;
 use crate::num::Int;
+use crate::plan::Plan;
 use rustc_hash::FxHashSet;
 use std::fmt;
 
@@ -28,6 +30,8 @@ pub enum ClaimKind {
     ExitValue,
     /// A divisor of the count plus one.
     TripMultiple,
+    /// All that a [`Plan`] says is true behind its guard.
+    Plan,
 }
 
 impl ClaimKind {
@@ -42,6 +46,7 @@ impl ClaimKind {
         Self::NeverTaken,
         Self::ExitValue,
         Self::TripMultiple,
+        Self::Plan,
     ];
 
     /// Whether it is `exact`, `predicated` or `max`.
@@ -49,7 +54,7 @@ impl ClaimKind {
         matches!(self, Self::Exact | Self::Predicated | Self::Max)
     }
 
-    /// `exact`, `predicated`, `max`, `value`, `flag`, `range`, `never-taken`, `exit-value` or `trip-multiple`.
+    /// `exact`, `predicated`, `max`, `value`, `flag`, `range`, `never-taken`, `exit-value`, `trip-multiple` or `plan`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
@@ -61,6 +66,7 @@ impl ClaimKind {
             Self::NeverTaken => "never-taken",
             Self::ExitValue => "exit-value",
             Self::TripMultiple => "trip-multiple",
+            Self::Plan => "plan",
         }
     }
 }
@@ -80,8 +86,15 @@ pub struct Claim {
     pub(super) subject: String,
     pub(super) kind: ClaimKind,
     pub(super) text: String,
-    /// Or why it could not be read.
-    pub(super) content: Result<Statement<String, String>, String>,
+    pub(super) content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    Statement(Statement<String, String>),
+    Plan(Box<Plan>),
+    /// With the reason.
+    Unreadable(String),
 }
 
 impl Claim {
@@ -95,7 +108,7 @@ impl Claim {
             subject: subject.into(),
             kind,
             text,
-            content: Ok(Statement { premises: Vec::new(), assertion }),
+            content: Content::Statement(Statement { premises: Vec::new(), assertion }),
         }
     }
 
@@ -115,7 +128,7 @@ impl Claim {
     /// The claim, for the runs in which all of `checks` are true on entry to a loop.
     pub(crate) fn provided(mut self, kind: ClaimKind, header: &str, checks: &[Expr]) -> Claim {
         let text = with_conditions(&self.text, &Vec::from_iter(checks.iter().map(Expr::to_string)));
-        if let Ok(statement) = &mut self.content {
+        if let Content::Statement(statement) = &mut self.content {
             let premise = |check: &Expr| Premise { header: header.into(), expr: check.clone(), flag: None };
             statement.premises.extend(checks.iter().map(premise));
         }
@@ -152,6 +165,17 @@ impl Claim {
         Claim::new(header, kind, text, assertion).provided(kind, header, checks)
     }
 
+    /// Behind its guard, a plan's places keep their values, and its counts, dead exits and recurrences are right.
+    pub fn plan(function: &Function, plan: &Plan) -> Claim {
+        let tests: Vec<String> = plan.assumptions().map(|it| it.text()).collect();
+        Claim {
+            subject: function.block_name(plan.header()).into(),
+            kind: ClaimKind::Plan,
+            text: with_conditions("its plan holds", &tests),
+            content: Content::Plan(plan.clone().into()),
+        }
+    }
+
     /// The value with this name equals `expr` unless it is poison, and one claim more for each flag in `expr`.
     pub fn value(name: &str, expr: &Expr) -> Vec<Claim> {
         Claim::equals(name, expr, expr.to_string()).with_flags()
@@ -181,7 +205,7 @@ impl Claim {
 
     /// This claim, and then one for each wrap flag anywhere in its expression and its conditions.
     pub fn with_flags(self) -> Vec<Claim> {
-        let Ok(statement) = &self.content else { return vec![self] };
+        let Content::Statement(statement) = &self.content else { return vec![self] };
         let mut flags = Vec::new();
         if let Some((site, expr)) = statement.assertion.evaluated() {
             // LLVM's flags do not rest on its predicates that a recurrence does not wrap.
@@ -226,7 +250,7 @@ impl Claim {
                     subject: self.subject.clone(),
                     kind: ClaimKind::Flag,
                     text: format!("{flag} on {node}{place}"),
-                    content: Ok(Statement { premises: premises.into(), assertion }),
+                    content: Content::Statement(Statement { premises: premises.into(), assertion }),
                 });
             }
         }

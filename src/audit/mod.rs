@@ -46,6 +46,7 @@ mod leap;
 mod lower;
 mod model;
 mod names;
+mod plan;
 mod printed;
 mod prove;
 mod recurrence;
@@ -62,6 +63,7 @@ mod word;
 use crate::ir::{Cfg, Function};
 use crate::limits::fixed::audit::{RUNS_PER_CLAIM, SMALL_FUNCTION};
 use crate::limits::{Limit, Limits, Meter, Statistics};
+use claim::Content;
 pub use claim::{Claim, ClaimKind};
 pub use inventory::Inventory;
 use model::Model;
@@ -138,18 +140,28 @@ fn judged(
     let names = Names::new(function, &cfg);
     let mut verdicts = vec![Verdict::Proved; claims.len()];
     let mut statements = Vec::new();
-    let resolve = |claim: &Claim| names.resolve(claim.content.as_ref().map_err(String::clone)?);
     let kind = |index: usize| claims.get(index).unwrap_or_else(|| &lemmas[index - claims.len()]).kind();
     for (index, claim) in claims.iter().enumerate() {
-        match resolve(claim) {
-            Ok(statement) => statements.extend(statement.map(|statement| (index, statement))),
-            Err(reason) => verdicts[index] = Verdict::Unknown(reason),
+        match &claim.content {
+            Content::Statement(statement) => match names.resolve(statement) {
+                Ok(statement) => statements.extend(statement.map(|statement| (index, statement))),
+                Err(reason) => verdicts[index] = Verdict::Unknown(reason),
+            },
+            Content::Plan(own) => {
+                let helps: Vec<Claim> =
+                    claims.iter().chain(lemmas).filter(|it| it.kind() != ClaimKind::Plan).cloned().collect();
+                verdicts[index] = plan::verdict(function, own, &helps, limits, meter);
+            }
+            Content::Unreadable(reason) => verdicts[index] = Verdict::Unknown(reason.clone()),
         }
     }
     if statements.is_empty() {
         return verdicts;
     }
-    let helpful = (claims.len()..).zip(lemmas).filter_map(|(index, it)| Some((index, resolve(it).ok()??)));
+    let helpful = (claims.len()..).zip(lemmas).filter_map(|(index, it)| match &it.content {
+        Content::Statement(statement) => Some((index, names.resolve(statement).ok()??)),
+        _ => None,
+    });
     statements.extend(helpful.filter(|it| prove::is_remembered(function, &it.1)));
     statements.sort_by_key(|(_, statement)| order(&names, statement));
     let mut prover =

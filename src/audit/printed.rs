@@ -3,7 +3,7 @@
 //! What says nothing, such as a value that equals itself or a full range, is no claim. What cannot be read for
 //! certain is kept, with the reason, and is never guessed at.
 
-use super::claim::{Claim, ClaimKind, with_conditions};
+use super::claim::{Claim, ClaimKind, Content, with_conditions};
 use super::inventory::Inventory;
 use super::names::Names;
 use super::statement::{Assertion, Count, Course, Premise, Property, Statement};
@@ -63,7 +63,8 @@ impl Inventory {
         }
         values.into_iter().for_each(|claim| inventory.add(claim));
         // LLVM's flags say nothing of an expression that is poison.
-        for statement in inventory.claims.iter_mut().flat_map(|claim| &mut claim.content) {
+        for claim in &mut inventory.claims {
+            let Content::Statement(statement) = &mut claim.content else { continue };
             if let Assertion::At(_, Property::Keeps { covers_poison, .. }) = &mut statement.assertion {
                 *covers_poison = false;
             }
@@ -73,7 +74,7 @@ impl Inventory {
 }
 
 fn unread(subject: &str, kind: ClaimKind, text: &str, reason: String) -> Claim {
-    Claim { subject: subject.into(), kind, text: text.into(), content: Err(reason) }
+    Claim { subject: subject.into(), kind, text: text.into(), content: Content::Unreadable(reason) }
 }
 
 impl Reader<'_> {
@@ -157,7 +158,7 @@ impl Reader<'_> {
             subject: count.header.clone(),
             kind,
             text: with_conditions(&text, &count.predicates),
-            content,
+            content: content.map_or_else(Content::Unreadable, Content::Statement),
         }
     }
 

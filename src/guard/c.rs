@@ -1,7 +1,7 @@
 //! C's spelling. All arithmetic is unsigned, so none is undefined.
 
 use super::native::{Dialect, Writer, atom, holder, storage};
-use super::program::Step;
+use super::program::{Parameter, Program, Step};
 use super::words;
 use crate::expr::Op;
 use crate::num::Sign::{Signed, Unsigned};
@@ -69,25 +69,45 @@ impl Dialect for C {
         Some(lines.iter().map(|line| format!("    {line}\n")).collect())
     }
 
-    fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String {
-        let mut start = opening(name, parameters, false);
-        if parameters.iter().any(|parameter| parameter.1 > C::WIDEST) {
-            start = format!(
-                "#ifdef __SIZEOF_INT128__\n{start}#else\n{}#endif\n",
-                opening(name, parameters, true)
-            );
+    fn address(pointer: &str) -> String {
+        format!("(uintptr_t){pointer}")
+    }
+
+    fn require(test: &str) -> String {
+        format!("    if (!{test}) return false;\n")
+    }
+
+    fn load(result: &Parameter, base: &str, offset: &str) -> String {
+        let (declared, name) = (declaration(result), &result.identifier);
+        format!(
+            "    {declared};\n    __builtin_memcpy(&{name}, (const char *){base} + {offset}, sizeof {name});\n"
+        )
+    }
+
+    fn function(program: &Program, statements: &str, result: &str) -> String {
+        let mut start = opening(program, false);
+        if program.parameters.iter().any(|parameter| parameter.width > C::WIDEST) {
+            start = format!("#ifdef __SIZEOF_INT128__\n{start}#else\n{}#endif\n", opening(program, true));
         }
         format!("#include <stdbool.h>\n#include <stdint.h>\n\n{start}{statements}    return {result};\n}}\n")
     }
 }
 
+fn declaration(Parameter { identifier, width, pointer, .. }: &Parameter) -> String {
+    match pointer {
+        Some(_) => format!("const void *{identifier}"),
+        None => format!("{} {identifier}", type_name(Unsigned, storage(*width))),
+    }
+}
+
 /// The signature, and the words of each parameter past 64 bits. That is a `__uint128_t`, or else an array.
-fn opening(name: &str, parameters: &[(&str, Width)], takes_arrays: bool) -> String {
+fn opening(program: &Program, takes_arrays: bool) -> String {
     let (mut typed, mut statements) = (Vec::new(), String::new());
-    for (index, &(name, width)) in parameters.iter().enumerate() {
+    for (index, parameter) in program.parameters.iter().enumerate().filter(|pair| !pair.1.is_loaded) {
+        let (name, width) = (&parameter.identifier, parameter.width);
         typed.push(match takes_arrays && width > C::WIDEST {
             true => format!("const uint32_t {name}[{}]", words::length(width)),
-            false => format!("{} {name}", type_name(Unsigned, storage(width))),
+            false => declaration(parameter),
         });
         if width > C::WIDEST {
             let words = words::split(name, width, takes_arrays);
@@ -95,5 +115,5 @@ fn opening(name: &str, parameters: &[(&str, Width)], takes_arrays: bool) -> Stri
         }
     }
     let typed = if typed.is_empty() { "void".into() } else { typed.join(", ") };
-    format!("bool {name}({typed}) {{\n{statements}")
+    format!("bool {}({typed}) {{\n{statements}", program.name)
 }

@@ -1,38 +1,83 @@
 //! A guard as LLVM IR. No instruction has a wrap flag, and no divisor can be 0 or poison.
 
-use super::program::{Operand, Program, Step};
+use super::program::{Effect, Operand, Parameter, Program};
 use crate::expr::Op;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Predicate, Width};
 use std::collections::BTreeSet;
 
-/// The parameters' names, and the function.
-pub(super) fn function(program: &Program) -> (Vec<String>, String) {
-    let names: Vec<String> = program.identifiers().iter().map(|name| format!("%{name}")).collect();
-    let operand = |operand: &Operand, width: Width| match operand {
-        Operand::Constant(value) if width == Width::I1 => value.is_one().to_string(),
-        Operand::Constant(value) => width.read(Signed, value).to_string(),
-        Operand::Parameter(index) => names[*index].clone(),
+pub(super) fn function(program: &Program) -> String {
+    // A branch on poison is undefined, so a function that branches freezes what it is given.
+    let (parameters, branches) = (&program.parameters, !program.effects.is_empty());
+    let is_converted = |it: &Parameter| branches && !it.is_loaded || it.pointer.is_some();
+    let operand = |operand: &Operand, width: Width| match *operand {
+        Operand::Constant(ref value) if width == Width::I1 => value.is_one().to_string(),
+        Operand::Constant(ref value) => width.read(Signed, value).to_string(),
+        Operand::Parameter(index) if is_converted(&parameters[index]) => format!("%p{index}"),
+        Operand::Parameter(index) => format!("%{}", parameters[index].identifier),
         Operand::Step(index) => format!("%t{index}"),
     };
-    let typed =
-        program.parameters.iter().zip(&names).map(|(value, name)| format!("{} {name}", value.width()));
-    let mut code = format!("define i1 @{}({}) {{\n", program.name, typed.collect::<Vec<_>>().join(", "));
-    let mut intrinsics = BTreeSet::new();
-    for (index, step) in program.steps.iter().enumerate() {
+    let type_of = |it: &Parameter| it.pointer.map_or(it.width.to_string(), |ty| ty.to_string());
+    let conversion = |index: usize| {
+        let Parameter { identifier, width, pointer, is_read, .. } = &parameters[index];
+        match pointer {
+            _ if !is_read || !is_converted(&parameters[index]) => String::new(),
+            None => format!("  %p{index} = freeze {width} %{identifier}\n"),
+            Some(ty) => format!(
+                "  %p{index}.bits = ptrtoint {ty} %{identifier} to {width}\n  %p{index} = freeze {width} %p{index}.bits\n"
+            ),
+        }
+    };
+    let given = || (0..parameters.len()).filter(|&index| !parameters[index].is_loaded);
+    let typed: Vec<String> = given()
+        .map(|index| format!("{} %{}", type_of(&parameters[index]), parameters[index].identifier))
+        .collect();
+    let mut code = format!("define i1 @{}({}) {{\n", program.name, typed.join(", "));
+    code.extend(given().map(conversion));
+    let (mut intrinsics, mut tests) = (BTreeSet::new(), 0);
+    for index in 0..=program.steps.len() {
+        for effect in program.effects_before(index) {
+            code += &match *effect {
+                Effect::Require(ref test) => {
+                    tests += 1;
+                    let test = operand(test, Width::I1);
+                    format!("  br i1 {test}, label %passed{tests}, label %failed\npassed{tests}:\n")
+                }
+                Effect::Load { result, base, ref offset, alignment } => {
+                    let (name, ty) = (&parameters[result].identifier, type_of(&parameters[result]));
+                    let (pointer, Parameter { identifier, width, .. }) =
+                        (type_of(&parameters[base]), &parameters[base]);
+                    let offset = operand(offset, *width);
+                    format!("  %{name}.at = getelementptr i8, {pointer} %{identifier}, {width} {offset}\n")
+                        + &format!("  %{name}.read = load {ty}, {pointer} %{name}.at, align {alignment}\n")
+                        + &format!("  %{name} = freeze {ty} %{name}.read\n")
+                        + &conversion(result)
+                }
+            };
+        }
+        let Some(step) = program.steps.get(index) else { break };
         let operands: Vec<String> = step.operands.iter().map(|value| operand(value, step.from)).collect();
-        for line in instructions(&format!("%t{index}"), step, &operands, &mut intrinsics) {
+        for line in
+            instructions(&format!("%t{index}"), step.op, step.from, step.to, &operands, &mut intrinsics)
+        {
             code += &format!("  {line}\n");
         }
     }
-    code += &format!("  ret i1 {}\n}}\n", operand(&program.result, Width::I1));
+    code += &format!("  ret i1 {}\n", operand(&program.result, Width::I1));
+    code += if tests > 0 { "failed:\n  ret i1 false\n}\n" } else { "}\n" };
     code.extend(intrinsics);
-    (names, code)
+    code
 }
 
-/// The instructions that define `t`.
-fn instructions(t: &str, step: &Step, operands: &[String], intrinsics: &mut BTreeSet<String>) -> Vec<String> {
-    let Step { op, from, to, .. } = *step;
+/// The instructions that define `t`, and the declarations that they need. Their other names start with `t` too.
+fn instructions(
+    t: &str,
+    op: Op,
+    from: Width,
+    to: Width,
+    operands: &[String],
+    intrinsics: &mut BTreeSet<String>,
+) -> Vec<String> {
     let (a, b) = (&operands[0], &operands[operands.len() - 1]);
     let binary = |name: &str| vec![format!("{t} = {name} {from} {a}, {b}")];
     let choose = |predicate: Predicate, result: &str| {
@@ -47,7 +92,7 @@ fn instructions(t: &str, step: &Step, operands: &[String], intrinsics: &mut BTre
         Op::And => binary("and"),
         Op::Or => binary("or"),
         Op::Compare(predicate) => binary(&format!("icmp {predicate}")),
-        Op::UDiv if matches!(step.operands[1], Operand::Constant(_)) => binary("udiv"),
+        Op::UDiv if b.parse::<i128>().is_ok_and(|divisor| divisor != 0) => binary("udiv"),
         Op::UDiv => vec![
             format!("{t}.frozen = freeze {from} {b}"),
             format!("{t}.zero = icmp eq {from} {t}.frozen, 0"),

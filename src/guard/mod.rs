@@ -7,6 +7,7 @@ mod c;
 mod limbs;
 mod llvm;
 mod native;
+mod plan;
 mod program;
 mod rust;
 mod words;
@@ -91,37 +92,47 @@ impl Guard {
     /// bits or any value past 1,024 is an error. In Rust, so is any operation past 128 bits but the sums and products
     /// that keep the check from overflowing.
     pub fn source(&self, language: Language, label: &str) -> Result<String, Error> {
-        let (marker, check) = match language {
-            Language::Llvm => (";", self.check.clone()),
-            Language::C => ("//", self.native_check()?.clone()),
-            Language::Rust => ("//", limbs::narrow(self.native_check()?)?),
-        };
-        let program = Program::new(label, &self.parameters, &check);
-        let (names, code) = match language {
-            Language::Llvm => llvm::function(&program),
-            Language::C => native::function::<c::C>(&program),
-            Language::Rust => native::function::<rust::Rust>(&program),
-        };
-        let mut lines = vec![
-            if self.conditions.is_empty() { "Nothing is assumed." } else { "True exactly when:" }.into(),
-        ];
-        lines.extend(self.conditions.iter().map(|condition| format!("  {condition}")));
-        let renamed = names.iter().zip(&self.parameters).filter(|(name, value)| **name != value.to_string());
-        lines.extend(renamed.map(|(name, value)| format!("{name} is {} {value}", value.width())));
-        Ok(lines.iter().map(|line| format!("{marker} {}\n", inert(line))).chain([code]).collect())
+        let widths = self.parameters.iter().map(Expr::width);
+        let program = Program::of_check(label, &self.parameters, &language.fit(&self.check, widths)?);
+        let heading = if self.conditions.is_empty() { "Nothing is assumed." } else { "True exactly when:" };
+        Ok(language.write(&program, heading, self.conditions.iter().map(Condition::to_string)))
+    }
+}
+
+impl Language {
+    /// An expression in a form whose values, like its `parameters`, the language can hold.
+    fn fit(self, expr: &Expr, mut parameters: impl Iterator<Item = Width>) -> Result<Expr, Error> {
+        let mut widest = Width::I1;
+        expr.visit(&mut |part| widest = widest.max(part.width()));
+        match self {
+            Language::Llvm => Ok(expr.clone()),
+            _ if parameters.any(|width| width > Width::I128) => {
+                Err(Error::TooLarge { what: "for C and Rust, the width of a parameter", limit: 128 })
+            }
+            _ if widest.bits() > 1024 => {
+                Err(Error::TooLarge { what: "for C and Rust, the width of a value", limit: 1024 })
+            }
+            Language::C => Ok(expr.clone()),
+            Language::Rust => limbs::narrow(expr),
+        }
     }
 
-    /// The check, if C and Rust can hold its values.
-    fn native_check(&self) -> Result<&Expr, Error> {
-        let mut widest = Width::I1;
-        self.check.visit(&mut |part| widest = widest.max(part.width()));
-        if self.parameters.iter().any(|parameter| parameter.width() > Width::I128) {
-            Err(Error::TooLarge { what: "for C and Rust, the width of a parameter", limit: 128 })
-        } else if widest.bits() > 1024 {
-            Err(Error::TooLarge { what: "for C and Rust, the width of a value", limit: 1024 })
-        } else {
-            Ok(&self.check)
+    /// The function, under a comment that lists what it checks and says what its names stand for.
+    fn write(self, program: &Program, heading: &str, items: impl Iterator<Item = String>) -> String {
+        let (marker, sigil, code) = match self {
+            Language::Llvm => (";", "%", llvm::function(program)),
+            Language::C => ("//", "", native::function::<c::C>(program)),
+            Language::Rust => ("//", "", native::function::<rust::Rust>(program)),
+        };
+        let mut lines = vec![heading.to_string()];
+        lines.extend(items.map(|item| format!("  {item}")));
+        for parameter in &program.parameters {
+            let name = format!("{sigil}{}", parameter.identifier);
+            let ty = parameter.pointer.map_or(parameter.width.to_string(), |ty| ty.to_string());
+            lines
+                .extend((name != parameter.meaning).then(|| format!("{name} is {ty} {}", parameter.meaning)));
         }
+        lines.iter().map(|line| format!("{marker} {}\n", inert(line))).chain([code]).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! An `i1` is a `bool`. Any other value is in the least unsigned type that holds it, if there is one, with its spare bits clear.
 
-use super::program::{Operand, Program, Step};
+use super::program::{Effect, Operand, Parameter, Program, Step};
 use crate::expr::{Op, Relation};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
@@ -26,8 +26,14 @@ pub(super) trait Dialect: Sized {
     fn wide_step(_writer: &Writer<Self>, _name: &str, _step: &Step) -> Option<String> {
         None
     }
-    /// Each parameter comes with its own width. If number `k` is past [`WIDEST`](Dialect::WIDEST), this defines `pk`.
-    fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String;
+    /// A pointer's address, as an atom of an unsigned type.
+    fn address(pointer: &str) -> String;
+    /// A statement that returns false unless `test` holds.
+    fn require(test: &str) -> String;
+    /// Statements that define `result` as what is `offset` bytes, a signed number, from `base`.
+    fn load(result: &Parameter, base: &str, offset: &str) -> String;
+    /// If parameter number `k` is past [`WIDEST`](Dialect::WIDEST), this defines `pk`.
+    fn function(program: &Program, statements: &str, result: &str) -> String;
 }
 
 /// The type for arithmetic on values of `width`.
@@ -44,37 +50,47 @@ pub(super) fn atom(code: &str) -> String {
     if code.contains(' ') { format!("({code})") } else { code.into() }
 }
 
-/// The parameters' names, and the function.
-pub(super) fn function<D: Dialect>(program: &Program) -> (Vec<String>, String) {
-    let names = program.identifiers();
-    let (mut statements, mut parameters, mut values) = (String::new(), vec![], vec![]);
-    for (index, (name, value)) in names.iter().zip(program.parameters).enumerate() {
-        let width = value.width();
-        parameters.push((name.as_str(), width));
-        values.push(if storage(width) == width && width <= D::WIDEST {
-            name.clone()
-        } else {
-            format!("p{index}")
-        });
-        if storage(width) != width && width <= D::WIDEST {
-            statements += &D::define(&values[index], holder(width), &store::<D>(name, width));
-        }
+pub(super) fn function<D: Dialect>(program: &Program) -> String {
+    let (mut values, mut conversions) = (Vec::new(), Vec::new());
+    for (index, Parameter { identifier, width, pointer, is_read, .. }) in
+        program.parameters.iter().enumerate()
+    {
+        let (own, width) = (format!("p{index}"), *width);
+        let bits = match pointer {
+            Some(_) => Some(D::cast(&D::address(identifier), Unsigned, holder(width))),
+            None => (storage(width) != width).then(|| identifier.clone()),
+        };
+        values.push(if bits.is_some() || width > D::WIDEST { own.clone() } else { identifier.clone() });
+        let bits = bits.filter(|_| *is_read && width <= D::WIDEST);
+        conversions
+            .push(bits.map(|it| D::define(&own, holder(width), &store::<D>(&it, width))).unwrap_or_default());
     }
+    let given = conversions.iter().zip(&program.parameters).filter(|pair| !pair.1.is_loaded);
+    let mut statements: String = given.map(|pair| pair.0.as_str()).collect();
     let writer = Writer::<D> { parameters: values, dialect: std::marker::PhantomData };
     let mut result = writer.stored(&program.result, Width::I1);
-    for (index, step) in program.steps.iter().enumerate() {
+    for index in 0..=program.steps.len() {
+        for effect in program.effects_before(index) {
+            statements += &match *effect {
+                Effect::Require(ref test) => D::require(&writer.stored(test, Width::I1)),
+                Effect::Load { result, base, ref offset, .. } => {
+                    let Parameter { identifier, width, .. } = &program.parameters[base];
+                    let offset = writer.ordered(offset, *width, Signed);
+                    D::load(&program.parameters[result], identifier, &offset) + &conversions[result]
+                }
+            };
+        }
+        let Some(step) = program.steps.get(index) else { break };
         if let Some(wide) = D::wide_step(&writer, &format!("t{index}"), step) {
             statements += &wide;
-            continue;
-        }
-        if program.result == Operand::Step(index) {
+        } else if program.result == Operand::Step(index) && program.effects.is_empty() {
             result = writer.step(step);
             break;
+        } else {
+            statements += &D::define(&format!("t{index}"), storage(step.to), &writer.step(step));
         }
-        statements += &D::define(&format!("t{index}"), storage(step.to), &writer.step(step));
     }
-    let code = D::function(&program.name, &parameters, &statements, &result);
-    (names, code)
+    D::function(program, &statements, &result)
 }
 
 /// `code`, of the holder's type, as a value of `width`.

@@ -1,8 +1,10 @@
-//! A check as straight-line code: each distinct part is one step of at most two operands, after those that it uses.
+//! A guard as straight-line code: each distinct part is one step of at most two operands, after those that it uses. A plan's
+//! guard has loads and early returns between the steps.
 //!
 //! No step has only constants as operands, and none divides by a constant 0.
 
 use crate::expr::{Expr, Kind, Op};
+use crate::ir::Type;
 use crate::num::{Int, Width};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,39 +27,59 @@ pub(super) struct Step {
     pub(super) operands: Vec<Operand>,
 }
 
-pub(super) struct Program<'a> {
+/// An integer or a pointer that the function is given, or that it loads.
+pub(super) struct Parameter {
+    /// What it stands for.
+    pub(super) meaning: String,
+    pub(super) identifier: String,
+    pub(super) width: Width,
+    pub(super) pointer: Option<Type>,
+    pub(super) is_loaded: bool,
+    /// A step reads its bits. That is not so of a pointer that is only loaded through.
+    pub(super) is_read: bool,
+}
+
+impl Parameter {
+    pub(super) fn new(prefix: &str, name: &str, meaning: String, width: Width) -> Parameter {
+        let wish = identifier(prefix, name);
+        let identifier = wish[..wish.len().min(LONGEST_PARAMETER)].trim_end_matches('_').to_owned();
+        Parameter { meaning, identifier, width, pointer: None, is_loaded: false, is_read: true }
+    }
+}
+
+pub(super) enum Effect {
+    /// Returns false unless the operand is true.
+    Require(Operand),
+    /// Sets one parameter to what is at an offset from another.
+    Load { result: usize, base: usize, offset: Operand, alignment: u64 },
+}
+
+pub(super) struct Program {
     pub(super) name: String,
-    pub(super) parameters: &'a [Expr],
+    /// With distinct identifiers, whose prefixes keep them from being keywords, macros or steps' names.
+    pub(super) parameters: Vec<Parameter>,
     pub(super) steps: Vec<Step>,
+    /// Each with the number of the steps that come before it.
+    pub(super) effects: Vec<(usize, Effect)>,
     pub(super) result: Operand,
 }
 
-impl<'a> Program<'a> {
+impl Program {
     /// `parameters` are the variables and the recurrences of `check`.
-    pub(super) fn new(label: &str, parameters: &'a [Expr], check: &Expr) -> Program<'a> {
-        let known = parameters.iter().zip((0..).map(Operand::Parameter)).collect();
-        let mut lowering = Lowering { known, numbers: FxHashMap::default(), steps: vec![] };
-        let result = lowering.operand(check);
-        Program { name: identifier("guard", label), parameters, steps: lowering.steps, result }
+    pub(super) fn of_check(label: &str, parameters: &[Expr], check: &Expr) -> Program {
+        let mut lowering = Lowering::default();
+        lowering.parameters.extend(parameters.iter().map(|value| match value.kind() {
+            Kind::AddRec(of, _) => Parameter::new("rec", of.name(), value.to_string(), value.width()),
+            _ => Parameter::new("v", &value.to_string(), value.to_string(), value.width()),
+        }));
+        let result =
+            lowering.operand(check, &mut parameters.iter().zip((0..).map(Operand::Parameter)).collect());
+        lowering.finish(label, result)
     }
 
-    /// A distinct identifier for each parameter. The prefix keeps it from being a keyword, a macro or a step's name.
-    pub(super) fn identifiers(&self) -> Vec<String> {
-        let (mut taken, mut suffixes) = (FxHashSet::default(), FxHashMap::default());
-        let fresh = |parameter: &Expr| {
-            let wish = match parameter.kind() {
-                Kind::AddRec(of, _) => identifier("rec", of.name()),
-                _ => identifier("v", &parameter.variables()[0].to_string()),
-            };
-            let wish = wish[..wish.len().min(LONGEST_PARAMETER)].trim_end_matches('_').to_owned();
-            let (mut name, suffix) = (wish.clone(), suffixes.entry(wish.clone()).or_insert(1_usize));
-            while !taken.insert(name.clone()) {
-                *suffix += 1;
-                name = format!("{wish}_{suffix}");
-            }
-            name
-        };
-        self.parameters.iter().map(fresh).collect()
+    /// The effects that come right before a step, or after the last.
+    pub(super) fn effects_before(&self, step: usize) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().filter(move |effect| effect.0 == step).map(|effect| &effect.1)
     }
 }
 
@@ -67,34 +89,54 @@ fn identifier(prefix: &str, text: &str) -> String {
     words.fold(prefix.into(), |name: String, word| name + "_" + &word.to_ascii_lowercase())
 }
 
-struct Lowering<'a> {
-    known: FxHashMap<&'a Expr, Operand>,
+#[derive(Default)]
+pub(super) struct Lowering {
+    pub(super) parameters: Vec<Parameter>,
     numbers: FxHashMap<Step, usize>,
     steps: Vec<Step>,
+    effects: Vec<(usize, Effect)>,
 }
 
-impl<'a> Lowering<'a> {
-    fn operand(&mut self, expr: &'a Expr) -> Operand {
-        if let Some(known) = self.known.get(expr) {
+impl Lowering {
+    pub(super) fn effect(&mut self, effect: Effect) {
+        self.effects.push((self.steps.len(), effect));
+    }
+
+    /// The program that returns `result`, if it gets that far.
+    pub(super) fn finish(self, label: &str, result: Operand) -> Program {
+        let Lowering { mut parameters, steps, effects, .. } = self;
+        let (mut taken, mut suffixes) = (FxHashSet::default(), FxHashMap::default());
+        for Parameter { identifier, .. } in &mut parameters {
+            let (wish, suffix) = (identifier.clone(), suffixes.entry(identifier.clone()).or_insert(1_usize));
+            while !taken.insert(identifier.clone()) {
+                *suffix += 1;
+                *identifier = format!("{wish}_{suffix}");
+            }
+        }
+        Program { name: identifier("guard", label), parameters, steps, effects, result }
+    }
+
+    fn operand<'a>(&mut self, expr: &'a Expr, known: &mut FxHashMap<&'a Expr, Operand>) -> Operand {
+        if let Some(known) = known.get(expr) {
             return known.clone();
         }
         let Kind::Apply(op, operands) = expr.kind() else {
             return Operand::Constant(expr.as_constant().cloned().unwrap_or_default());
         };
         let step = |operands| Step { op, from: expr.operands()[0].width(), to: expr.width(), operands };
-        let mut result = self.operand(&operands[0]);
+        let mut result = self.operand(&operands[0], known);
         if operands.len() == 1 {
             result = self.push(step(vec![result]));
         }
         for operand in &operands[1..] {
-            let operand = self.operand(operand);
+            let operand = self.operand(operand, known);
             result = self.push(step(vec![result, operand]));
         }
-        self.known.insert(expr, result.clone());
+        known.insert(expr, result.clone());
         result
     }
 
-    fn push(&mut self, step: Step) -> Operand {
+    pub(super) fn push(&mut self, step: Step) -> Operand {
         let constant = |operand: &Operand| match operand {
             Operand::Constant(value) => Some(value.clone()),
             _ => None,

@@ -1,6 +1,7 @@
 //! Rust's spelling. Nothing in it can panic, with or without overflow checks.
 
 use super::native::{Dialect, atom, holder, storage};
+use super::program::{Parameter, Program};
 use crate::expr::Op;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
@@ -58,11 +59,31 @@ impl Dialect for Rust {
         format!("    let {name} = {value};\n")
     }
 
-    fn function(name: &str, parameters: &[(&str, Width)], statements: &str, result: &str) -> String {
-        let typed: Vec<String> = parameters
-            .iter()
-            .map(|(name, width)| format!("{name}: {}", type_name(Unsigned, storage(*width))))
-            .collect();
-        format!("pub fn {name}({}) -> bool {{\n{statements}    {result}\n}}\n", typed.join(", "))
+    fn address(pointer: &str) -> String {
+        format!("{pointer}.addr()")
     }
+
+    fn require(test: &str) -> String {
+        format!("    if !{test} {{\n        return false;\n    }}\n")
+    }
+
+    fn load(result: &Parameter, base: &str, offset: &str) -> String {
+        let place = format!("{base}.wrapping_offset({offset} as isize).cast::<{}>()", type_of(result));
+        format!("    let {} = unsafe {{ {place}.read_unaligned() }};\n", result.identifier)
+    }
+
+    fn function(program: &Program, statements: &str, result: &str) -> String {
+        let given = program.parameters.iter().filter(|it| !it.is_loaded);
+        let typed: Vec<String> = given.map(|it| format!("{}: {}", it.identifier, type_of(it))).collect();
+        let safety = if typed.len() < program.parameters.len() { "unsafe " } else { "" };
+        format!(
+            "pub {safety}fn {}({}) -> bool {{\n{statements}    {result}\n}}\n",
+            program.name,
+            typed.join(", ")
+        )
+    }
+}
+
+fn type_of(parameter: &Parameter) -> String {
+    parameter.pointer.map_or_else(|| type_name(Unsigned, storage(parameter.width)), |_| "*const u8".into())
 }

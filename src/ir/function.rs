@@ -393,6 +393,11 @@ impl Function {
         }
     }
 
+    /// A copy with the same handles, whose control flow may be changed until it is first asked for.
+    pub(crate) fn editable(&self) -> Function {
+        Function { cfg: OnceLock::new(), ..self.clone() }
+    }
+
     pub(crate) fn reserve(&mut self, values: usize) {
         self.values.reserve(values);
     }

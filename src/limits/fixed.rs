@@ -267,6 +267,10 @@ pub mod cache {
 
 /// The audit.
 pub mod audit {
+    /// How deep the computation of an address in a plan may be.
+    pub const DEEPEST_ADDRESS: usize = 8;
+    /// How many instructions may lie between a loop and the accesses that tell what a place holds on entry.
+    pub const STEPS_TO_KNOWN: usize = 4096;
     /// How many runs on edge values are tried for each claim that may get a search.
     pub const RUNS_PER_CLAIM: usize = 4;
     /// A function with no more claims than this, besides flags, is taken for a reproducer, and gets more work.

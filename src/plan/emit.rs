@@ -5,6 +5,7 @@ use crate::expr::{Expr, Kind, Op};
 use crate::ir::{Block, Value};
 use crate::num::{Int, Width};
 use rustc_hash::FxHashMap;
+use std::convert::Infallible;
 
 /// Makes instructions in your IR, at a place of your choice. Every value is an integer of some [`Width`].
 pub trait Emitter {
@@ -35,20 +36,31 @@ pub trait Emitter {
 impl Plan {
     /// Writes the guard. What follows it is reached only if it has passed.
     pub fn emit_guard<E: Emitter>(&self, emitter: &mut E) {
+        let Ok(()) = self.emit_steps(&self.steps, emitter, |expr| Ok::<_, Infallible>(expr.clone()));
+    }
+
+    /// Writes some of the steps, with each expression in the form that `fit` gives it.
+    pub(crate) fn emit_steps<E: Emitter, Failure>(
+        &self,
+        steps: &[Step],
+        emitter: &mut E,
+        fit: impl Fn(&Expr) -> Result<Expr, Failure>,
+    ) -> Result<(), Failure> {
         let mut known = FxHashMap::default();
-        for step in &self.steps {
+        for step in steps {
             match step {
                 Step::Load(load) if load.known.is_some() => {}
                 Step::Load(load) => {
-                    let offset = self.value(&load.offset, emitter, &mut known);
+                    let offset = self.value(&fit(&load.offset)?, emitter, &mut known);
                     emitter.load(load, offset);
                 }
                 Step::Test(assumption) => {
-                    let test = self.value(&assumption.check(), emitter, &mut known);
+                    let test = self.value(&fit(&assumption.check())?, emitter, &mut known);
                     emitter.require(test);
                 }
             }
         }
+        Ok(())
     }
 
     /// Writes one of the plan's own expressions. There is no result for one that names anything else.

@@ -8,6 +8,7 @@ mod judge;
 mod memory;
 mod misses;
 mod pinned;
+mod plans;
 
 use crate::generator::{Arguments, Case, Form, Generator, Input};
 use judge::Judge;

@@ -1,12 +1,13 @@
 //! `scev guard`.
 
+use crate::emit::{Emit, Unit};
 use crate::files::{Answer, Files, Job};
 use crate::given::{self, Given};
 use crate::json;
 use crate::output::{self, bare};
 use crate::report::tell;
 use crate::report::{Failure, Status};
-use scev::{Analyzer, Assumption, Error, Language, Text};
+use scev::{Analyzer, Assumption, Error, ScalarEvolution, Text};
 use serde::Serialize;
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -16,13 +17,6 @@ Examples:
   scev guard --var N:i32 --loop L=%N '(zext i32 {0,+,2}<%L> to i64)' '(zext i32 {1,+,2}<%L> to i64)'
   scev guard --emit rust --name rows --width 32 --require '%w * %h < 2^31'
   scev guard --emit c --function pairs examples/basics.ll";
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Emit {
-    Llvm,
-    C,
-    Rust,
-}
 
 /// Write the run-time check for the assumptions that expressions or a loop need, as a function
 #[derive(clap::Args)]
@@ -66,6 +60,8 @@ struct Needs {
     file: String,
     function: String,
     loops: Vec<(String, Vec<Assumption>)>,
+    /// How many have a plan that hoists a load or removes a check.
+    plans: usize,
 }
 
 #[derive(Serialize)]
@@ -78,17 +74,6 @@ struct OfLoop {
     header: String,
     #[serde(flatten)]
     guard: Object,
-}
-
-/// `wish`, or else with a number, so that no two labels have the same letters and digits: nothing else reaches the code.
-fn distinct(taken: &mut HashSet<String>, wish: &str) -> String {
-    let key = |label: &str| label.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
-    let (mut label, mut number) = (wish.to_string(), 1);
-    while !taken.insert(key(&label)) {
-        number += 1;
-        label = format!("{wish} {number}");
-    }
-    label
 }
 
 impl Guard {
@@ -114,14 +99,15 @@ impl Guard {
         if !self.required.is_empty() || self.name.is_some() {
             return Err(Failure::new("--require and --name go with expressions, not with files of IR"));
         }
-        let (mut labels, mut declared, mut seen) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let (mut unit, mut seen, mut planned) = (Unit::default(), HashSet::new(), 0);
         let status = files.run_then(
             |job| self.needs(job),
-            |Needs { file, function, loops }| {
+            |Needs { file, function, loops, plans }| {
+                planned += plans;
                 let mut guards = Vec::new();
                 for (header, assumptions) in loops {
                     seen.insert(bare(&header).to_string());
-                    let label = distinct(&mut labels, &format!("{function} {header}"));
+                    let label = unit.label(&format!("{function} {header}"));
                     let guard = self.guard(&assumptions, &label);
                     guards.push(OfLoop {
                         guard: guard.map_err(|error| {
@@ -132,15 +118,7 @@ impl Guard {
                 }
                 let text = match self.json {
                     true => json::of_function(&file, &function, Guards { guards }),
-                    // One module may declare an intrinsic only once.
-                    false => {
-                        let lines = guards
-                            .iter()
-                            .flat_map(|each| each.guard.source.split_inclusive('\n').chain(["\n"]));
-                        lines
-                            .filter(|line| !line.starts_with("declare ") || declared.insert(line.to_string()))
-                            .collect()
-                    }
+                    false => guards.iter().map(|each| unit.add(&each.guard.source)).collect(),
                 };
                 Ok(Answer { text, status: Status::Done })
             },
@@ -148,7 +126,13 @@ impl Guard {
         if let Some(header) = self.headers.iter().find(|header| !seen.contains(bare(header))) {
             return Err(Failure::new(format_args!("no loop has the header `{header}`")));
         }
-        if seen.is_empty() && status == Status::Done && !self.json {
+        if planned > 0 {
+            let (plans, them) =
+                if planned == 1 { ("loop has a plan", "it") } else { ("loops have plans", "them") };
+            tell(&format!(
+                "note: {planned} {plans} to hoist loads or remove checks; `scev plan` shows {them}"
+            ));
+        } else if seen.is_empty() && status == Status::Done && !self.json {
             tell("note: no loop needs a guard");
         }
         Ok(status)
@@ -157,9 +141,14 @@ impl Guard {
     /// The loops that were asked for, or else those that assume something.
     fn needs(&self, job: &Job<'_>) -> Result<Needs, Error> {
         let function = job.definition.read()?;
-        let mut needs = Needs { file: job.file.into(), function: function.name().into(), loops: Vec::new() };
+        let mut needs =
+            Needs { file: job.file.into(), function: function.name().into(), loops: Vec::new(), plans: 0 };
         if !job.definition.may_have_loop() {
             return Ok(needs);
+        }
+        if !self.json {
+            let found = ScalarEvolution::new(&function).plans();
+            needs.plans = found.plans().iter().filter(|plan| crate::plan::goes_further(plan)).count();
         }
         let analysis = Analyzer::new().analyze(&function);
         for report in analysis.loops() {
@@ -183,17 +172,12 @@ impl Guard {
     }
 
     fn guard(&self, assumptions: &[Assumption], label: &str) -> Result<Object, Error> {
-        let language = match self.emit {
-            Emit::Llvm => Language::Llvm,
-            Emit::C => Language::C,
-            Emit::Rust => Language::Rust,
-        };
         let guard = scev::Guard::new(assumptions)?;
         Ok(Object {
             assumptions: json::assumptions(assumptions),
             check: guard.check().to_string(),
             parameters: guard.parameters().iter().map(Into::into).collect(),
-            source: guard.source(language, label)?,
+            source: guard.source(self.emit.into(), label)?,
         })
     }
 }

@@ -6,6 +6,7 @@ mod analyze;
 mod audit;
 mod cache_cost;
 mod check_ext;
+mod emit;
 mod files;
 mod given;
 mod guard;

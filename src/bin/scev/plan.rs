@@ -1,5 +1,6 @@
 //! `scev plan`: one guard before each loop, and what holds behind it.
 
+use crate::emit::{Emit, Unit};
 use crate::files::{Answer, Files, Job};
 use crate::json;
 use crate::output::{DOUBTFUL, GOOD, paint, put};
@@ -12,7 +13,7 @@ use serde::Serialize;
 const EXAMPLES: &str = "\
 Examples:
   scev plan examples/plans.ll
-  scev plan --emit c --function clear examples/plans.ll
+  scev plan --emit c --function sum examples/plans.ll
   scev plan --json build/";
 
 /// Find one guard before each loop, behind which its loads are hoisted and its checks cannot fail
@@ -24,6 +25,9 @@ pub struct PlanCommand {
     /// Ask Z3 about the assumptions that are left open
     #[arg(long)]
     z3: bool,
+    /// Write each guard as a function in this language
+    #[arg(long, value_name = "LANGUAGE")]
+    emit: Option<Emit>,
 }
 
 #[derive(Serialize)]
@@ -40,6 +44,8 @@ struct OfLoop<'a> {
     counts: Vec<Count<'a>>,
     dead_exits: Vec<Exit<'a>>,
     recurrences: Vec<Recurrence<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -84,18 +90,46 @@ struct Obstacle<'a> {
 
 impl PlanCommand {
     pub fn run(self) -> Result<Status, Failure> {
-        self.files.run(|job| self.answer(job))
+        let Some(emit) = self.emit else {
+            return self.files.run(|job| {
+                let (function, found) = self.plans(job)?;
+                Ok(if job.wants_json {
+                    job.json(object(&function, &found))
+                } else {
+                    job.text(&text(&function, &found))
+                })
+            });
+        };
+        let mut unit = Unit::default();
+        self.files.run_then(
+            |job| Ok((job.file.to_string(), self.plans(job)?)),
+            |(file, (function, found))| {
+                let (mut object, name, mut text) =
+                    (object(&function, &found), function.name(), String::new());
+                for (plan, shown) in found.plans().iter().zip(&mut object.plans) {
+                    let label = unit.label(&format!("{name} {}", shown.header));
+                    let source = plan.guard_source(&function, emit.into(), &label).map_err(|error| {
+                        Failure::new(format_args!("{file}: {name}, loop {}: {error}", shown.header))
+                    })?;
+                    text += &unit.add(&source);
+                    shown.source = Some(source);
+                }
+                let text = if self.files.json { json::of_function(&file, name, object) } else { text };
+                Ok(Answer { text, status: Status::Done })
+            },
+        )
     }
 
-    fn answer(&self, job: &Job<'_>) -> Result<Answer, Error> {
+    fn plans(&self, job: &Job<'_>) -> Result<(Function, Plans), Error> {
         let function = job.definition.read()?;
         let found = ScalarEvolution::new(&function).using_z3(self.z3).plans();
-        Ok(if job.wants_json {
-            job.json(object(&function, &found))
-        } else {
-            job.text(&text(&function, &found))
-        })
+        Ok((function, found))
     }
+}
+
+/// Whether a plan hoists a load or removes a check, which is more than `analyze` and `guard` show of its loop.
+pub fn goes_further(plan: &Plan) -> bool {
+    plan.loads().next().is_some() || !plan.steps().is_empty() && !plan.dead_exits().is_empty()
 }
 
 fn object<'a>(function: &'a Function, found: &Plans) -> Object<'a> {
@@ -131,6 +165,7 @@ fn of_loop<'a>(function: &'a Function, plan: &Plan) -> OfLoop<'a> {
             .iter()
             .map(|it| Recurrence { name: name(it.0), value: (&it.1).into() })
             .collect(),
+        source: None,
     }
 }
 

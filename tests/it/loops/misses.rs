@@ -3,11 +3,12 @@
 use super::Figures;
 use super::expected::{cases, functions};
 use scev::ir::Function;
-use scev::{Analyzer, Int, LoopReport, Taken};
+use scev::{Analyzer, ExitReport, Int, LoopReport, ScalarEvolution, Taken};
 use std::fs;
 
 fn is_met(function: &Function, report: &LoopReport, wanted: &str) -> bool {
     let live = || report.exits().iter().filter(|exit| !matches!(exit.taken(), Taken::Never));
+    let plan = || ScalarEvolution::new(function).plan(report.header());
     match wanted.split_once(' ').unwrap_or((wanted, "")) {
         ("exact", _) => report.exact().is_some(),
         ("counted", _) => report.exact().is_some() || report.predicated().is_some(),
@@ -16,15 +17,29 @@ fn is_met(function: &Function, report: &LoopReport, wanted: &str) -> bool {
         ("dead-exit", to) => {
             function.find_block(to).is_some() && live().all(|exit| function.block_name(exit.to()) != to)
         }
+        ("guarded-exit", to) => {
+            let is_guarded = |exit: &ExitReport| {
+                function.block_name(exit.to()) == to && matches!(exit.taken(), Taken::NeverIf(_))
+            };
+            report.exits().iter().any(is_guarded)
+        }
+        ("planned-count", _) => {
+            plan().is_some_and(|plan| plan.counts().iter().any(|it| it.0 == report.header()))
+        }
+        ("planned-exit", to) => {
+            plan().is_some_and(|plan| plan.dead_exits().iter().any(|it| function.block_name(it.1) == to))
+        }
         ("live-exits", most) => live().count() <= most.parse::<usize>().unwrap(),
         _ => panic!("an unknown expectation: {wanted}"),
     }
 }
 
-/// What is wrong with the answers for a function's first loop, or with any claim about it.
+/// What is wrong with the answers for a function's `%loop` or else its first, or with any claim about it.
 fn faults(function: &Function, wanted: &[&str]) -> Vec<String> {
     let (analysis, name) = (Analyzer::new().analyze(function), function.name());
-    let unmet = wanted.iter().filter(|wanted| !is_met(function, &analysis.loops()[0], wanted));
+    let named = analysis.loops().iter().find(|report| function.block_name(report.header()) == "%loop");
+    let unmet =
+        wanted.iter().filter(|wanted| !is_met(function, named.unwrap_or(&analysis.loops()[0]), wanted));
     let wrong = Figures::default().check_written(function).err().filter(|fault| fault != "no run is defined");
     unmet.map(|wanted| format!("not {wanted}")).chain(wrong).map(|fault| format!("{name}: {fault}")).collect()
 }
@@ -34,20 +49,11 @@ fn read(name: &str) -> String {
 }
 
 #[test]
-fn loops_without_a_plain_counter_get_their_answers() {
-    let names = [
-        "bisection-probe-in-range",
-        "capped-append-count",
-        "double-and-add-one",
-        "outer-exit-in-inner-loop",
-        "pointer-over-constant-text",
-        "same-sign-test-read-as-signed",
-        "scan-for-first-set-bit",
-        "step-of-one-or-two",
-        "table-of-pointers",
-    ];
-    for name in names {
-        let text = read(&format!("{name}.ll"));
+fn each_case_gets_its_answer() {
+    let files = fs::read_dir(cases().join("misses")).unwrap().map(|entry| entry.unwrap().file_name());
+    let names = files.map(|name| name.into_string().unwrap());
+    for name in names.filter(|name| name.ends_with(".ll") && !name.starts_with("spellings")) {
+        let text = read(&name);
         let wanted: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("; Expect: ")).collect();
         assert!(!wanted.is_empty(), "{name} expects nothing");
         assert_eq!(faults(&functions(&text)[0], &wanted), [""; 0], "{name}");

@@ -3,8 +3,8 @@
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
 use scev::llvm::DebugInfo;
 use scev::{
-    Analysis, Assumption, Cause, Conditional, ExitReport, Expr, Int, Kind, LoopReport, Sign, Taken,
-    ValueReport, ir,
+    Analysis, Assumption, Cause, Conditional, ExitReport, Expr, Int, Kind, LoopReport, ScalarEvolution, Sign,
+    Taken, ValueReport, ir,
 };
 use std::ops::RangeInclusive;
 
@@ -16,7 +16,17 @@ struct Page<'a> {
 
 pub fn function(function: &ir::Function, analysis: &Analysis, debug: Option<&DebugInfo<'_>>) -> String {
     let mut page = Page { function, debug, out: String::new() };
-    analysis.loops().iter().for_each(|report| page.of_loop(report));
+    let found = ScalarEvolution::new(function).plans();
+    for report in analysis.loops() {
+        page.of_loop(report);
+        if found
+            .plans()
+            .iter()
+            .any(|plan| plan.header() == report.header() && crate::plan::goes_further(plan))
+        {
+            put!(page.out, "    it has a plan: see `scev plan`");
+        }
+    }
     let mut telling = analysis.values().iter().filter(|report| !is_own_name(function, report)).peekable();
     if telling.peek().is_some() {
         put!(page.out, "  values");

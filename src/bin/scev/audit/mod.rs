@@ -8,7 +8,7 @@ use crate::report::{Failure, Status, tell};
 use clap::builder::PossibleValuesParser;
 use scev::audit::{self, Claim, ClaimKind, Inventory, Verdict};
 use scev::llvm::Printout;
-use scev::{Analyzer, Error, Limits};
+use scev::{Analyzer, Error, Limits, ScalarEvolution};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -214,8 +214,12 @@ impl Audit {
                 &function,
             )?,
         };
-        let (claims, others): (Vec<Claim>, Vec<Claim>) =
+        let (mut claims, others): (Vec<Claim>, Vec<Claim>) =
             inventory.claims().iter().cloned().partition(|claim| self.wants(claim.kind()));
+        if printout.is_none() && self.wants(ClaimKind::Plan) {
+            let found = ScalarEvolution::new(&function).plans();
+            claims.extend(found.plans().iter().map(|plan| Claim::plan(&function, plan)));
+        }
         let lemmas = if self.counts_only { &[] } else { &others[..] };
         let mut limits = Limits::default();
         limits.audit_work *= usize::from(self.effort);

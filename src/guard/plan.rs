@@ -1,0 +1,129 @@
+//! A plan's guard as a function: an [`Emitter`] that builds the program which each language then spells.
+
+use super::Language;
+use super::program::{Effect, Lowering, Operand, Parameter, Step};
+use crate::error::Error;
+use crate::expr::{Expr, Op};
+use crate::ir::{Block, Function, Value};
+use crate::num::{Int, Width};
+use crate::plan::{self, Emitter, Load, Plan};
+
+impl Plan {
+    /// The guard as a function of the values that it reads, under a comment that states its steps.
+    ///
+    /// It is named as by [`Guard::source`](crate::Guard::source), and has the same limits. It takes pointers as pointers,
+    /// and makes those of the plan's loads that a test needs. So call it only right before the loop. In C and Rust, a
+    /// load or its base must have 8, 16, 32 or 64 bits. It is an error if the plan is of another function.
+    pub fn guard_source(
+        &self,
+        function: &Function,
+        language: Language,
+        label: &str,
+    ) -> Result<String, Error> {
+        if !function.owns_block(self.header()) {
+            return Err(Error::OtherFunction("plan"));
+        }
+        let steps = self.tested_steps();
+        let is_native = |value| function.width(value).is_some_and(|it| matches!(it.bits(), 8 | 16 | 32 | 64));
+        let mut items = Vec::new();
+        for step in &steps {
+            items.push(match step {
+                plan::Step::Load(load)
+                    if language != Language::Llvm && !(is_native(load.value()) && is_native(load.base())) =>
+                {
+                    let name = function.value_name(load.value());
+                    return Err(Error::InvalidFunction(format!(
+                        "C and Rust have no type for the load {name} or for its address"
+                    )));
+                }
+                plan::Step::Load(load) => format!(
+                    "{} is loaded from {}",
+                    function.value_name(load.value()),
+                    load.address().readable()
+                ),
+                plan::Step::Test(test) => test.text(),
+            });
+        }
+        let mut builder = Builder { function, values: Vec::new(), lowering: Lowering::default() };
+        let fit = |expr: &Expr| language.fit(expr, expr.variables().iter().map(|it| it.width()));
+        self.emit_steps(&steps, &mut builder, fit)?;
+        let program = builder.lowering.finish(label, Operand::Constant(Int::from(1)));
+        let heading = if items.is_empty() { "Nothing is assumed." } else { "True exactly when:" };
+        Ok(language.write(&program, heading, items.into_iter()))
+    }
+
+    /// The steps without the loads that only the claims need.
+    fn tested_steps(&self) -> Vec<plan::Step> {
+        let (mut needed, mut steps) = (Vec::new(), Vec::new());
+        for step in self.steps().iter().rev() {
+            let read = match step {
+                plan::Step::Load(load) if load.known().is_some() || !needed.contains(&load.value()) => {
+                    continue;
+                }
+                plan::Step::Load(load) => {
+                    needed.push(load.base());
+                    load.offset().clone()
+                }
+                plan::Step::Test(test) => test.check(),
+            };
+            needed.extend(read.variables().iter().filter_map(|it| self.source(it)));
+            steps.push(step.clone());
+        }
+        steps.reverse();
+        steps
+    }
+}
+
+struct Builder<'f> {
+    function: &'f Function,
+    /// What each parameter stands for.
+    values: Vec<Value>,
+    lowering: Lowering,
+}
+
+impl Builder<'_> {
+    fn parameter(&mut self, value: Value) -> usize {
+        self.values.iter().position(|&it| it == value).unwrap_or_else(|| {
+            let (name, ty) = (self.function.value_name(value), self.function[value].ty);
+            let parameter =
+                Parameter::new("v", name, name.into(), self.function.width(value).unwrap_or(Width::I64));
+            let pointer = ty.is_pointer().then_some(ty);
+            self.lowering.parameters.push(Parameter { pointer, is_read: false, ..parameter });
+            self.values.push(value);
+            self.values.len() - 1
+        })
+    }
+}
+
+impl Emitter for Builder<'_> {
+    type Value = Operand;
+
+    fn constant(&mut self, _: Width, value: &Int) -> Operand {
+        Operand::Constant(value.clone())
+    }
+
+    fn input(&mut self, value: Value) -> Operand {
+        let index = self.parameter(value);
+        self.lowering.parameters[index].is_read = true;
+        Operand::Parameter(index)
+    }
+
+    fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Operand]) -> Operand {
+        self.lowering.push(Step { op, from, to, operands: operands.to_vec() })
+    }
+
+    /// The guard stands before the first backedge.
+    fn iteration(&mut self, _: Block, _: Width) -> Operand {
+        Operand::Constant(Int::ZERO)
+    }
+
+    fn load(&mut self, load: &Load, offset: Operand) {
+        let (base, result) = (self.parameter(load.base()), self.parameter(load.value()));
+        self.lowering.parameters[result].is_loaded = true;
+        self.lowering.effect(Effect::Load { result, base, offset, alignment: load.alignment() });
+    }
+
+    fn require(&mut self, test: Operand) {
+        self.lowering.effect(Effect::Require(test));
+    }
+}
