@@ -143,7 +143,7 @@ impl Plan {
         &self.dead_exits
     }
 
-    /// Addresses and extensions, each with the affine recurrence that it equals unless it is poison.
+    /// Addresses, extensions, and counters whose steps hide behind tests. Each comes with the affine recurrence that it equals unless it is poison.
     pub fn recurrences(&self) -> &[(Value, Expr)] {
         &self.recurrences
     }

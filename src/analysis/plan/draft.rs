@@ -31,6 +31,14 @@ pub(super) struct Draft {
     pub is_complete: bool,
 }
 
+/// Why an attempt has failed.
+pub(super) enum Setbacks {
+    /// These loads and checks cannot be guarded.
+    Parts(Vec<Obstacle>),
+    /// The conditions were found, but cannot be tested on frozen values.
+    Guard,
+}
+
 pub(super) struct Drafter<'a, 'f> {
     pub planner: &'a Planner<'f>,
     pub body: &'a Body,
@@ -47,7 +55,7 @@ pub(super) struct Drafter<'a, 'f> {
 }
 
 impl Planner<'_> {
-    /// The plan if it gains anything, or else the loads and the `removed` checks that cannot be guarded.
+    /// The plan, if it gains anything.
     pub(super) fn draft(
         &self,
         body: &Body,
@@ -55,7 +63,7 @@ impl Planner<'_> {
         model: &Model,
         checks: &[EdgeId],
         removed: &[EdgeId],
-    ) -> Result<Option<Draft>, Vec<Obstacle>> {
+    ) -> Result<Option<Draft>, Setbacks> {
         let mut evolution =
             ScalarEvolution::with_limits(&model.function, &self.limits).using_z3(self.uses_z3);
         let header = model.blocks[&self.cfg[body.of].header];
@@ -92,43 +100,42 @@ impl Planner<'_> {
             }
         }
         if !setbacks.is_empty() {
-            return Err(setbacks);
+            return Err(Setbacks::Parts(setbacks));
         }
         let counts: Vec<(Block, Expr)> =
             self.cfg.loops_within(body.of).filter_map(|it| drafter.count(it)).collect();
-        let mut recurrences = Vec::new();
-        let is_worth_it = |drafter: &Drafter<'_, '_>| {
-            drafter.gains.iter().any(|gain| !matches!(gain, Gain::Load(_)))
-                || !cells.list.is_empty() && !counts.is_empty()
-        };
-        recurrences.extend(body.instructions.iter().filter_map(|&value| drafter.recurrence(value)));
-        if !is_worth_it(&drafter) {
+        let counters = counts.iter().flat_map(|count| &self.function[count.0].parameters);
+        let counters = counters.filter(|&&it| self.steps_by_choice(it));
+        let recurrences = counters.chain(&body.instructions).filter_map(|&it| drafter.recurrence(it)).collect();
+        let gains_more = drafter.gains.iter().any(|gain| !matches!(gain, Gain::Load(_)));
+        if !gains_more && (cells.list.is_empty() || counts.is_empty()) {
             return Ok(None);
         }
-        let steps =
-            drafter.steps(&premises).map_err(|late| {
-                Vec::from_iter(late.and_then(|index| {
-                    self.of_load(cells.list[index].loads[0], ObstacleKind::UnsafeLoad, None)
-                }))
-            });
-        let (sources, headers) = Default::default();
-        let plan = match steps {
-            Ok(steps) => Plan {
-                header: self.cfg[body.of].header,
-                steps,
-                counts,
-                dead_exits,
-                recurrences,
-                sources,
-                headers,
-            },
-            Err(setbacks) => return if setbacks.is_empty() { Ok(None) } else { Err(setbacks) },
-        };
+        let steps = drafter.steps(&premises).map_err(|late| {
+            let late = late.and_then(|index| self.of_load(cells.list[index].loads[0], ObstacleKind::UnsafeLoad, None));
+            late.map_or(Setbacks::Guard, |obstacle| Setbacks::Parts(vec![obstacle]))
+        })?;
+        let (header, (sources, headers)) = (self.cfg[body.of].header, Default::default());
+        let plan = Plan { header, steps, counts, dead_exits, recurrences, sources, headers };
         Ok(drafter.named(plan).map(|plan| Draft {
             plan,
             gains: drafter.gains,
             is_complete: drafter.is_complete,
         }))
+    }
+
+    /// Whether a header's integer gets its next value through a test, as the counter of an inclusive range does. A compiler
+    /// is unlikely to see a recurrence in that.
+    fn steps_by_choice(&self, parameter: Value) -> bool {
+        let (function, cfg, mut chooses) = (self.function, self.cfg, false);
+        let Some(of) = function[parameter].block.and_then(|header| cfg.loop_headed_by(header)) else { return false };
+        function.trace(function.common_argument(parameter, &cfg[of].backedges), |value, block| {
+            let op = &function[value].op;
+            let is_own = cfg.loop_of(block) == Some(of) && !function[cfg[of].header].parameters.contains(&value);
+            chooses |= is_own && matches!(op, Op::Select(_) | Op::Compare(..) | Op::Parameter(_));
+            is_own && !chooses && matches!(op, Op::Binary(..) | Op::Cast(..))
+        });
+        chooses && !function[parameter].ty.is_pointer()
     }
 }
 
@@ -279,7 +286,7 @@ impl Drafter<'_, '_> {
 
     fn recurrence(&mut self, value: Value) -> Option<(Value, Expr)> {
         let data = &self.planner.function[value];
-        let own = matches!(data.op, Op::Address(_) | Op::Cast(Cast::Extend(_), _))
+        let own = matches!(data.op, Op::Address(_) | Op::Cast(Cast::Extend(_), _) | Op::Parameter(_))
             .then(|| self.model.values[&value])?;
         let (mut term, at) = (self.term(value, data.block?)?, Use::of(own, own));
         let (outermost, terms) = (self.of.into(), self.terms());
@@ -306,7 +313,9 @@ impl Drafter<'_, '_> {
             self.gains.push(Gain::Recurrence(value));
             self.is_complete = was_complete;
         }
-        is_line(self.terms(), term).then(|| self.evolution.outright(term, &at))?.map(|expr| (value, expr))
+        let expr = is_line(self.terms(), term).then(|| self.evolution.outright(term, &at))??;
+        self.gains.extend(matches!(data.op, Op::Parameter(_)).then_some(Gain::Recurrence(value)));
+        Some((value, expr))
     }
 }
 

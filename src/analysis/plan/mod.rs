@@ -14,7 +14,7 @@ use crate::limits::Limits;
 use crate::limits::fixed::plan::{DEEPEST_NEST, LARGEST_LOOP, MOST_ATTEMPTS};
 use crate::plan::{Obstacle, ObstacleKind, Plan, Plans};
 use cells::{Body, Cells};
-use draft::{Draft, Gain};
+use draft::{Draft, Gain, Setbacks};
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 
@@ -137,13 +137,21 @@ impl<'f> Planner<'f> {
     /// Each attempt gives up the loads or the checks that the last one could not guard.
     fn plan_loop(&self, body: &Body, obstacles: &mut Vec<Obstacle>) -> Option<Draft> {
         let (checks, mut refused) = (self.checks(body), FxHashSet::default());
-        let mut removed = checks.clone();
+        let (mut removed, mut freezes) = (checks.clone(), false);
         for _ in 0..MOST_ATTEMPTS {
             let cells = self.guardable_cells(body, &mut refused, obstacles)?;
-            let model = self.model(body, &cells, &removed);
+            let model = self.model(body, &cells, &removed, freezes);
             let setbacks = match self.draft(body, &cells, &model, &checks, &removed) {
                 Ok(draft) => return draft,
-                Err(setbacks) => setbacks,
+                Err(Setbacks::Guard) if !freezes => {
+                    freezes = true;
+                    continue;
+                }
+                Err(Setbacks::Guard) => {
+                    obstacles.extend(removed.iter().filter_map(|it| self.of_check(it.from, ObstacleKind::Unsolved, None)));
+                    return None;
+                }
+                Err(Setbacks::Parts(setbacks)) => setbacks,
             };
             // A check that is put back may bound the access that a load has failed on.
             let has_check = setbacks.iter().any(|it| it.load.is_none());

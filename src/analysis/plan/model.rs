@@ -33,6 +33,7 @@ struct Builder<'a, 'f> {
     planner: &'a Planner<'f>,
     body: &'a Body,
     cells: &'a Cells,
+    freezes: bool,
     model: Model,
     /// The blocks in which the model ends, by the real ones that they stand for.
     ends: FxHashMap<Block, Block>,
@@ -40,13 +41,16 @@ struct Builder<'a, 'f> {
 
 impl Planner<'_> {
     /// The model without the `removed` checks.
-    pub(super) fn model(&self, body: &Body, cells: &Cells, removed: &[EdgeId]) -> Model {
+    ///
+    /// If it `freezes`, nothing is known of a value from before the loop that may be poison. That loses facts, but a
+    /// guard can then read the value's frozen bits, which need not obey its definition.
+    pub(super) fn model(&self, body: &Body, cells: &Cells, removed: &[EdgeId], freezes: bool) -> Model {
         let (real, mut function) = (self.function, Function::new(self.function.name()));
         (function.must_progress, function.will_return) = (real.must_progress, real.will_return);
         (function.null_is_valid, function.vscale_range) = (real.null_is_valid, real.vscale_range);
         let (values, blocks, origins, held) = Default::default();
         let model = Model { function, values, blocks, origins, held };
-        let mut builder = Builder { planner: self, body, cells, model, ends: FxHashMap::default() };
+        let mut builder = Builder { planner: self, body, cells, freezes, model, ends: FxHashMap::default() };
         builder.build(removed);
         builder.model
     }
@@ -137,7 +141,10 @@ impl Builder<'_, '_> {
             | Op::Address(_) => depth < DEEPEST_SLICE,
             _ => false,
         };
-        let imported = if is_copied {
+        let is_defined = || self.planner.poison.is_excluded(value, &Reached::Start(header).into());
+        let imported = if self.freezes && real[value].block.is_some() && !is_defined() {
+            self.argument(value, Attributes { noundef: true, ..Attributes::NONE })
+        } else if is_copied {
             let copy = self.copy(value, depth + 1);
             if let Some(home) = real[value].block {
                 let block = self.model.blocks.get(&home).copied().unwrap_or(self.model.function.entry());
@@ -145,7 +152,7 @@ impl Builder<'_, '_> {
             }
             copy
         } else {
-            let noundef = self.planner.poison.is_excluded(value, &Reached::Start(header).into());
+            let noundef = is_defined();
             self.argument(value, Attributes { noundef, ..real.attributes(value).clone() })
         };
         *self.model.values.entry(value).or_insert(imported)

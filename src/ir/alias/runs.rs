@@ -1,5 +1,6 @@
 //! The answers of [`Aliasing`], against runs of generated loops. `SCEV_LOOPS` sets how many there are.
 
+#[expect(dead_code, reason = "other tests use the rest")]
 #[path = "../../../tests/generator/memory.rs"]
 mod generator;
 
