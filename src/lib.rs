@@ -94,6 +94,7 @@ mod limits;
 pub mod llvm;
 mod logic;
 mod num;
+pub mod optimize;
 pub mod plan;
 mod rewrite;
 mod smt;

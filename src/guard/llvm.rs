@@ -70,7 +70,7 @@ pub(super) fn function(program: &Program) -> String {
 }
 
 /// The instructions that define `t`, and the declarations that they need. Their other names start with `t` too.
-fn instructions(
+pub(crate) fn instructions(
     t: &str,
     op: Op,
     from: Width,

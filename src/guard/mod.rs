@@ -15,6 +15,7 @@ mod words;
 use crate::error::Error;
 use crate::expr::{Condition, Expr, Kind};
 use crate::num::Width;
+pub(crate) use llvm::instructions;
 use program::Program;
 use rustc_hash::FxHashSet;
 use std::fmt;

@@ -341,3 +341,15 @@ pub mod audit {
     /// How many casts of a stack slot are looked through.
     pub const MOST_CASTS: usize = 16;
 }
+
+/// What `optimize` takes to be worth a second copy of a loop.
+pub mod optimize {
+    /// The instructions of one loop.
+    pub const LARGEST_COPY: usize = 256;
+    /// The instructions of all the copies in a function.
+    pub const MOST_COPIED: usize = 1024;
+    /// The loops of one function that are rewritten. Each takes a pass over the module.
+    pub const MOST_REWRITES: usize = 32;
+    /// The iterations of a loop or a nest whose counts are constants.
+    pub const FEWEST_ITERATIONS: u64 = 16;
+}

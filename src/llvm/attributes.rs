@@ -45,6 +45,9 @@ pub(super) const NO_SYNC: Marks = 1 << 23;
 pub(super) const CONVERGENT: Marks = 1 << 24;
 pub(super) const BY_VALUE: Marks = 1 << 25;
 pub(super) const SANITIZED: Marks = 1 << 26;
+pub(super) const NO_DUPLICATE: Marks = 1 << 27;
+/// Cold, or to be kept small or as it is.
+pub(super) const NOT_FOR_SPEED: Marks = 1 << 28;
 
 /// What is ruled out by these words of `memory(…)`: for arguments, for other memory, and for inaccessible memory.
 pub(super) fn memory_marks([arguments, other, hidden]: [&str; 3]) -> Marks {
@@ -221,6 +224,8 @@ impl<'a> Module<'a> {
                 ("nofree", _) => stated.marks |= NO_FREE,
                 ("nosync", _) => stated.marks |= NO_SYNC,
                 ("convergent", _) => stated.marks |= CONVERGENT,
+                ("noduplicate", _) => stated.marks |= NO_DUPLICATE,
+                ("cold" | "minsize" | "optsize" | "optnone" | "optdebug", _) => stated.marks |= NOT_FOR_SPEED,
                 ("noalias", _) => stated.marks |= NO_ALIAS,
                 ("nocreateundeforpoison", _) => stated.marks |= NO_NEW_POISON,
                 ("speculatable", _) => stated.marks |= SPECULATABLE,

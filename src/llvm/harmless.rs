@@ -12,8 +12,8 @@ pub(super) fn is_harmless_attribute(word: &str) -> bool {
         // How values are passed.
         | "ccc" | "zeroext" | "signext" | "noext" | "inreg" | "immarg"
         // Advice to the compiler.
-        | "alwaysinline" | "inlinehint" | "noinline" | "cold" | "hot" | "minsize" | "optsize" | "optnone" | "optdebug"
-        | "builtin" | "nobuiltin" | "noduplicate" | "nomerge" | "nooutline" | "noprofile"
+        | "alwaysinline" | "inlinehint" | "noinline" | "hot"
+        | "builtin" | "nobuiltin" | "nomerge" | "nooutline" | "noprofile"
         | "skipprofile" | "nonlazybind" | "noredzone" | "noimplicitfloat" | "nocf_check" | "uwtable" | "alignstack"
         | "ssp" | "sspstrong" | "sspreq"
         // A replayed callee does nothing but give its result, and so keeps these.

@@ -43,7 +43,7 @@ impl<'a> Module<'a> {
     }
 
     /// Calls `read` on what is inside the node that is written or named at the cursor.
-    fn with_node<T>(
+    pub(super) fn with_node<T>(
         &self,
         node: Cursor<'_, 'a>,
         read: impl FnOnce(Cursor<'_, 'a>) -> Parsed<T>,

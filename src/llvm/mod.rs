@@ -28,6 +28,7 @@ mod foreign;
 mod forward;
 mod harmless;
 mod layout;
+mod listing;
 mod metadata;
 mod module;
 mod name;
@@ -38,8 +39,10 @@ mod token;
 mod triple;
 mod types;
 
+pub(crate) use body::Local;
 pub use claims::Printout;
 pub(crate) use claims::{Measure, Printed, PrintedCount, PrintedForm};
 pub use debug::{DebugInfo, Location};
+pub(crate) use listing::{Listing, Mention, Statement};
 pub use module::{Definition, Module};
 pub use text::decode;

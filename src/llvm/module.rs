@@ -1,6 +1,8 @@
 //! A module: an index of its text, whose entries are parsed on first use, by any thread.
 
-use super::attributes::Stated;
+use super::attributes::{NOT_FOR_SPEED, Stated};
+use super::body::Record;
+use super::listing::Listing;
 use super::debug::DebugInfo;
 use super::fault::{Fault, Parsed};
 use super::layout::Layout;
@@ -108,6 +110,16 @@ impl<'a> Module<'a> {
     /// The functions that have a body, in the order of the text.
     pub fn functions(&self) -> impl ExactSizeIterator<Item = Definition<'_>> + Clone {
         self.defined.iter().map(|defined| Definition { module: self, defined })
+    }
+
+    /// Whether it has a global or a function with this plain name.
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        self.symbols.contains_key(name)
+    }
+
+    /// A number that is above those of all its metadata.
+    pub(crate) fn free_node(&self) -> u64 {
+        self.metadata.last().map_or(0, |last| u64::from(last.0) + 1)
     }
 
     fn index(&mut self, scanner: &mut Scanner<'a>) -> Parsed<()> {
@@ -243,7 +255,7 @@ impl<'m> Definition<'m> {
     /// # Ok::<(), scev::Error>(())
     /// ```
     pub fn read(&self) -> Result<Function, Error> {
-        self.parse().map(|(function, _)| function).map_err(|fault| self.module.error(fault))
+        self.parse(None).map(|(function, _)| function).map_err(|fault| self.module.error(fault))
     }
 
     /// What the debug info says of its values and blocks. This reads the body again.
@@ -252,17 +264,33 @@ impl<'m> Definition<'m> {
     pub fn debug_info(&self) -> Option<DebugInfo<'m>> {
         let header =
             &self.module.source[self.defined.header.start as usize..self.defined.header.end as usize];
-        let (function, tokens) = header.contains("!dbg").then(|| self.parse().ok())??;
+        let (function, tokens) = header.contains("!dbg").then(|| self.parse(None).ok())??;
         Some(DebugInfo::new(self.module, &function, tokens.cursor()))
     }
 
-    fn parse(&self) -> Parsed<(Function, Tokens<'m>)> {
+    /// Whether it is neither cold, nor to be kept small or as it is.
+    pub(crate) fn is_for_speed(&self) -> bool {
+        self.signature().is_ok_and(|signature| !signature.of_function.has(NOT_FOR_SPEED))
+    }
+
+    /// The function together with its text.
+    pub(crate) fn listing(&self) -> Result<Listing<'m>, Error> {
+        let mut record = Record::default();
+        let listing = self.parse(Some(&mut record)).and_then(|(function, tokens)| {
+            Listing::new(self.module, function, record, tokens.cursor())
+        });
+        listing.map_err(|fault| self.module.error(fault))
+    }
+
+    fn signature(&self) -> Parsed<Signature> {
+        self.module.header(Tokens::new(self.module.source, self.defined.header.clone())?.cursor())
+    }
+
+    fn parse(&self, record: Option<&mut Record<'m>>) -> Parsed<(Function, Tokens<'m>)> {
         let Definition { module, defined } = *self;
-        let body = defined.body.clone()?;
-        let signature: Signature =
-            module.header(Tokens::new(module.source, defined.header.clone())?.cursor())?;
+        let (body, signature) = (defined.body.clone()?, self.signature()?);
         let tokens = Tokens::new(module.source, body)?;
-        Ok((body::read(module, &defined.name, &signature, tokens.cursor())?, tokens))
+        Ok((body::read(module, &defined.name, &signature, tokens.cursor(), record)?, tokens))
     }
 }
 

@@ -230,6 +230,16 @@ impl<'t, 'a> Cursor<'t, 'a> {
         last.map_or("", |last| &self.source[self.offset() as usize..last.end as usize])
     }
 
+    /// Where the tokens before `later` are.
+    pub(super) fn span_until(&self, later: &Self) -> Range<u32> {
+        self.offset()..self.offset() + self.text_until(later).len() as u32
+    }
+
+    /// Where the tokens that are left are.
+    pub(super) fn span(&self) -> Range<u32> {
+        self.offset()..self.tokens.last().map_or(self.end, |last| last.end)
+    }
+
     /// The names of the globals at any depth before `later`, as written and without their sigils.
     pub(super) fn globals_until(&self, later: &Self) -> impl Iterator<Item = &'a str> + use<'t, 'a> {
         let (source, tokens) = (self.source, self.tokens_until(later));

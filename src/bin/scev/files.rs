@@ -151,6 +151,11 @@ struct Results<T> {
     found: Vec<String>,
 }
 
+pub fn pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    pool.build().map_err(|error| Failure::new(format_args!("cannot start threads: {error}")))
+}
+
 fn size(path: &Path) -> u64 {
     path.metadata().map_or(0, |metadata| metadata.len())
 }
@@ -179,9 +184,7 @@ impl Files {
     ) -> Result<Status, Failure> {
         let jobs =
             self.selection.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
-        let pool =
-            pool.build().map_err(|error| Failure::new(format_args!("cannot start threads: {error}")))?;
+        let pool = pool(jobs)?;
         let paths: Vec<_> = self.paths.iter().flat_map(|path| expand(path)).collect();
         let bar = ProgressBar::hidden();
         bar.set_length(paths.iter().flatten().map(|path| size(path)).sum());

@@ -5,12 +5,14 @@
 mod analyze;
 mod audit;
 mod cache_cost;
+mod cc;
 mod check_ext;
 mod emit;
 mod files;
 mod given;
 mod guard;
 mod json;
+mod optimize;
 mod output;
 mod plan;
 mod prove;
@@ -47,6 +49,8 @@ enum Command {
     CheckExt(check_ext::CheckExt),
     Guard(guard::Guard),
     Plan(plan::PlanCommand),
+    Optimize(optimize::Optimize),
+    Cc(cc::Cc),
     CacheCost(cache_cost::CacheCost),
     Speculate(speculate::Speculate),
     Audit(audit::Audit),
@@ -58,14 +62,16 @@ enum Command {
     },
 }
 
-fn run(command: Command) -> Result<Status, Failure> {
-    match command {
+fn run(command: Command) -> Result<ExitCode, Failure> {
+    let status = match command {
         Command::Analyze(command) => command.run(),
         Command::Simplify(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::CheckExt(command) => command.run(),
         Command::Guard(command) => command.run(),
         Command::Plan(command) => command.run(),
+        Command::Optimize(command) => command.run(),
+        Command::Cc(command) => return command.run(),
         Command::CacheCost(command) => command.run(),
         Command::Speculate(command) => command.run(),
         Command::Audit(command) => command.run(),
@@ -75,7 +81,8 @@ fn run(command: Command) -> Result<Status, Failure> {
             output::print(&String::from_utf8_lossy(&script))?;
             Ok(Status::Done)
         }
-    }
+    };
+    status.map(ExitCode::from)
 }
 
 /// The provers make many small allocations.
@@ -83,5 +90,5 @@ fn run(command: Command) -> Result<Status, Failure> {
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(Failure::report).into()
+    run(Cli::parse().command).unwrap_or_else(|failure| failure.report().into())
 }

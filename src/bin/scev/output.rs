@@ -25,14 +25,18 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Writes `text` at once.
+/// Writes `text` at once, without its styles unless that is to a terminal.
 pub fn print(text: &str) -> Result<(), Failure> {
-    let write = |out: &mut dyn Write| out.write_all(text.as_bytes()).and_then(|()| out.flush());
     // Looking for styles to strip costs more than writing, and JSON has none.
-    let written = match text.contains('\x1b') {
-        true => write(&mut anstream::stdout().lock()),
-        false => write(&mut std::io::stdout().lock()),
-    };
+    if text.contains('\x1b') { write(&mut anstream::stdout().lock(), text) } else { print_verbatim(text) }
+}
+
+pub fn print_verbatim(text: &str) -> Result<(), Failure> {
+    write(&mut std::io::stdout().lock(), text)
+}
+
+fn write(out: &mut dyn Write, text: &str) -> Result<(), Failure> {
+    let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
     written.map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::new(format_args!("cannot write the output: {error}")),

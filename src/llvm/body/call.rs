@@ -3,7 +3,7 @@
 use super::{Instruction, Reader, effects, intrinsic};
 use crate::ir::{Attributes, Call, CallMemory, Caveats, Effects, Op, Value};
 use crate::llvm::attributes::{
-    CONVENTION, Marks, NO_ALIAS, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF,
+    CONVENTION, CONVERGENT, Marks, NO_DUPLICATE, NO_ALIAS, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF,
     RETURNED, RETURNS_TWICE, SPECULATABLE, WILL_RETURN,
 };
 use crate::llvm::fault::Parsed;
@@ -65,6 +65,9 @@ impl<'a> Reader<'_, 'a> {
             stated.add(&signature.of_result);
             stated.caveats.note(signature.of_function.caveats.unknown.as_deref());
             declared |= signature.of_function.marks;
+        }
+        if let Some(record) = &mut self.record {
+            record.is_pinned |= (marks | declared) & (CONVERGENT | NO_DUPLICATE) != 0;
         }
         if intrinsic.is_some() {
             // An operation of the SSA form has no `noundef` operands.

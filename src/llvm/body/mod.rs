@@ -15,6 +15,8 @@ mod pointer;
 mod scope;
 mod terminator;
 
+pub(crate) use scope::Local;
+
 use super::Module;
 use super::aliasing::{Attached, Classes};
 use super::attributes::{
@@ -22,6 +24,7 @@ use super::attributes::{
     SANITIZED, Stated, WILL_RETURN,
 };
 use super::fault::{Fault, Parsed};
+use super::scan::Span;
 use super::symbol::Signature;
 use super::token::{self, Cursor, Kind};
 use crate::ir::{
@@ -59,7 +62,19 @@ fn pure(opcode: &'static str, operands: &[Value]) -> Op {
     Op::Opaque(Box::new(Opaque { opcode, operands, effects, speculatable: true }))
 }
 
+/// How a body is written, for a client that changes its text.
+#[derive(Default)]
+pub(super) struct Record<'a> {
+    /// Each instruction and debug record, in order.
+    pub statements: Vec<(Block, Span)>,
+    /// By the canonical names that the text has for them, without the sigil.
+    pub locals: FxHashMap<Cow<'a, str>, Local>,
+    /// It has a call that may not be copied.
+    pub is_pinned: bool,
+}
+
 struct Reader<'m, 'a> {
+    record: Option<&'m mut Record<'a>>,
     module: &'m Module<'a>,
     function: Function,
     result: Option<Type>,
@@ -85,6 +100,7 @@ pub(super) fn read<'a>(
     name: &str,
     signature: &Signature,
     mut cursor: Cursor<'_, 'a>,
+    record: Option<&mut Record<'a>>,
 ) -> Parsed<Function> {
     let (mut function, values) = (Function::new(name), cursor.remaining() / TOKENS_PER_VALUE);
     function.reserve(values);
@@ -105,6 +121,7 @@ pub(super) fn read<'a>(
     function.caveats.forbidden = signature.of_function.elsewhere;
     function.result = *module.promises(of_result, result, function.null_is_valid).unwrap_or_default();
     let mut reader = Reader {
+        record,
         module,
         function,
         result: signature.result,
@@ -149,18 +166,29 @@ impl<'a> Reader<'_, 'a> {
             (cursor.peek() == Kind::Label).then(|| cursor.take()).and_then(|label| label.strip_suffix(':'));
         let block = self.define_block(label)?;
         loop {
-            while cursor.eat(Kind::DebugRecord) {
+            let start = *cursor;
+            if cursor.eat(Kind::DebugRecord) {
                 cursor.group(Kind::Paren)?;
+                self.note(block, &start, cursor);
+                continue;
             }
             if matches!(cursor.peek(), Kind::Label | Kind::End) {
                 let message = format!("{} ends without a terminator", self.function.block_name(block));
                 return Err(Fault::new(cursor.offset(), message));
             }
-            if let Some(terminator) = self.statement(cursor, block)? {
+            let terminator = self.statement(cursor, block)?;
+            self.note(block, &start, cursor);
+            if let Some(terminator) = terminator {
                 self.function[block].terminator = terminator;
                 self.function[block].origin = self.origin;
                 return Ok(());
             }
+        }
+    }
+
+    fn note(&mut self, block: Block, start: &Cursor<'_, 'a>, end: &Cursor<'_, 'a>) {
+        if let Some(record) = &mut self.record {
+            record.statements.push((block, start.span_until(end)));
         }
     }
 
@@ -227,6 +255,9 @@ impl<'a> Reader<'_, 'a> {
 
     fn finish(mut self) -> Parsed<Function> {
         self.scope.check_defined()?;
+        if let Some(record) = &mut self.record {
+            record.locals = self.scope.locals();
+        }
         self.phis.connect(&mut self.function)?;
         verify(&self.function).map_err(|violation| Fault::new(violation.origin, violation.message))?;
         if !self.checked.is_empty() {

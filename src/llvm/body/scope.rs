@@ -8,8 +8,8 @@ use crate::llvm::token::{Cursor, Kind};
 use rustc_hash::FxHashMap;
 use std::{borrow::Cow, collections::hash_map::Entry};
 
-#[derive(Clone, Copy)]
-enum Local {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Local {
     Value(Value),
     Block(Block),
 }
@@ -28,10 +28,14 @@ pub(super) struct Scope<'a> {
     next_printed: u64,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     pub(super) fn with_capacity(names: usize) -> Self {
         let bindings = FxHashMap::with_capacity_and_hasher(names, Default::default());
         Scope { bindings, next_written: 0, next_printed: 0 }
+    }
+
+    pub(super) fn locals(&self) -> FxHashMap<Cow<'a, str>, Local> {
+        self.bindings.iter().map(|(name, binding)| (name.clone(), binding.local)).collect()
     }
 
     pub(super) fn check_defined(&self) -> Parsed<()> {
