@@ -22,6 +22,8 @@ mod loops;
 #[cfg(feature = "cli")]
 mod manual;
 mod memory;
+#[cfg(feature = "cli")]
+mod optimize;
 mod programs;
 mod prove;
 #[path = "../generator/puzzles.rs"]
