@@ -4,7 +4,7 @@ SCEV = target/release/scev
 CORPUS = target/corpus
 FUZZ_SECONDS = 900
 
-.PHONY: build compare limits scaling demo expected fuzz proofs test totals setup
+.PHONY: build race compare limits scaling demo expected fuzz proofs test totals setup
 
 build: setup
 	cargo build --release --locked
@@ -14,6 +14,12 @@ demo: build
 	    '((8 * (zext i32 {0,+,2}<%L> to i64)) + %C)' \
 	    '((8 * (zext i32 {1,+,2}<%L> to i64)) + %C)'
 	$(SCEV) analyze examples/basics.ll
+
+race: build
+	@scripts/setup clang-22 llvm-22 python3 libstb-dev libxxhash-dev sound-theme-freedesktop
+	scripts/race benches/race/pitfalls --scev $(SCEV) --rounds 0
+	scripts/race benches/race/kernels --scev $(SCEV)
+	scripts/race-programs --scev $(SCEV)
 
 compare: build | $(CORPUS)
 	@scripts/setup llvm-22 python3 time
