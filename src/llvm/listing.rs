@@ -125,7 +125,7 @@ impl<'m> Listing<'m> {
                 } else if is_type_start(here.peek()) && self.module.ty(&mut after).is_ok() && !self.names_local(here) {
                     (ty, at) = (here.text_until(&after), after);
                     statement.ty = if statement.ty.is_empty() { ty } else { statement.ty };
-                } else if let Some(inside) = here.clone().eat_group(here.peek()).filter(|_| is_group(here.peek())) {
+                } else if let Some(inside) = is_group(here.peek()).then(|| here.clone().eat_group(here.peek())).flatten() {
                     groups.extend([(at, ty, user), (inside, ty, user)]);
                     break;
                 }
