@@ -55,10 +55,18 @@ pub(crate) struct Listing<'m> {
 }
 
 impl<'m> Listing<'m> {
-    pub(super) fn new(module: &'m Module<'m>, function: Function, record: Record<'m>, body: Cursor<'_, 'm>) -> Parsed<Listing<'m>> {
+    pub(super) fn new(
+        module: &'m Module<'m>,
+        function: Function,
+        record: Record<'m>,
+        body: Cursor<'_, 'm>,
+    ) -> Parsed<Listing<'m>> {
         let Record { statements: spans, locals, is_pinned } = record;
-        let values: FxHashMap<u32, Value> =
-            function.definitions().filter(|&it| function[it].block.is_some()).map(|it| (function[it].origin, it)).collect();
+        let values: FxHashMap<u32, Value> = function
+            .definitions()
+            .filter(|&it| function[it].block.is_some())
+            .map(|it| (function[it].origin, it))
+            .collect();
         let refusal = body.places().find_map(|at| match at.text() {
             _ if is_pinned => Some("a call that is convergent or `noduplicate`"),
             "indirectbr" | "callbr" => Some("the address of a block"),
@@ -79,7 +87,11 @@ impl<'m> Listing<'m> {
             types: FxHashMap::default(),
         };
         for (block, span) in spans {
-            let statement = listing.statement(block, Tokens::new(module.source, span.clone())?.cursor(), values.get(&span.start).copied());
+            let statement = listing.statement(
+                block,
+                Tokens::new(module.source, span.clone())?.cursor(),
+                values.get(&span.start).copied(),
+            );
             listing.statements.entry(block).or_default().push(statement);
         }
         Ok(listing)
@@ -91,7 +103,8 @@ impl<'m> Listing<'m> {
 
     fn statement(&mut self, block: Block, whole: Cursor<'_, 'm>, value: Option<Value>) -> Statement<'m> {
         let start = if whole.peek() == Kind::Local { whole.skipped().skipped() } else { whole };
-        let is_attachment = |at: &Cursor<'_, 'm>| at.peek() == Kind::Comma && at.skipped().peek() == Kind::Metadata;
+        let is_attachment =
+            |at: &Cursor<'_, 'm>| at.peek() == Kind::Comma && at.skipped().peek() == Kind::Metadata;
         let rest = start.places().find(is_attachment);
         let attachments = rest.into_iter().flat_map(|rest| rest.skipped().items());
         let mut statement = Statement {
@@ -116,16 +129,27 @@ impl<'m> Listing<'m> {
                     }
                 } else if statement.opcode == "phi" && here.peek() == Kind::Bracket && !ty.is_empty() {
                     let mut items = after.eat_group(Kind::Bracket).into_iter().flat_map(Cursor::items);
-                    if let (Some(value), Some(Local::Block(from))) = (items.next(), items.next().and_then(|it| self.local(it))) {
-                        statement.entries.push(PhiEntry { span: here.span_until(&at), value: value.span(), from });
+                    if let (Some(value), Some(Local::Block(from))) =
+                        (items.next(), items.next().and_then(|it| self.local(it)))
+                    {
+                        statement.entries.push(PhiEntry {
+                            span: here.span_until(&at),
+                            value: value.span(),
+                            from,
+                        });
                         groups.push((at, ty, user));
                         groups.extend(here.clone().eat_group(Kind::Bracket).map(|inside| (inside, ty, from)));
                         break;
                     }
-                } else if is_type_start(here.peek()) && self.module.ty(&mut after).is_ok() && !self.names_local(here) {
+                } else if is_type_start(here.peek())
+                    && self.module.ty(&mut after).is_ok()
+                    && !self.names_local(here)
+                {
                     (ty, at) = (here.text_until(&after), after);
                     statement.ty = if statement.ty.is_empty() { ty } else { statement.ty };
-                } else if let Some(inside) = is_group(here.peek()).then(|| here.clone().eat_group(here.peek())).flatten() {
+                } else if let Some(inside) =
+                    is_group(here.peek()).then(|| here.clone().eat_group(here.peek())).flatten()
+                {
                     groups.extend([(at, ty, user), (inside, ty, user)]);
                     break;
                 }
@@ -136,7 +160,10 @@ impl<'m> Listing<'m> {
 
     /// Whether a group has a value or a block in it, as a list of operands does and no type.
     fn names_local(&self, mut at: Cursor<'_, 'm>) -> bool {
-        is_group(at.peek()) && at.eat_group(at.peek()).is_some_and(|inside| inside.places().any(|it| self.local(it).is_some()))
+        is_group(at.peek())
+            && at
+                .eat_group(at.peek())
+                .is_some_and(|inside| inside.places().any(|it| self.local(it).is_some()))
     }
 
     pub(crate) fn text(&self, span: &Span) -> &'m str {
@@ -150,7 +177,8 @@ impl<'m> Listing<'m> {
 
     /// Those in a stretch of the text, in order.
     pub(crate) fn mentions(&self, span: &Span) -> &[Mention] {
-        let [first, end] = [span.start, span.end].map(|at| self.mentions.partition_point(|it| it.span.start < at));
+        let [first, end] =
+            [span.start, span.end].map(|at| self.mentions.partition_point(|it| it.span.start < at));
         &self.mentions[first..end]
     }
 
@@ -180,7 +208,8 @@ impl<'m> Listing<'m> {
 
     /// That of a value which is used, or of a global where pointers have no types.
     pub(crate) fn type_of(&self, value: Value) -> Option<&'m str> {
-        let is_opaque = || self.types.values().all(|ty| !ty.ends_with('*')) && self.types.values().any(|&ty| ty == "ptr");
+        let is_opaque =
+            || self.types.values().all(|ty| !ty.ends_with('*')) && self.types.values().any(|&ty| ty == "ptr");
         let of_global = || (matches!(self.function[value].op, Op::Global(_)) && is_opaque()).then_some("ptr");
         self.types.get(&value).copied().filter(|ty| !ty.is_empty()).or_else(of_global)
     }
@@ -188,7 +217,9 @@ impl<'m> Listing<'m> {
     /// The operands of the metadata node that is written or named here.
     pub(crate) fn operands(&self, node: &Span) -> Option<Vec<&'m str>> {
         let tokens = Tokens::new(self.module.source, node.clone()).ok()?;
-        self.module.with_node(tokens.cursor(), |list| Ok(list.items().map(|it| self.text(&it.span())).collect())).ok()
+        self.module
+            .with_node(tokens.cursor(), |list| Ok(list.items().map(|it| self.text(&it.span())).collect()))
+            .ok()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::attributes::{NOT_FOR_SPEED, Stated};
 use super::body::Record;
-use super::listing::Listing;
 use super::debug::DebugInfo;
 use super::fault::{Fault, Parsed};
 use super::layout::Layout;
+use super::listing::Listing;
 use super::scan::{Entity, Scanner, Span};
 use super::symbol::{Signature, Symbol};
 use super::token::{Cursor, Kind, Tokens};
@@ -276,9 +276,9 @@ impl<'m> Definition<'m> {
     /// The function together with its text.
     pub(crate) fn listing(&self) -> Result<Listing<'m>, Error> {
         let mut record = Record::default();
-        let listing = self.parse(Some(&mut record)).and_then(|(function, tokens)| {
-            Listing::new(self.module, function, record, tokens.cursor())
-        });
+        let listing = self
+            .parse(Some(&mut record))
+            .and_then(|(function, tokens)| Listing::new(self.module, function, record, tokens.cursor()));
         listing.map_err(|fault| self.module.error(fault))
     }
 

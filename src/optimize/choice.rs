@@ -12,6 +12,8 @@ use crate::{ScalarEvolution, Taken};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
+pub(super) const ONLY_WRAPPING: &str = "its guard would only rule out wrapping, as LLVM's own does";
+
 /// A loop that is still to be looked at.
 struct Item {
     /// Its header now, which may be a copy's.
@@ -40,7 +42,9 @@ impl Agenda {
         let (function, cfg, mut agenda) = (&listing.function, listing.function.cfg(), Agenda::default());
         let refusal = match listing.refusal {
             _ if listing.has_name_with(PREFIX) => Some("the function has been optimised already".into()),
-            _ if !definition.is_for_speed() => Some("the function is cold, or not to be optimised for speed".into()),
+            _ if !definition.is_for_speed() => {
+                Some("the function is cold, or not to be optimised for speed".into())
+            }
             refusal => refusal.map(|it| format!("the function has {it}")),
         };
         if let Some(debug) = definition.debug_info() {
@@ -68,7 +72,13 @@ impl Agenda {
 
     fn remark(&mut self, function: &Function, header: &str, is_change: bool, text: String) {
         let location = self.locations.get(header).cloned();
-        self.remarks.push(Remark { function: function.name().into(), header: header.into(), location, is_change, text });
+        self.remarks.push(Remark {
+            function: function.name().into(),
+            header: header.into(),
+            location,
+            is_change,
+            text,
+        });
     }
 
     /// Rewrites the next loop that is worth it, if there is one.
@@ -76,10 +86,16 @@ impl Agenda {
         let (function, cfg) = (&listing.function, listing.function.cfg());
         let mut evolution = ScalarEvolution::new(function);
         self.has_changed = false;
-        while let Some(Item { header, original, plan }) = self.items.pop_front().filter(|_| self.rewrites < MOST_REWRITES) {
-            let Some(of) = function.find_block(&header).and_then(|it| cfg.loop_headed_by(it)) else { continue };
+        while let Some(Item { header, original, plan }) =
+            self.items.pop_front().filter(|_| self.rewrites < MOST_REWRITES)
+        {
+            let Some(of) = function.find_block(&header).and_then(|it| cfg.loop_headed_by(it)) else {
+                continue;
+            };
             let Some(plan) = plan.or_else(|| evolution.plan(cfg[of].header)) else { continue };
-            let refusal = match self.weigh(function, of, &plan).and_then(|()| self.rewrite(listing, of, &plan, edits)) {
+            let refusal = match weigh(function, of, &plan, self.copied)
+                .and_then(|()| self.rewrite(listing, of, &plan, edits))
+            {
                 Ok(()) => return self.remark(function, &original, true, summary(function, &plan)),
                 Err(refusal) => refusal,
             };
@@ -87,40 +103,34 @@ impl Agenda {
             for &inner in cfg[of].children.iter().rev() {
                 let header = function.block_name(cfg[inner].header);
                 if self.items.iter().all(|item| item.header != header) {
-                    self.items.push_front(Item { header: header.into(), original: header.into(), plan: None });
+                    self.items.push_front(Item {
+                        header: header.into(),
+                        original: header.into(),
+                        plan: None,
+                    });
                 }
             }
-            if let Some(plan) = dead_outright(&mut evolution, &plan).filter(|it| self.rewrite(listing, of, it, edits).is_ok()) {
+            if let Some(plan) =
+                dead_outright(&mut evolution, &plan).filter(|it| self.rewrite(listing, of, it, edits).is_ok())
+            {
                 return self.remark(function, &original, true, summary(function, &plan));
             }
         }
     }
 
-    /// Why a guard and a second copy of the loop would not pay.
-    fn weigh(&self, function: &Function, of: LoopId, plan: &Plan) -> Result<(), &'static str> {
-        let is_call = |&value: &Value| matches!(&function[value].op, Op::Call(call) if call.callee.as_ref().is_none_or(|it| !it.starts_with("@llvm.")));
-        let has_call = function.cfg().blocks(of).iter().flat_map(|&it| &function[it].instructions).any(is_call);
-        let trips = plan.counts().iter().try_fold(Int::ONE, |all, (_, count)| Some(all * (count.as_constant()? + 1)));
-        let is_tiny = plan.counts().len() == function.cfg().loops_within(of).count() && trips.is_some_and(|it| it < FEWEST_ITERATIONS.into());
-        Err(match size(function, of) {
-            _ if plan.assumptions().next().is_none() => return Ok(()),
-            _ if plan.loads().next().is_none() && plan.dead_exits().is_empty() && counters(function, plan) == 0 => {
-                "its guard would only rule out wrapping, as LLVM's own does"
-            }
-            _ if plan.counts().is_empty() => "it has no count, so a guard would gain little",
-            _ if is_tiny => "it has too few iterations to pay for a guard",
-            _ if has_call => "it makes a call, so a guard would gain little",
-            size if size > LARGEST_COPY => "it is too large to copy",
-            size if size + self.copied > MOST_COPIED => "the function has grown enough",
-            _ => return Ok(()),
-        })
-    }
-
-    fn rewrite(&mut self, listing: &Listing<'_>, of: LoopId, plan: &Plan, edits: &mut Edits<'_>) -> Result<(), &'static str> {
+    fn rewrite(
+        &mut self,
+        listing: &Listing<'_>,
+        of: LoopId,
+        plan: &Plan,
+        edits: &mut Edits<'_>,
+    ) -> Result<(), &'static str> {
         let (function, fast) = (&listing.function, FastLoop::new(listing, of, plan, self.rewrites + 1)?);
         for item in &mut self.items {
             item.plan = None;
-            if let Some(inner) = function.find_block(&item.header).filter(|&it| function.cfg().contains(of, it)) {
+            if let Some(inner) =
+                function.find_block(&item.header).filter(|&it| function.cfg().contains(of, it))
+            {
                 item.header = fast.block(inner);
             }
         }
@@ -131,8 +141,38 @@ impl Agenda {
     }
 }
 
+/// Why a guard and a second copy of the loop would not pay, once so many instructions of its function have been copied.
+pub(super) fn weigh(function: &Function, of: LoopId, plan: &Plan, copied: usize) -> Result<(), &'static str> {
+    let is_call = |&value: &Value| matches!(&function[value].op, Op::Call(call) if call.callee.as_ref().is_none_or(|it| !it.starts_with("@llvm.")));
+    let has_call = function.cfg().blocks(of).iter().flat_map(|&it| &function[it].instructions).any(is_call);
+    let trips =
+        plan.counts().iter().try_fold(Int::ONE, |all, (_, count)| Some(all * (count.as_constant()? + 1)));
+    let is_tiny = plan.counts().len() == function.cfg().loops_within(of).count()
+        && trips.is_some_and(|it| it < FEWEST_ITERATIONS.into());
+    Err(match size(function, of) {
+        _ if plan.assumptions().next().is_none() => return Ok(()),
+        _ if is_tiny => "it has too few iterations to pay for a guard",
+        _ if has_call => "it makes a call, so a guard would gain little",
+        _ if plan.loads().next().is_none()
+            && plan.dead_exits().is_empty()
+            && counters(function, plan) == 0 =>
+        {
+            ONLY_WRAPPING
+        }
+        _ if plan.counts().is_empty() => "it has no count, so a guard would gain little",
+        size if size > LARGEST_COPY => "it is too large to copy",
+        size if size + copied > MOST_COPIED => "the function has grown enough",
+        _ => return Ok(()),
+    })
+}
+
 fn size(function: &Function, of: LoopId) -> usize {
-    function.cfg().blocks(of).iter().map(|&it| function[it].parameters.len() + function[it].instructions.len() + 1).sum()
+    function
+        .cfg()
+        .blocks(of)
+        .iter()
+        .map(|&it| function[it].parameters.len() + function[it].instructions.len() + 1)
+        .sum()
 }
 
 /// How many of a plan's recurrences are counters that it makes plain.
@@ -144,7 +184,8 @@ fn counters(function: &Function, plan: &Plan) -> usize {
 fn dead_outright(evolution: &mut ScalarEvolution<'_>, plan: &Plan) -> Option<Plan> {
     let report = plan.dead_exits().first().and_then(|_| evolution.of_loop(plan.header()))?;
     let dead = report.exits().iter().filter(|exit| matches!(exit.taken(), Taken::Never));
-    let dead: Vec<(Block, Block)> = dead.map(|it| (it.from(), it.to())).filter(|it| plan.dead_exits().contains(it)).collect();
+    let dead: Vec<(Block, Block)> =
+        dead.map(|it| (it.from(), it.to())).filter(|it| plan.dead_exits().contains(it)).collect();
     let (steps, counts, recurrences) = Default::default();
     (!dead.is_empty()).then(|| Plan { steps, counts, recurrences, dead_exits: dead, ..plan.clone() })
 }
@@ -157,7 +198,8 @@ fn summary(function: &Function, plan: &Plan) -> String {
         (counters(function, plan), "counter", "made plain"),
         (plan.counts().len(), "loop", "counted"),
     ];
-    let gains: Vec<String> = gains.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", counted(it.0, it.1), it.2)).collect();
+    let gains: Vec<String> =
+        gains.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", counted(it.0, it.1), it.2)).collect();
     match plan.assumptions().count() {
         0 => format!("changed in place: {}", gains.join(", ")),
         tests => format!("copied behind a guard of {}: {}", counted(tests, "test"), gains.join(", ")),

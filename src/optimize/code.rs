@@ -31,7 +31,11 @@ impl FastLoop<'_> {
             Type::Pointer { space: 0, .. } => listing.type_of(value).map(String::from),
             _ => None,
         };
-        let name = self.held.get(&value).cloned().or_else(|| self.operand(Local::Value(value)).or(listing.name(Local::Value(value))));
+        let name = self
+            .held
+            .get(&value)
+            .cloned()
+            .or_else(|| self.operand(Local::Value(value)).or(listing.name(Local::Value(value))));
         name.zip(written).unwrap_or_else(|| {
             self.refusal = Some("its plan reads a value that cannot be named here");
             Default::default()
@@ -48,7 +52,11 @@ impl Emitter for FastLoop<'_> {
     type Value = String;
 
     fn constant(&mut self, width: Width, value: &Int) -> String {
-        if width == Width::I1 { value.is_one().to_string() } else { width.read(Sign::Signed, value).to_string() }
+        if width == Width::I1 {
+            value.is_one().to_string()
+        } else {
+            width.read(Sign::Signed, value).to_string()
+        }
     }
 
     /// What comes from before the loop is frozen once, there. The fast loop shares the integers among that.
@@ -97,9 +105,11 @@ impl Emitter for FastLoop<'_> {
     /// The address is an offset from the loop's own base, and so has its provenance.
     fn load(&mut self, load: &Load, offset: String) {
         let ((base, ty), result) = (self.typed(load.base()), self.loaded_type(load.value()));
-        let [bytes, target] = ["i8", result].map(|it| if ty.ends_with('*') { format!("{it}*") } else { ty.clone() });
+        let [bytes, target] =
+            ["i8", result].map(|it| if ty.ends_with('*') { format!("{it}*") } else { ty.clone() });
         let base = self.cast(base, &ty, &bytes);
-        let address = self.define(format!("getelementptr i8, {bytes} {base}, {} {offset}", load.offset().width()));
+        let address =
+            self.define(format!("getelementptr i8, {bytes} {base}, {} {offset}", load.offset().width()));
         let address = self.cast(address, &bytes, &target);
         let read = self.define(format!("load {result}, {target} {address}, align {}", load.alignment()));
         let held = self.define(format!("freeze {result} {read}"));

@@ -45,7 +45,12 @@ pub(super) struct FastLoop<'a> {
 }
 
 impl<'a> FastLoop<'a> {
-    pub(super) fn new(listing: &'a Listing<'a>, of: LoopId, plan: &'a Plan, number: usize) -> Result<FastLoop<'a>, &'static str> {
+    pub(super) fn new(
+        listing: &'a Listing<'a>,
+        of: LoopId,
+        plan: &'a Plan,
+        number: usize,
+    ) -> Result<FastLoop<'a>, &'static str> {
         let mut fast = FastLoop {
             listing,
             plan,
@@ -93,7 +98,9 @@ impl<'a> FastLoop<'a> {
     /// What the fast loop has for a value or a block, if that is not the original.
     pub(super) fn operand(&self, local: Local) -> Option<String> {
         let (is_own, number) = match local {
-            Local::Value(value) if self.replaced.contains_key(&value) => return self.replaced.get(&value).cloned(),
+            Local::Value(value) if self.replaced.contains_key(&value) => {
+                return self.replaced.get(&value).cloned();
+            }
             Local::Value(value) => (self.is_inside(value), format!("v{}", value.index())),
             Local::Block(block) => (self.contains(block), format!("b{}", block.index())),
         };
@@ -119,7 +126,8 @@ impl<'a> FastLoop<'a> {
 
     /// The type of a load or a phi.
     pub(super) fn loaded_type(&self, value: Value) -> &'a str {
-        let statements = self.listing.function[value].block.into_iter().flat_map(|it| self.listing.statements(it));
+        let statements =
+            self.listing.function[value].block.into_iter().flat_map(|it| self.listing.statements(it));
         statements.into_iter().find(|it| it.value == Some(value)).map_or("", |it| it.ty)
     }
 
@@ -158,7 +166,9 @@ impl<'a> FastLoop<'a> {
         let (function, plan) = (&self.listing.function, self.plan);
         for (value, expr) in plan.recurrences() {
             let at = match (&function[*value].op, function[*value].block) {
-                (Op::Cast(Cast::Extend(_), _), _) if !function[*value].ty.is_pointer() => function[*value].origin,
+                (Op::Cast(Cast::Extend(_), _), _) if !function[*value].ty.is_pointer() => {
+                    function[*value].origin
+                }
                 (Op::Parameter(_), Some(header)) => self.start(header),
                 _ => continue,
             };
@@ -191,7 +201,8 @@ impl<'a> FastLoop<'a> {
         if count.width() < COUNTER {
             limit = self.apply(Operator::Extend(Sign::Unsigned), count.width(), COUNTER, &[limit]);
         }
-        let (counter, predicate) = (self.counter(header), if exit.index == 0 { Predicate::Eq } else { Predicate::Ne });
+        let (counter, predicate) =
+            (self.counter(header), if exit.index == 0 { Predicate::Eq } else { Predicate::Ne });
         let test = self.apply(Operator::Compare(predicate), COUNTER, crate::Width::I1, &[counter, limit]);
         self.tests.insert(exit.from, test);
         self.place_lines(function[exit.from].origin);
@@ -200,7 +211,8 @@ impl<'a> FastLoop<'a> {
 
     fn check_text(&mut self) {
         let (listing, cfg) = (self.listing, self.listing.function.cfg());
-        let is_pad = |of: LoopId| listing.statements(cfg[of].header).iter().any(|it| it.opcode == "landingpad");
+        let is_pad =
+            |of: LoopId| listing.statements(cfg[of].header).iter().any(|it| it.opcode == "landingpad");
         if cfg.loops_within(self.of).any(is_pad) {
             self.refusal = Some("an exception enters it");
         }

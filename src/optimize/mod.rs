@@ -18,7 +18,9 @@ mod fast;
 mod place;
 
 use crate::error::Error;
+use crate::ir::Function;
 use crate::llvm::{Definition, Location, Module};
+use crate::plan::Plan;
 use choice::Agenda;
 use edits::Edits;
 
@@ -87,6 +89,29 @@ impl Remark {
     }
 }
 
+/// What [`optimize`] makes of one plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Worth {
+    /// It is applied.
+    Gains,
+    /// It only rules out wrapping, which is left to LLVM's own guards.
+    OnlyWrapping,
+    /// The loop is too short or too large, has no count, or makes a call.
+    Little,
+}
+
+/// Weighs a plan of this function by itself.
+pub fn worth(function: &Function, plan: &Plan) -> Worth {
+    let of =
+        function.owns_block(plan.header()).then(|| function.cfg().loop_headed_by(plan.header())).flatten();
+    match of.map(|of| choice::weigh(function, of, plan, 0)) {
+        Some(Ok(())) => Worth::Gains,
+        Some(Err(choice::ONLY_WRAPPING)) => Worth::OnlyWrapping,
+        _ => Worth::Little,
+    }
+}
+
 /// Rewrites the loops that gain by it. Each defined run has the same results, writes and calls as before.
 ///
 /// # Errors
@@ -98,7 +123,8 @@ pub fn optimize(text: &str) -> Result<Optimized, Error> {
     let is_ordered = memchr::memmem::find(text.as_bytes(), b"\nuselistorder").is_some();
     let mut agendas: Vec<(usize, Agenda)> = Vec::new();
     let mut edits = Edits::new(&module);
-    for (index, definition) in module.functions().enumerate().filter(|it| !is_ordered && it.1.may_have_loop()) {
+    for (index, definition) in module.functions().enumerate().filter(|it| !is_ordered && it.1.may_have_loop())
+    {
         match definition.listing() {
             Ok(listing) => agendas.push((index, Agenda::start(&definition, &listing, &mut edits))),
             Err(error) => unread.push(error),
@@ -108,7 +134,8 @@ pub fn optimize(text: &str) -> Result<Optimized, Error> {
     let mut text = edits.applied(text);
     while agendas.iter().any(|it| it.1.has_changed) {
         let module = Module::parse(&text)?;
-        let (definitions, mut edits): (Vec<Definition<'_>>, _) = (module.functions().collect(), Edits::new(&module));
+        let (definitions, mut edits): (Vec<Definition<'_>>, _) =
+            (module.functions().collect(), Edits::new(&module));
         for (index, agenda) in agendas.iter_mut().filter(|it| it.1.has_changed) {
             agenda.advance(&definitions[*index].listing()?, &mut edits);
         }

@@ -63,15 +63,20 @@ impl Placing<'_, '_, '_> {
         let mut text = format!("\n{}:\n", &guard[1..]);
         text.extend(self.fast.guard.iter().map(|line| format!("{line}\n")));
         text += &format!("  br label {}\n", self.fast.block(header));
-        for block in function.layout.iter().copied().filter(|&it| cfg.contains(self.fast.of, it)).collect::<Vec<_>>() {
+        for block in
+            function.layout.iter().copied().filter(|&it| cfg.contains(self.fast.of, it)).collect::<Vec<_>>()
+        {
             text.extend(self.fast.is_copy.then(|| format!("\n{}:\n", &self.fast.block(block)[1..])));
             for statement in listing.statements(block) {
                 let before = self.fast.inserted.remove(&statement.span.start).unwrap_or_default();
                 let own = self.statement(block, statement, entry);
                 if self.fast.is_copy {
-                    text.extend(before.into_iter().chain(own.map(|it| format!("  {it}"))).map(|line| line + "\n"));
+                    text.extend(
+                        before.into_iter().chain(own.map(|it| format!("  {it}"))).map(|line| line + "\n"),
+                    );
                 } else {
-                    let before: String = before.iter().map(|line| format!("{}\n  ", line.trim_start())).collect();
+                    let before: String =
+                        before.iter().map(|line| format!("{}\n  ", line.trim_start())).collect();
                     self.edits.replace(statement.span.clone(), before + &own.unwrap_or_default());
                 }
             }
@@ -80,7 +85,9 @@ impl Placing<'_, '_, '_> {
             let slow = self.fast.own("slow");
             text += &format!("\n{}:\n  br label {}\n", &slow[1..], self.fast.original(Local::Block(header)));
             let phis = listing.statements(header).iter().filter(|it| it.opcode == "phi");
-            for mention in phis.flat_map(|it| listing.mentions(&it.span)).filter(|it| it.local == Local::Block(entry)) {
+            for mention in
+                phis.flat_map(|it| listing.mentions(&it.span)).filter(|it| it.local == Local::Block(entry))
+            {
                 self.edits.replace(mention.span.clone(), slow.clone());
             }
             self.join_exits();
@@ -97,10 +104,14 @@ impl Placing<'_, '_, '_> {
 
     /// Gives each counter in memory a scope that is declared behind the guard, and so covers one entry of the loop.
     fn declare_scopes(&mut self) {
-        for load in self.fast.plan.loads().filter(|load| !load.stores().is_empty() && !load.apart().is_empty()) {
+        for load in
+            self.fast.plan.loads().filter(|load| !load.stores().is_empty() && !load.apart().is_empty())
+        {
             let domain = self.edits.distinct_node(&[]);
             let scope = self.edits.distinct_node(&[&domain]);
-            self.fast.guard.push(format!("  call void @llvm.experimental.noalias.scope.decl(metadata !{{{scope}}})"));
+            self.fast
+                .guard
+                .push(format!("  call void @llvm.experimental.noalias.scope.decl(metadata !{{{scope}}})"));
             self.edits.declare("declare void @llvm.experimental.noalias.scope.decl(metadata)\n".into());
             let own = load.loads().iter().chain(load.stores()).map(|&access| (access, "!alias.scope"));
             for key in own.chain(load.apart().iter().map(|&access| (access, "!noalias"))) {
@@ -125,7 +136,8 @@ impl Placing<'_, '_, '_> {
                 Some(COUNTER) => "nuw ",
                 _ => "",
             };
-            let (next, at) = (format!("  {counter}.next = add {flags}{COUNTER} {counter}, 1"), fast.start(header));
+            let (next, at) =
+                (format!("  {counter}.next = add {flags}{COUNTER} {counter}, 1"), fast.start(header));
             self.fast.inserted.entry(at).or_default().splice(..0, [phi, next]);
         }
     }
@@ -151,20 +163,27 @@ impl Placing<'_, '_, '_> {
         let mut is_jump = false;
         let core = match (&function[block].terminator, statement.entries.first()) {
             (_, Some(first)) => {
-                let entries = statement.entries.iter().filter_map(|it| Some(format!("[ {}, {} ]", renamed(&it.value), self.source(it.from, entry)?)));
-                listing.text(&(statement.core.start..first.span.start)).to_string() + &entries.collect::<Vec<_>>().join(", ")
+                let entries = statement.entries.iter().filter_map(|it| {
+                    Some(format!("[ {}, {} ]", renamed(&it.value), self.source(it.from, entry)?))
+                });
+                listing.text(&(statement.core.start..first.span.start)).to_string()
+                    + &entries.collect::<Vec<_>>().join(", ")
             }
             (Terminator::Branch { edges, .. }, _) if statement.span.start == function[block].origin => {
                 let [yes, no] = [0, 1].map(|index| fast.block(edges[index].target));
                 let branch = |test: &str| format!("br i1 {test}, label {yes}, label {no}");
                 match edges.iter().position(|edge| fast.is_dead(block, edge.target)) {
                     // The phis of the target keep their entries.
-                    Some(dead) if !fast.is_copy && !edges[dead].arguments.is_empty() => branch(&(dead == 1).to_string()),
+                    Some(dead) if !fast.is_copy && !edges[dead].arguments.is_empty() => {
+                        branch(&(dead == 1).to_string())
+                    }
                     Some(dead) => {
                         is_jump = true;
                         format!("br label {}", if dead == 0 { &no } else { &yes })
                     }
-                    None => fast.tests.get(&block).map_or_else(|| renamed(&statement.core), |test| branch(test)),
+                    None => {
+                        fast.tests.get(&block).map_or_else(|| renamed(&statement.core), |test| branch(test))
+                    }
                 }
             }
             _ => renamed(&statement.core),
@@ -174,7 +193,9 @@ impl Placing<'_, '_, '_> {
 
     fn attachments(&mut self, statement: &Statement<'_>, is_jump: bool) -> String {
         let (listing, mut text) = (self.fast.listing, String::new());
-        let mut added = |name| statement.value.and_then(|value| self.scopes.remove(&(value, name))).map(|scopes| (name, scopes));
+        let mut added = |name| {
+            statement.value.and_then(|value| self.scopes.remove(&(value, name))).map(|scopes| (name, scopes))
+        };
         let added: Vec<_> = ["!alias.scope", "!noalias"].into_iter().filter_map(&mut added).collect();
         for (name, node) in &statement.attachments {
             let node = match *name {
@@ -186,7 +207,11 @@ impl Placing<'_, '_, '_> {
             text += &format!(", {name} {node}");
         }
         for (name, scopes) in added {
-            let earlier = statement.attachments.iter().filter(|it| it.0 == name).filter_map(|it| listing.operands(&it.1));
+            let earlier = statement
+                .attachments
+                .iter()
+                .filter(|it| it.0 == name)
+                .filter_map(|it| listing.operands(&it.1));
             let all: Vec<&str> = earlier.flatten().chain(scopes.iter().map(String::as_str)).collect();
             text += &format!(", {name} !{{{}}}", all.join(", "));
         }
@@ -196,8 +221,13 @@ impl Placing<'_, '_, '_> {
     /// A node names one loop, so a copy gets its own, with the same properties. All its latches share that.
     fn loop_node(&mut self, node: &std::ops::Range<u32>) -> String {
         let listing = self.fast.listing;
-        let Some(operands) = listing.operands(node).filter(|it| !it.is_empty()) else { return listing.text(node).into() };
-        self.loop_nodes.entry(listing.text(node).into()).or_insert_with(|| self.edits.distinct_node(&operands[1..])).clone()
+        let Some(operands) = listing.operands(node).filter(|it| !it.is_empty()) else {
+            return listing.text(node).into();
+        };
+        self.loop_nodes
+            .entry(listing.text(node).into())
+            .or_insert_with(|| self.edits.distinct_node(&operands[1..]))
+            .clone()
     }
 
     /// Adds the copy's exits to the phis that they lead to, and merges what later code uses of the two loops.
@@ -205,7 +235,9 @@ impl Placing<'_, '_, '_> {
         let (listing, function) = (self.fast.listing, &self.fast.listing.function);
         for &block in function.layout.iter().filter(|&&block| !self.fast.contains(block)) {
             let entries = listing.statements(block).iter().flat_map(|it| &it.entries);
-            for entry in entries.filter(|it| self.fast.contains(it.from) && !self.fast.is_dead(it.from, block)) {
+            for entry in
+                entries.filter(|it| self.fast.contains(it.from) && !self.fast.is_dead(it.from, block))
+            {
                 let value = listing.renamed(&entry.value, |local| self.fast.operand(local));
                 self.edits.insert(entry.span.end, format!(", [ {value}, {} ]", self.fast.block(entry.from)));
             }
@@ -223,12 +255,19 @@ impl Placing<'_, '_, '_> {
                     _ => self.fast.original(local),
                 };
                 entries.push(format!("[ {own}, {} ]", self.fast.original(Local::Block(from))));
-                if let Some(copy) = self.fast.operand(local).filter(|_| self.fast.contains(from) && !self.fast.is_dead(from, block)) {
+                if let Some(copy) = self
+                    .fast
+                    .operand(local)
+                    .filter(|_| self.fast.contains(from) && !self.fast.is_dead(from, block))
+                {
                     entries.push(format!("[ {copy}, {} ]", self.fast.block(from)));
                 }
             }
             let (name, ty) = (&self.merges[&(value, block)], listing.type_of(value).unwrap_or_default());
-            self.edits.insert(listing.statements(block)[0].span.start, format!("{name} = phi {ty} {}\n  ", entries.join(", ")));
+            self.edits.insert(
+                listing.statements(block)[0].span.start,
+                format!("{name} = phi {ty} {}\n  ", entries.join(", ")),
+            );
         }
     }
 

@@ -33,7 +33,8 @@ impl Folder {
     pub fn attempt(&self, command: &str) -> (i32, String, String) {
         let binary = std::path::Path::new(env!("CARGO_BIN_EXE_scev"));
         let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let output = Command::new("sh").args(["-c", command]).env("PATH", path).current_dir(&self.0).output().unwrap();
+        let output =
+            Command::new("sh").args(["-c", command]).env("PATH", path).current_dir(&self.0).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
         (output.status.code().unwrap_or(-1), out, err)
     }

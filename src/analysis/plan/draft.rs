@@ -106,13 +106,15 @@ impl Planner<'_> {
             self.cfg.loops_within(body.of).filter_map(|it| drafter.count(it)).collect();
         let counters = counts.iter().flat_map(|count| &self.function[count.0].parameters);
         let counters = counters.filter(|&&it| self.steps_by_choice(it));
-        let recurrences = counters.chain(&body.instructions).filter_map(|&it| drafter.recurrence(it)).collect();
+        let recurrences =
+            counters.chain(&body.instructions).filter_map(|&it| drafter.recurrence(it)).collect();
         let gains_more = drafter.gains.iter().any(|gain| !matches!(gain, Gain::Load(_)));
         if !gains_more && (cells.list.is_empty() || counts.is_empty()) {
             return Ok(None);
         }
         let steps = drafter.steps(&premises).map_err(|late| {
-            let late = late.and_then(|index| self.of_load(cells.list[index].loads[0], ObstacleKind::UnsafeLoad, None));
+            let late = late
+                .and_then(|index| self.of_load(cells.list[index].loads[0], ObstacleKind::UnsafeLoad, None));
             late.map_or(Setbacks::Guard, |obstacle| Setbacks::Parts(vec![obstacle]))
         })?;
         let (header, (sources, headers)) = (self.cfg[body.of].header, Default::default());
@@ -128,10 +130,13 @@ impl Planner<'_> {
     /// is unlikely to see a recurrence in that.
     fn steps_by_choice(&self, parameter: Value) -> bool {
         let (function, cfg, mut chooses) = (self.function, self.cfg, false);
-        let Some(of) = function[parameter].block.and_then(|header| cfg.loop_headed_by(header)) else { return false };
+        let Some(of) = function[parameter].block.and_then(|header| cfg.loop_headed_by(header)) else {
+            return false;
+        };
         function.trace(function.common_argument(parameter, &cfg[of].backedges), |value, block| {
             let op = &function[value].op;
-            let is_own = cfg.loop_of(block) == Some(of) && !function[cfg[of].header].parameters.contains(&value);
+            let is_own =
+                cfg.loop_of(block) == Some(of) && !function[cfg[of].header].parameters.contains(&value);
             chooses |= is_own && matches!(op, Op::Select(_) | Op::Compare(..) | Op::Parameter(_));
             is_own && !chooses && matches!(op, Op::Binary(..) | Op::Cast(..))
         });

@@ -148,7 +148,9 @@ impl<'f> Planner<'f> {
                     continue;
                 }
                 Err(Setbacks::Guard) => {
-                    obstacles.extend(removed.iter().filter_map(|it| self.of_check(it.from, ObstacleKind::Unsolved, None)));
+                    obstacles.extend(
+                        removed.iter().filter_map(|it| self.of_check(it.from, ObstacleKind::Unsolved, None)),
+                    );
                     return None;
                 }
                 Err(Setbacks::Parts(setbacks)) => setbacks,

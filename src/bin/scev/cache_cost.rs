@@ -2,11 +2,11 @@
 
 use crate::files::{Answer, Files, Job};
 use crate::json::{self, Typed};
+use crate::names::Names;
 use crate::output::{DOUBTFUL, FAINT, GOOD, paint, put};
 use crate::report::{Failure, Status};
 use scev::ir::{Block, Function};
-use scev::llvm::DebugInfo;
-use scev::{CacheNest, DEFAULT_LINE_SIZE, Error, Expr, Int, Limits, Variable};
+use scev::{CacheNest, DEFAULT_LINE_SIZE, Error, Int, Limits};
 use serde::Serialize;
 use std::num::NonZeroU64;
 
@@ -79,13 +79,14 @@ impl CacheCost {
     fn answer(&self, job: &Job<'_>) -> Result<Answer, Error> {
         let function = job.definition.read()?;
         let nests = scev::cache_cost(&function, self.line_size, &Limits::default());
-        if job.wants_json {
-            let mut costs = Costs::default();
-            nests.iter().for_each(|nest| costs.add(&function, nest));
-            return Ok(job.json(costs));
-        }
-        let page = Page { function: &function, debug: job.definition.debug_info() };
-        Ok(job.text(&nests.iter().map(|nest| page.nest(nest)).collect::<String>()))
+        Ok(job.named(
+            |names| nests.iter().map(|nest| Page { function: &function, names }.nest(nest)).collect(),
+            || {
+                let mut costs = Costs::default();
+                nests.iter().for_each(|nest| costs.add(&function, nest));
+                costs
+            },
+        ))
     }
 }
 
@@ -124,20 +125,15 @@ impl<'a> Costs<'a> {
 /// Text, in the source's own names where there is debug info.
 struct Page<'a> {
     function: &'a Function,
-    debug: Option<DebugInfo<'a>>,
+    names: &'a Names<'a>,
 }
 
 impl Page<'_> {
-    fn source_name(&self, variable: &Variable) -> Option<String> {
-        self.debug.as_ref()?.variable(variable.name())
-    }
-
-    fn expr(&self, expr: &Expr) -> String {
-        expr.readable().renaming(|variable| self.source_name(variable)).to_string()
-    }
-
     fn order(&self, headers: &[Block]) -> String {
-        headers.iter().map(|&header| self.function.block_name(header)).collect::<Vec<_>>().join(", ")
+        let headers = headers.iter().map(|&header| self.function.block_name(header));
+        let named =
+            headers.map(|it| self.names.counter(it).map_or(it.into(), |counter| format!("{it} ({counter})")));
+        named.collect::<Vec<_>>().join(", ")
     }
 
     fn nest(&self, nest: &CacheNest) -> String {
@@ -145,8 +141,7 @@ impl Page<'_> {
         put!(out, "  nest {}", self.order(nest.headers()));
         for each in nest.loops() {
             let header = self.function.block_name(each.header());
-            let location = self.debug.as_ref().and_then(|debug| debug.loop_location(header));
-            let at = location.map_or_else(String::new, |at| format!(" at {}:{}", at.file(), at.line()));
+            let at = self.names.at(header);
             let trips =
                 each.trips().map_or("trips unknown, taken as 100".into(), |trips| format!("trips {trips}"));
             put!(
@@ -178,9 +173,9 @@ impl Page<'_> {
     fn reference(&self, reference: &scev::Reference, is_first: bool) -> String {
         let (mut out, verb) = (String::new(), if reference.writes() { "store" } else { "load" });
         let place = match reference.subscripts() {
-            Some(all) => all
-                .iter()
-                .fold(self.expr(reference.base()), |text, each| format!("{text}[{}]", self.expr(each))),
+            Some(all) => all.iter().fold(self.names.expr(reference.base()), |text, each| {
+                format!("{text}[{}]", self.names.expr(each))
+            }),
             None => {
                 let note = paint(DOUBTFUL, "not split into subscripts");
                 format!("at {}, {note}", self.function.value_name(reference.pointer()))
@@ -193,11 +188,11 @@ impl Page<'_> {
             if is_first { "" } else { ", paid for above" }
         );
         for assumption in reference.assumptions() {
-            let text = assumption.condition().readable().renaming(|variable| self.source_name(variable));
+            let text = self.names.condition(assumption.condition());
             put!(out, "      assuming {}", paint(DOUBTFUL, text));
         }
         for movement in reference.movements().iter().filter(|_| is_first) {
-            let stride = movement.stride().map_or("unknown".into(), |stride| self.expr(stride));
+            let stride = movement.stride().map_or("unknown".into(), |stride| self.names.expr(stride));
             put!(
                 out,
                 "      {}: stride {stride}, cost {}",

@@ -3,6 +3,7 @@
 use crate::files::{Answer, Job};
 use crate::given::{self, Given, put_assumptions};
 use crate::json;
+use crate::names::Names;
 use crate::output::{self, BAD, DOUBTFUL, GOOD, HEADING, paint, put};
 use crate::prove::{Outcome, at};
 use crate::report::{Failure, Status, tell};
@@ -57,7 +58,7 @@ impl CheckExt {
         output::print(&match self.json {
             true => json::line(&Object::of(all)),
             false if extensions.is_empty() => "There is no extension to check.\n".into(),
-            false => text("", all),
+            false => text("", all, &Names::default()),
         })?;
         Ok(Status::Done)
     }
@@ -68,7 +69,7 @@ fn in_function(job: &Job<'_>) -> Result<Answer, Error> {
     let extensions =
         if job.definition.may_have_loop() { Analyzer::new().check_extensions(&function) } else { Vec::new() };
     let all = extensions.iter().map(|(value, extension)| (Some(function.value_name(*value)), extension));
-    Ok(if job.wants_json { job.json(Object::of(all)) } else { job.text(&text("  ", all)) })
+    Ok(job.named(|names| text("  ", all.clone(), names), || Object::of(all.clone())))
 }
 
 /// An extension, and in IR the name of its instruction.
@@ -78,11 +79,16 @@ fn step_name(choice: &Choice) -> &'static str {
     if choice.step() == Sign::Signed { "sext" } else { "zext" }
 }
 
-fn text<'a>(indent: &str, extensions: impl Iterator<Item = Named<'a>>) -> String {
+fn text<'a>(indent: &str, extensions: impl Iterator<Item = Named<'a>>, names: &Names<'_>) -> String {
     let mut text = String::new();
     for (name, extension) in extensions {
-        let name = name.map(|name| format!("{name} = ")).unwrap_or_default();
-        put!(text, "{indent}{}", paint(HEADING, format_args!("{name}{}", extension.expr())));
+        let place = name.map(|name| names.place(name)).unwrap_or_default();
+        let name = name.map(|name| format!("{} = ", names.both(name))).unwrap_or_default();
+        put!(text, "{indent}{}{place}", paint(HEADING, format_args!("{name}{}", extension.expr())));
+        let named = names.expr(extension.expr());
+        if named != extension.expr().readable().to_string() {
+            put!(text, "{indent}  in the source's names: {named}");
+        }
         for choice in extension.choices() {
             let style = match choice.verdict() {
                 Soundness::Sound => GOOD,

@@ -47,3 +47,14 @@ impl Unit {
             .collect()
     }
 }
+
+impl Emit {
+    /// One line, whatever the text has in it.
+    pub fn comment(self, text: &str) -> String {
+        format!(
+            "{} {}\n",
+            if matches!(self, Emit::Llvm) { ";" } else { "//" },
+            text.replace(char::is_control, " ")
+        )
+    }
+}

@@ -3,6 +3,7 @@
 //! Output is in input order, whatever the number of threads. At most one file per thread is in memory at a time.
 
 use crate::json;
+use crate::names::{Explained, Names};
 use crate::output::{self, HEADING, bare, demangled, paint, put};
 use crate::report::{Failure, Status, tell};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -63,6 +64,21 @@ impl Job<'_> {
     /// One line with `file`, `function` and the fields of `object`.
     pub fn json(&self, object: impl Serialize) -> Answer {
         Answer { text: json::of_function(self.file, self.definition.name(), object), status: Status::Done }
+    }
+
+    /// The text that `write` gives in the source's names, or else `object` with a legend of the names that it would use.
+    pub fn named<T: Serialize>(
+        &self,
+        write: impl FnOnce(&Names<'_>) -> String,
+        object: impl FnOnce() -> T,
+    ) -> Answer {
+        let names = Names::new(&self.definition);
+        let text = write(&names);
+        if self.wants_json {
+            self.json(Explained { object: object(), legend: names.legend() })
+        } else {
+            self.text(&text)
+        }
     }
 
     /// The lines of `body` under the function's name, or nothing if there are none.

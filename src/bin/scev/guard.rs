@@ -4,12 +4,13 @@ use crate::emit::{Emit, Unit};
 use crate::files::{Answer, Files, Job};
 use crate::given::{self, Given};
 use crate::json;
+use crate::names::{Explained, Legend, Names};
 use crate::output::{self, bare};
 use crate::report::tell;
 use crate::report::{Failure, Status};
 use scev::{Analyzer, Assumption, Error, ScalarEvolution, Text};
 use serde::Serialize;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 
 const EXAMPLES: &str = "\
@@ -56,10 +57,14 @@ struct Object {
 }
 
 /// One function's loops, each with its header and its assumptions.
+#[derive(Default)]
 struct Needs {
     file: String,
     function: String,
     loops: Vec<(String, Vec<Assumption>)>,
+    /// For each of those that has debug info: where it is, and its assumptions in the source's names.
+    captions: HashMap<String, String>,
+    legend: Legend,
     /// How many have a plan that hoists a load or removes a check.
     plans: usize,
 }
@@ -102,7 +107,7 @@ impl Guard {
         let (mut unit, mut seen, mut planned) = (Unit::default(), HashSet::new(), 0);
         let status = files.run_then(
             |job| self.needs(job),
-            |Needs { file, function, loops, plans }| {
+            |Needs { file, function, loops, plans, captions, legend }| {
                 planned += plans;
                 let mut guards = Vec::new();
                 for (header, assumptions) in loops {
@@ -117,8 +122,19 @@ impl Guard {
                     });
                 }
                 let text = match self.json {
-                    true => json::of_function(&file, &function, Guards { guards }),
-                    false => guards.iter().map(|each| unit.add(&each.guard.source)).collect(),
+                    true => {
+                        json::of_function(&file, &function, Explained { object: Guards { guards }, legend })
+                    }
+                    false => guards
+                        .iter()
+                        .map(|each| {
+                            let caption = captions
+                                .get(&each.header)
+                                .map(|it| self.emit.comment(it))
+                                .unwrap_or_default();
+                            unit.add(&(caption + &each.guard.source))
+                        })
+                        .collect(),
                 };
                 Ok(Answer { text, status: Status::Done })
             },
@@ -141,8 +157,7 @@ impl Guard {
     /// The loops that were asked for, or else those that assume something.
     fn needs(&self, job: &Job<'_>) -> Result<Needs, Error> {
         let function = job.definition.read()?;
-        let mut needs =
-            Needs { file: job.file.into(), function: function.name().into(), loops: Vec::new(), plans: 0 };
+        let mut needs = Needs { file: job.file.into(), function: function.name().into(), ..Needs::default() };
         if !job.definition.may_have_loop() {
             return Ok(needs);
         }
@@ -160,13 +175,22 @@ impl Guard {
             }
         }
         if !needs.loops.is_empty() {
-            let engine = analysis.engine(&function)?;
-            for (_, all) in &mut needs.loops {
+            let (engine, names) = (analysis.engine(&function)?, Names::new(&job.definition));
+            for (header, all) in &mut needs.loops {
                 // Assumptions that contradict each other still have a guard, which never passes.
                 if let Ok(least) = engine.minimise(&*all) {
                     *all = least;
                 }
+                let (at, tests) = (
+                    names.at(header),
+                    all.iter().map(|it| names.condition(it.condition())).collect::<Vec<_>>(),
+                );
+                needs.captions.extend(
+                    (!at.is_empty())
+                        .then(|| (header.clone(), format!("For the loop{at}: {}.", tests.join(" and ")))),
+                );
             }
+            needs.legend = names.legend();
         }
         Ok(needs)
     }

@@ -2,6 +2,7 @@
 //!
 //! Results go to standard output; messages and progress go to standard error.
 
+mod advise;
 mod analyze;
 mod audit;
 mod cache_cost;
@@ -12,6 +13,7 @@ mod files;
 mod given;
 mod guard;
 mod json;
+mod names;
 mod optimize;
 mod output;
 mod plan;
@@ -51,6 +53,7 @@ enum Command {
     Plan(plan::PlanCommand),
     Optimize(optimize::Optimize),
     Cc(cc::Cc),
+    Advise(advise::Advise),
     CacheCost(cache_cost::CacheCost),
     Speculate(speculate::Speculate),
     Audit(audit::Audit),
@@ -72,6 +75,7 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Plan(command) => command.run(),
         Command::Optimize(command) => command.run(),
         Command::Cc(command) => return command.run(),
+        Command::Advise(command) => command.run(),
         Command::CacheCost(command) => command.run(),
         Command::Speculate(command) => command.run(),
         Command::Audit(command) => command.run(),

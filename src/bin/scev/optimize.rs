@@ -29,7 +29,10 @@ pub struct Optimize {
 impl Optimize {
     pub fn run(self) -> Result<Status, Failure> {
         let (name, optimized) = optimized(&self.file)?;
-        optimized.unread().iter().for_each(|error| tell(format_args!("warning: {name}:{error}; the function is left as it is")));
+        optimized
+            .unread()
+            .iter()
+            .for_each(|error| tell(format_args!("warning: {name}:{error}; the function is left as it is")));
         optimized.remarks().iter().filter(|_| self.remarks).for_each(|remark| tell(line(&name, remark)));
         match self.output.filter(|path| path.as_os_str() != "-") {
             Some(path) => write(&path, optimized.text())
@@ -44,12 +47,15 @@ impl Optimize {
 pub fn optimized(path: &Path) -> Result<(String, Optimized), Failure> {
     let (name, text) = files::read(path)?;
     let pool = files::pool(1)?;
-    let optimized = pool.install(|| scev::optimize::optimize(&text)).map_err(|error| Failure::in_text(&name, &text, &error))?;
+    let optimized = pool
+        .install(|| scev::optimize::optimize(&text))
+        .map_err(|error| Failure::in_text(&name, &text, &error))?;
     Ok((name, optimized))
 }
 
 pub fn line(file: &str, remark: &Remark) -> String {
-    let place = remark.location().map_or_else(|| format!("{file}: loop {}", remark.header()), ToString::to_string);
+    let place =
+        remark.location().map_or_else(|| format!("{file}: loop {}", remark.header()), ToString::to_string);
     let verdict = if remark.is_change() { paint(GOOD, "done") } else { paint(DOUBTFUL, "missed") };
     format!("{place} in {}: {verdict}: {}", demangled(remark.function()), remark.text())
 }

@@ -3,6 +3,7 @@
 use crate::emit::{Emit, Unit};
 use crate::files::{Answer, Files, Job};
 use crate::json;
+use crate::names::{Explained, Names};
 use crate::output::{DOUBTFUL, GOOD, paint, put};
 use crate::report::{Failure, Status};
 use scev::ir::{Function, Value};
@@ -93,17 +94,17 @@ impl PlanCommand {
         let Some(emit) = self.emit else {
             return self.files.run(|job| {
                 let (function, found) = self.plans(job)?;
-                Ok(if job.wants_json {
-                    job.json(object(&function, &found))
-                } else {
-                    job.text(&text(&function, &found))
-                })
+                Ok(job.named(|names| text(&function, &found, names), || object(&function, &found)))
             });
         };
         let mut unit = Unit::default();
         self.files.run_then(
-            |job| Ok((job.file.to_string(), self.plans(job)?)),
-            |(file, (function, found))| {
+            |job| {
+                let ((function, found), names) = (self.plans(job)?, Names::new(&job.definition));
+                text(&function, &found, &names);
+                Ok((job.file.to_string(), function, found, names.legend()))
+            },
+            |(file, function, found, legend)| {
                 let (mut object, name, mut text) =
                     (object(&function, &found), function.name(), String::new());
                 for (plan, shown) in found.plans().iter().zip(&mut object.plans) {
@@ -114,7 +115,11 @@ impl PlanCommand {
                     text += &unit.add(&source);
                     shown.source = Some(source);
                 }
-                let text = if self.files.json { json::of_function(&file, name, object) } else { text };
+                let text = if self.files.json {
+                    json::of_function(&file, name, Explained { object, legend })
+                } else {
+                    text
+                };
                 Ok(Answer { text, status: Status::Done })
             },
         )
@@ -183,21 +188,25 @@ fn loaded<'a>(function: &'a Function, load: &Load, after: usize) -> Loaded<'a> {
     }
 }
 
-fn text(function: &Function, found: &Plans) -> String {
+fn text(function: &Function, found: &Plans, names: &Names<'_>) -> String {
     let (mut text, block, name) = (String::new(), |it| function.block_name(it), |it| function.value_name(it));
     for plan in found.plans() {
-        put!(text, "  before loop {}", block(plan.header()));
+        put!(text, "  before loop {}{}", block(plan.header()), names.at(block(plan.header())));
         for step in plan.steps() {
             match step {
                 Step::Load(load) => {
-                    let (own, address) = (name(load.value()), load.address().readable());
+                    let (own, address) = (names.both(name(load.value())), names.expr(load.address()));
                     let role = if load.stores().is_empty() { "" } else { ", a counter in memory" };
                     match load.known() {
-                        Some(known) => put!(text, "    reuse  {} for {own} at {address}{role}", name(known)),
+                        Some(known) => {
+                            put!(text, "    reuse  {} for {own} at {address}{role}", names.both(name(known)))
+                        }
                         None => put!(text, "    load   {own} = {} at {address}{role}", load.type_name()),
                     }
                 }
-                Step::Test(assumption) => put!(text, "    test   {}", assumption.text()),
+                Step::Test(assumption) => {
+                    put!(text, "    test   {}", names.condition(assumption.condition()))
+                }
                 _ => {}
             }
         }
@@ -207,19 +216,32 @@ fn text(function: &Function, found: &Plans) -> String {
                 "    {}   {} takes {} backedges",
                 paint(GOOD, "then"),
                 block(*header),
-                count.readable()
+                names.expr(count)
             );
         }
         for &(from, to) in plan.dead_exits() {
-            put!(text, "    {}   {} never exits to {}", paint(GOOD, "then"), block(from), block(to));
+            put!(
+                text,
+                "    {}   {} never exits to {}{}",
+                paint(GOOD, "then"),
+                block(from),
+                block(to),
+                names.place(block(from))
+            );
         }
         for (value, expr) in plan.recurrences() {
-            put!(text, "    {}   {} = {}", paint(GOOD, "then"), name(*value), expr.readable());
+            put!(text, "    {}   {} = {}", paint(GOOD, "then"), names.both(name(*value)), names.expr(expr));
         }
     }
     for obstacle in found.obstacles() {
-        let reason = obstacle.describe(|value| function.describe(value));
-        put!(text, "  {} {}: {reason}", paint(DOUBTFUL, "left in"), block(obstacle.block()));
+        let reason = obstacle.describe(|value| names.describe(function, value));
+        put!(
+            text,
+            "  {} {}{}: {reason}",
+            paint(DOUBTFUL, "left in"),
+            block(obstacle.block()),
+            names.place(block(obstacle.block()))
+        );
     }
     text
 }

@@ -3,8 +3,8 @@
 use super::{Instruction, Reader, effects, intrinsic};
 use crate::ir::{Attributes, Call, CallMemory, Caveats, Effects, Op, Value};
 use crate::llvm::attributes::{
-    CONVENTION, CONVERGENT, Marks, NO_DUPLICATE, NO_ALIAS, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND, NO_WRITE, NOUNDEF,
-    RETURNED, RETURNS_TWICE, SPECULATABLE, WILL_RETURN,
+    CONVENTION, CONVERGENT, Marks, NO_ALIAS, NO_DUPLICATE, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND,
+    NO_WRITE, NOUNDEF, RETURNED, RETURNS_TWICE, SPECULATABLE, WILL_RETURN,
 };
 use crate::llvm::fault::Parsed;
 use crate::llvm::name::canonical;

@@ -30,7 +30,9 @@ pub fn kernel(seed: u64) -> String {
         code += &writer.around("i", "n", &body);
     }
     let inputs = "struct view *a, struct view *b, struct view *c, uint64_t n, uint64_t m, uint64_t k";
-    format!("uint64_t NAME(k{seed})({inputs}) {{\nuint64_t sum = 0, kept = 0;\n{code}return sum + kept;\n}}\n")
+    format!(
+        "uint64_t NAME(k{seed})({inputs}) {{\nuint64_t sum = 0, kept = 0;\n{code}return sum + kept;\n}}\n"
+    )
 }
 
 impl Writer {
@@ -39,10 +41,12 @@ impl Writer {
     }
 
     fn around(&mut self, i: &str, n: &'static str, body: &str) -> String {
-        let ty = self.pick(&["uint64_t", "uint64_t", "uint32_t", "uint32_t", "int", "short", "uint16_t", "uint8_t"]);
+        let ty = self
+            .pick(&["uint64_t", "uint64_t", "uint32_t", "uint32_t", "int", "short", "uint16_t", "uint8_t"]);
         let bound = self.pick(&[n, n, n, "a->length", "b->width", "a->length / 2"]);
         let bound = if self.random.bool() { format!("({ty})({bound})") } else { bound.into() };
-        let (start, step) = (self.pick(&["0", "0", "0", "1", "k"]), self.pick(&["1", "1", "1", "1", "2", "3", "k"]));
+        let (start, step) =
+            (self.pick(&["0", "0", "0", "1", "k"]), self.pick(&["1", "1", "1", "1", "2", "3", "k"]));
         let body = format!("TICK;\n{body}");
         let head = match self.random.u8(..12) {
             0 => format!("for (; {i} <= {bound}; {i} += {step}) {{ {body} }}"),
@@ -57,14 +61,26 @@ impl Writer {
             ),
             _ => format!("for (; {i} < {bound}; {i} += {step}) {{ {body} }}"),
         };
-        format!("{{ {ty} {i} = {start}; {head} {} }}\n", if self.random.u8(..4) == 0 { format!("sum += {i};") } else { "".into() })
+        format!(
+            "{{ {ty} {i} = {start}; {head} {} }}\n",
+            if self.random.u8(..4) == 0 { format!("sum += {i};") } else { "".into() }
+        )
     }
 
     /// The statements that check an element, and the element.
     fn access(&mut self) -> (String, String) {
         let rows = ["y * n + i", "(uint32_t)(y * n + i)", "y * b->width + i", "i * m + y", "y", "y + i"];
-        let plain = ["i", "i", "i", "i", "i + 1", "i + k", "2 * i + 1", "n - 1 - i", "i / 2", "i & 63", "i * k", "k"];
-        let odd = ["(uint32_t)(k + i)", "(uint8_t)(i + k)", "(int8_t)i", "kept", "sum & 255", "c->position++", "i < k ? i : k"];
+        let plain =
+            ["i", "i", "i", "i", "i + 1", "i + k", "2 * i + 1", "n - 1 - i", "i / 2", "i & 63", "i * k", "k"];
+        let odd = [
+            "(uint32_t)(k + i)",
+            "(uint8_t)(i + k)",
+            "(int8_t)i",
+            "kept",
+            "sum & 255",
+            "c->position++",
+            "i < k ? i : k",
+        ];
         let index = match self.random.u8(..4) {
             0 => self.pick(&odd),
             1 | 2 if self.is_nest => self.pick(&rows),
@@ -78,7 +94,8 @@ impl Writer {
             3 => format!("at{site} < 0 || at{site} >= (int64_t){view}->length"),
             _ => format!("(uint64_t)at{site} >= {view}->length"),
         };
-        let check = format!("int64_t at{site} = {index}; if ({test}) fail({site}, at{site}, {view}->length);\n");
+        let check =
+            format!("int64_t at{site} = {index}; if ({test}) fail({site}, at{site}, {view}->length);\n");
         (check, format!("AT({}, {view}, at{site})", self.element))
     }
 
@@ -88,7 +105,14 @@ impl Writer {
             0 | 1 => "sum += x;".into(),
             2 => format!("if (x & 1) {{ {between} {to} = x; }}"),
             3 => format!("{between} {to} = x; kept += x & 1;"),
-            4 => self.pick(&["if (x == 3) break;", "if (x == 3) return i;", "if (x == 3) shrink(a);", "sum += (uint64_t)i * i;"]).into(),
+            4 => self
+                .pick(&[
+                    "if (x == 3) break;",
+                    "if (x == 3) return i;",
+                    "if (x == 3) shrink(a);",
+                    "sum += (uint64_t)i * i;",
+                ])
+                .into(),
             5..=7 => format!("{between} {to} += x;"),
             _ => format!("{between} {to} = x + 1;"),
         };

@@ -7,9 +7,11 @@ void add(struct bytes *v) { int unused; for (unsigned long i = 0; i < v->length;
 
 fn project() -> Folder {
     let folder = Folder::new();
-    folder.write("bytes.h", "struct bytes { unsigned long length; char *data; };\nvoid add(struct bytes *);\n");
+    folder
+        .write("bytes.h", "struct bytes { unsigned long length; char *data; };\nvoid add(struct bytes *);\n");
     folder.write("my loop.c", LOOP);
-    let main = "int main(void) { char text[] = \"HAL\"; add(&(struct bytes){3, text}); return puts(text) < 0; }";
+    let main =
+        "int main(void) { char text[] = \"HAL\"; add(&(struct bytes){3, text}); return puts(text) < 0; }";
     folder.write("main.c", &format!("#include <stdio.h>\n#include \"bytes.h\"\n{main}\n"));
     folder
 }
@@ -24,18 +26,28 @@ fn compiling_and_linking_in_one_step_vectorises_and_warns_once() {
     assert_eq!(folder.run("./ours"), "IBM\n");
     let remarks = folder.attempt(&format!("SCEV_REMARKS=1 scev cc {clang} @flags -g -S -o ours.s")).2;
     assert!(remarks.contains("my loop.c:2:") && remarks.contains("2 loads hoisted"), "{remarks}");
-    let is_vectorised = |launcher| folder.run(&format!("{launcher} {clang} @flags -fverbose-asm -fno-discard-value-names -S -o -")).contains("vector.body");
+    let is_vectorised = |launcher| {
+        folder
+            .run(&format!("{launcher} {clang} @flags -fverbose-asm -fno-discard-value-names -S -o -"))
+            .contains("vector.body")
+    };
     assert_eq!((is_vectorised(""), is_vectorised("scev cc")), (false, true));
 }
 
 #[test]
 fn flags_keep_their_effect() {
     let (folder, clang) = (project(), clang());
-    let flags = "-O2 -DSTEP=1 -g -fPIC -ffunction-sections -gsplit-dwarf -MD -MP -MF loop.d -c 'my loop.c' -o loop.o";
+    let flags =
+        "-O2 -DSTEP=1 -g -fPIC -ffunction-sections -gsplit-dwarf -MD -MP -MF loop.d -c 'my loop.c' -o loop.o";
     let [plain, ours] = ["", "scev cc"].map(|launcher| {
-        folder.run(&format!("rm -f loop.* && {launcher} {clang} {flags} && {clang} -shared loop.o -o loop.so"));
+        folder
+            .run(&format!("rm -f loop.* && {launcher} {clang} {flags} && {clang} -shared loop.o -o loop.so"));
         let object = folder.read("loop.o");
-        assert!(object.contains(".text.add") && object.contains(".debug_line") && folder.read("loop.dwo").contains("length"));
+        assert!(
+            object.contains(".text.add")
+                && object.contains(".debug_line")
+                && folder.read("loop.dwo").contains("length")
+        );
         (folder.read("loop.d"), object)
     });
     assert!(plain.0 == ours.0 && plain.1 != ours.1);
@@ -44,7 +56,16 @@ fn flags_keep_their_effect() {
 #[test]
 fn what_it_cannot_help_is_untouched() {
     let (folder, clang) = (project(), clang());
-    for flags in ["-O0 -S", "-Os -S", "-O2 -E", "-O2 -S -emit-llvm", "-O2 -S -fsanitize=address", "-O2 -S -flto", "-O2 -S -Wall -Werror", "--no-such"] {
+    for flags in [
+        "-O0 -S",
+        "-Os -S",
+        "-O2 -E",
+        "-O2 -S -emit-llvm",
+        "-O2 -S -fsanitize=address",
+        "-O2 -S -flto",
+        "-O2 -S -Wall -Werror",
+        "--no-such",
+    ] {
         let command = format!("{clang} {flags} -DSTEP=1 'my loop.c' -o -");
         assert_eq!(folder.attempt(&format!("scev cc {command}")), folder.attempt(&command), "{flags}");
     }

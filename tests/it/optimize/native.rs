@@ -47,7 +47,10 @@ fn generated_loops_behave_as_before() {
         changed += module.matches("\nscev.1_guard:").count() as u64;
         trials = [trials[0] + totals[0], trials[1] + totals[1]];
     }
-    println!("{changed} of {loops} kernels changed; {} trials returned, and {} failed a check", trials[0], trials[1]);
+    println!(
+        "{changed} of {loops} kernels changed; {} trials returned, and {} failed a check",
+        trials[0], trials[1]
+    );
     assert!(3 * changed > loops && trials.iter().all(|&it| it > 20 * loops));
 }
 
@@ -59,7 +62,9 @@ fn a_guard_that_is_off_by_one_is_caught() {
         true => line.replace("icmp ult", "icmp ule"),
         false => line.into(),
     };
-    assert!(!compare(&folder, &module.split_inclusive('\n').map(weaken).collect::<String>(), "-O0").0.is_empty());
+    assert!(
+        !compare(&folder, &module.split_inclusive('\n').map(weaken).collect::<String>(), "-O0").0.is_empty()
+    );
 }
 
 #[test]
@@ -67,9 +72,13 @@ fn csmith_programs_print_the_same() {
     let (programs, mut changed) = (amount("SCEV_PROGRAMS", 12), 0);
     for seed in 1..=programs {
         let (folder, clang) = (Folder::new(), format!("{} -w -I/usr/include/csmith", clang()));
-        folder.run(&format!("csmith --seed {seed} --max-funcs 4 --no-volatiles --no-packed-struct -o random.c"));
+        folder.run(&format!(
+            "csmith --seed {seed} --max-funcs 4 --no-volatiles --no-packed-struct -o random.c"
+        ));
         // Functions that can be called from outside keep their loops, and without unrolling so do short ones.
-        folder.run(&format!("{clang} -O2 -Dstatic= -fno-unroll-loops -fgnu89-inline -flto=thin -S -emit-llvm random.c"));
+        folder.run(&format!(
+            "{clang} -O2 -Dstatic= -fno-unroll-loops -fgnu89-inline -flto=thin -S -emit-llvm random.c"
+        ));
         let optimized = folder.run("scev optimize random.ll");
         if optimized == folder.read("random.ll") {
             continue;

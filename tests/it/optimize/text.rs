@@ -30,11 +30,19 @@ fn clear(attributes: &str, extra: &str) -> String {
 fn a_copy_is_valid_however_the_text_is_spelt() {
     let plain = clear("", "");
     let numbered = plain.replace("%slot", "%0").replace("%limit", "%1");
-    let quoted = plain.replace("%loop", "%\"a; b\"").replace("\nloop:", "\n\"a; b\":").replace("%i ", "%\"i\\22\" ").replace("%i,", "%\"i\\22\",").replace("%i\n", "%\"i\\22\"\n");
+    let quoted = plain
+        .replace("%loop", "%\"a; b\"")
+        .replace("\nloop:", "\n\"a; b\":")
+        .replace("%i ", "%\"i\\22\" ")
+        .replace("%i,", "%\"i\\22\",")
+        .replace("%i\n", "%\"i\\22\"\n");
     for text in [plain.replace('\n', "\r\n"), numbered, quoted, plain] {
         let (folder, optimized) = (Folder::new(), optimize(&text).unwrap());
         assert!(optimized.remarks().iter().any(|it| it.is_change()), "{text}");
-        assert!(optimized.text().starts_with("; a remark   that stays") && optimized.text().contains(" ; so does this"));
+        assert!(
+            optimized.text().starts_with("; a remark   that stays")
+                && optimized.text().contains(" ; so does this")
+        );
         folder.write("out.ll", optimized.text());
         folder.run("llvm-as out.ll || llvm-as -opaque-pointers out.ll");
     }
@@ -42,8 +50,11 @@ fn a_copy_is_valid_however_the_text_is_spelt() {
 
 #[test]
 fn what_may_not_or_need_not_be_copied_is_left_alone() {
-    let attributes = ["optsize", "minsize", "cold", "noinline optnone", "sanitize_address", "sanitize_thread"].map(|it| clear(it, ""));
-    let calls = ["convergent", "noduplicate"].map(|it| clear("", &format!("call void @llvm.donothing() {it}")));
+    let attributes =
+        ["optsize", "minsize", "cold", "noinline optnone", "sanitize_address", "sanitize_thread"]
+            .map(|it| clear(it, ""));
+    let calls =
+        ["convergent", "noduplicate"].map(|it| clear("", &format!("call void @llvm.donothing() {it}")));
     let address = clear("", "") + "@target = global ptr blockaddress(@clear, %loop)\n";
     for text in attributes.iter().chain(&calls).chain([&address]) {
         let optimized = optimize(text).unwrap();

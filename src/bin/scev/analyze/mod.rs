@@ -4,6 +4,7 @@ mod json;
 mod text;
 
 use crate::files::Files;
+use crate::names::Names;
 use crate::report::{Failure, Status, tell};
 use crate::stats::Stats;
 use scev::{Analyzer, Limits};
@@ -29,6 +30,9 @@ pub struct Analyze {
     /// Find only the loops' counts and maxima
     #[arg(long)]
     counts_only: bool,
+    /// Show only each loop's count, or why it has none
+    #[arg(long, conflicts_with = "json")]
+    short: bool,
     /// Ask Z3 about the assumptions and the exits that are left open
     #[arg(long)]
     z3: bool,
@@ -64,7 +68,7 @@ impl Analyze {
                 job,
                 analysis.statistics(),
                 || json::Function::new(&function, &analysis),
-                || text::function(&function, &analysis, job.definition.debug_info().as_ref()),
+                || text::function(&function, &analysis, &Names::new(&job.definition), self.short),
             ))
         })?;
         if is_unoptimised.into_inner() {

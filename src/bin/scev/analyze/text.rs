@@ -1,21 +1,22 @@
 //! The text of `scev analyze`: the loops first, in the source's own names where there is debug info.
 
+use crate::names::Names;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
-use scev::llvm::DebugInfo;
 use scev::{
-    Analysis, Assumption, Cause, Conditional, ExitReport, Expr, Int, Kind, LoopReport, ScalarEvolution, Sign,
+    Analysis, Assumption, Cause, Conditional, ExitReport, Int, Kind, LoopReport, ScalarEvolution, Sign,
     Taken, ValueReport, ir,
 };
 use std::ops::RangeInclusive;
 
 struct Page<'a> {
     function: &'a ir::Function,
-    debug: Option<&'a DebugInfo<'a>>,
+    names: &'a Names<'a>,
+    is_short: bool,
     out: String,
 }
 
-pub fn function(function: &ir::Function, analysis: &Analysis, debug: Option<&DebugInfo<'_>>) -> String {
-    let mut page = Page { function, debug, out: String::new() };
+pub fn function(function: &ir::Function, analysis: &Analysis, names: &Names<'_>, is_short: bool) -> String {
+    let mut page = Page { function, names, is_short, out: String::new() };
     let found = ScalarEvolution::new(function).plans();
     for report in analysis.loops() {
         page.of_loop(report);
@@ -27,7 +28,8 @@ pub fn function(function: &ir::Function, analysis: &Analysis, debug: Option<&Deb
             put!(page.out, "    it has a plan: see `scev plan`");
         }
     }
-    let mut telling = analysis.values().iter().filter(|report| !is_own_name(function, report)).peekable();
+    let mut telling =
+        analysis.values().iter().filter(|report| !is_short && !is_own_name(function, report)).peekable();
     if telling.peek().is_some() {
         put!(page.out, "  values");
         telling.for_each(|report| page.value(report));
@@ -52,59 +54,47 @@ pub fn telling_range(report: &ValueReport, sign: Sign) -> Option<RangeInclusive<
 }
 
 impl Page<'_> {
-    /// One source variable may be held by several values, so only a value that the expression names is renamed.
-    fn source_name(&self, name: &str) -> Option<String> {
-        self.debug?.variable(name)
-    }
-
-    fn expr(&self, expr: &Expr) -> String {
-        expr.readable().renaming(|variable| self.source_name(variable.name())).to_string()
-    }
-
     fn conditions(&self, all: &[Assumption]) -> String {
-        let each = all.iter().map(|one| {
-            one.condition().readable().renaming(|variable| self.source_name(variable.name())).to_string()
-        });
+        let each = all.iter().map(|one| self.names.condition(one.condition()));
         paint(DOUBTFUL, each.collect::<Vec<_>>().join(" and "))
     }
 
     fn conditional(&self, conditional: &Conditional) -> String {
         match conditional.assumptions() {
-            [] => self.expr(conditional.expr()),
+            [] => self.names.expr(conditional.expr()),
             assumptions => {
-                format!("{}, assuming {}", self.expr(conditional.expr()), self.conditions(assumptions))
+                format!("{}, assuming {}", self.names.expr(conditional.expr()), self.conditions(assumptions))
             }
         }
     }
 
-    fn place(&self, name: &str) -> String {
-        let location = self.debug.and_then(|debug| debug.location(name));
-        location.map_or_else(String::new, |location| format!(" ({}:{})", location.file(), location.line()))
-    }
-
     fn of_loop(&mut self, report: &LoopReport) {
         let header = self.function.block_name(report.header());
-        let location = self.debug.and_then(|debug| debug.loop_location(header));
-        let at = location
-            .map_or_else(String::new, |location| format!(" at {}:{}", location.file(), location.line()));
+        let at = self.names.at(header);
         let inside = report
             .parent()
             .map_or_else(String::new, |parent| format!(", inside {}", self.function.block_name(parent)));
         put!(self.out, "  loop {header}{at}{inside}");
         let count = match (report.exact(), report.predicated()) {
-            (Some(exact), _) => paint(GOOD, self.expr(exact)),
+            (Some(exact), _) => paint(GOOD, self.names.expr(exact)),
             (_, Some(predicated)) => self.conditional(predicated),
             _ => paint(BAD, "unknown"),
         };
         put!(self.out, "    backedges taken: {count}");
         report.causes().iter().for_each(|cause| self.cause(cause));
+        if self.is_short {
+            return;
+        }
         let symbolic =
             report.symbolic_max().filter(|max| max.as_constant().is_none() && report.exact().is_none());
         let constant = report
             .constant_max()
             .filter(|_| report.exact().is_none_or(|exact| exact.as_constant().is_none()));
-        let maxima: Vec<String> =
-            symbolic.map(|max| self.expr(max)).into_iter().chain(constant.map(Int::to_string)).collect();
+        let maxima: Vec<String> = symbolic
+            .map(|max| self.names.expr(max))
+            .into_iter()
+            .chain(constant.map(Int::to_string))
+            .collect();
         if !maxima.is_empty() {
             put!(self.out, "    at most: {}", maxima.join(", and "));
         }
@@ -117,15 +107,15 @@ impl Page<'_> {
     }
 
     fn cause(&mut self, cause: &Cause) {
-        let subject = self.source_name(cause.subject()).unwrap_or_else(|| demangled(cause.subject()).into());
-        let (clause, place) = (cause.describe(&subject), self.place(cause.subject()));
+        let subject = self.names.name(cause.subject()).unwrap_or_else(|| demangled(cause.subject()).into());
+        let (clause, place) = (cause.describe(&subject), self.names.place(cause.subject()));
         put!(self.out, "      because {clause}{place}");
     }
 
     fn exit(&mut self, exit: &ExitReport) {
         let count = exit
             .exact()
-            .map(|exact| self.expr(exact))
+            .map(|exact| self.names.expr(exact))
             .or_else(|| exit.predicated().map(|count| self.conditional(count)));
         let mut notes: Vec<String> = count.map(|count| format!("after {count}")).into_iter().collect();
         match exit.taken() {
@@ -137,13 +127,13 @@ impl Page<'_> {
             _ => {}
         }
         let [from, to] = [exit.from(), exit.to()].map(|block| self.function.block_name(block));
-        let place = self.place(from);
+        let place = self.names.place(from);
         put!(self.out, "    exit {from} to {to}{place}: {}", notes.join("; "));
     }
 
     fn value(&mut self, report: &ValueReport) {
         let name = self.function.value_name(report.value());
-        let source = self.source_name(name).map_or_else(String::new, |source| format!(" ({source})"));
+        let source = self.names.name(name).map_or_else(String::new, |source| format!(" ({source})"));
         let (unsigned, signed) = (telling_range(report, Sign::Unsigned), telling_range(report, Sign::Signed));
         let signed = signed.filter(|signed| unsigned.as_ref() != Some(signed));
         let ranges = [("", unsigned), ("signed ", signed)]
@@ -153,13 +143,13 @@ impl Page<'_> {
             range.map(|range| format!("{label}{} to {}", range.start(), range.end()))
         });
         let notes: Vec<String> =
-            ranges.chain(report.on_exit().map(|last| format!("on exit {}", self.expr(last)))).collect();
+            ranges.chain(report.on_exit().map(|last| format!("on exit {}", self.names.expr(last)))).collect();
         let notes = if notes.is_empty() {
             String::new()
         } else {
             paint(FAINT, format_args!("  [{}]", notes.join("; ")))
         };
-        let expr = self.expr(report.expr());
+        let expr = self.names.expr(report.expr());
         put!(self.out, "    {name}{source} = {expr}{notes}");
         if let Some(predicated) = report.predicated().map(|predicated| self.conditional(predicated)) {
             put!(self.out, "      = {predicated}");

@@ -43,7 +43,8 @@ impl Job {
     pub fn simplifying(&self, output: &Path) -> Option<Command> {
         let [_, options @ .., flag, language, source] = &self.words[..] else { return None };
         let is_whole = |word: &String| {
-            WHOLE.iter().any(|flag| word.starts_with(flag) && (*flag != "-v" || word == flag)) && !word.starts_with("-fcoverage-compilation-dir")
+            WHOLE.iter().any(|flag| word.starts_with(flag) && (*flag != "-v" || word == flag))
+                && !word.starts_with("-fcoverage-compilation-dir")
         };
         let level = options.iter().rfind(|word| word.starts_with("-O"))?;
         let is_split = self.is_compile()
@@ -62,7 +63,10 @@ impl Job {
     /// The half that takes that IR to the job's own output.
     pub fn finishing(&self, input: &Path) -> Command {
         let (mut command, options) = (Command::new(&self.words[0]), &self.words[1..self.words.len() - 3]);
-        command.args(options.iter().filter(|&word| word != "-discard-value-names")).args(["-x", "ir"]).arg(input);
+        command
+            .args(options.iter().filter(|&word| word != "-discard-value-names"))
+            .args(["-x", "ir"])
+            .arg(input);
         command
     }
 }

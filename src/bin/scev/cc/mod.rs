@@ -22,7 +22,8 @@ Examples:
 With SCEV_REMARKS=1 it tells what it did to each loop.";
 
 /// The driver acts on these itself, or prints its jobs for them.
-const DRIVER_FLAGS: [&str; 7] = ["-###", "-MJ", "-gen-", "-save-temps", "--save-temps", "-ccc-", "-fproc-stat-report"];
+const DRIVER_FLAGS: [&str; 7] =
+    ["-###", "-MJ", "-gen-", "-save-temps", "--save-temps", "-ccc-", "-fproc-stat-report"];
 
 /// Run clang, with `scev optimize` between its simplifying and its vectorising
 #[derive(clap::Args)]
@@ -39,7 +40,9 @@ impl Cc {
             Some(status) => status,
             None => Command::new(&self.command[0]).args(&self.command[1..]).status(),
         };
-        let status = status.map_err(|error| Failure::new(format_args!("cannot run {}: {error}", self.command[0].display())))?;
+        let status = status.map_err(|error| {
+            Failure::new(format_args!("cannot run {}: {error}", self.command[0].display()))
+        })?;
         Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
     }
 
@@ -47,7 +50,11 @@ impl Cc {
     fn optimized(&self) -> Option<io::Result<ExitStatus>> {
         let scratch = self.may_gain().then(tempfile::tempdir)?.ok()?;
         let (warnings, jobs) = self.jobs(scratch.path())?;
-        let halves: Vec<_> = jobs.iter().enumerate().map(|(index, job)| first_half(job, &scratch.path().join(format!("{index}.ll")))).collect();
+        let halves: Vec<_> = jobs
+            .iter()
+            .enumerate()
+            .map(|(index, job)| first_half(job, &scratch.path().join(format!("{index}.ll"))))
+            .collect();
         halves.iter().any(Option::is_some).then(|| {
             io::stderr().write_all(warnings.as_bytes())?;
             let mut failed = None;
@@ -65,8 +72,13 @@ impl Cc {
         let name = Path::new(&self.command[0]).file_name().unwrap_or_default().to_string_lossy();
         let needs_driver = |argument: &OsString| {
             let argument = argument.to_string_lossy();
-            let listed = argument.strip_prefix('@').filter(|it| Path::new(it).is_file()).and_then(|it| std::fs::read_to_string(it).ok());
-            DRIVER_FLAGS.iter().any(|flag| argument.starts_with(flag) || listed.as_ref().is_some_and(|it| it.contains(flag)))
+            let listed = argument
+                .strip_prefix('@')
+                .filter(|it| Path::new(it).is_file())
+                .and_then(|it| std::fs::read_to_string(it).ok());
+            DRIVER_FLAGS
+                .iter()
+                .any(|flag| argument.starts_with(flag) || listed.as_ref().is_some_and(|it| it.contains(flag)))
         };
         (name.contains("clang") || name == "cc" || name == "c++") && !self.command.iter().any(needs_driver)
     }
@@ -74,10 +86,19 @@ impl Cc {
     /// The driver's own warnings, and what it would run. Its temporary files go into `scratch`.
     fn jobs(&self, scratch: &Path) -> Option<(String, Vec<Job>)> {
         let mut driver = Command::new(&self.command[0]);
-        driver.arg("-###").args(io::stderr().is_terminal().then_some("-fcolor-diagnostics")).args(&self.command[1..]);
-        let output = driver.env("TMPDIR", scratch).stdin(Stdio::null()).output().ok().filter(|it| it.status.success())?;
+        driver
+            .arg("-###")
+            .args(io::stderr().is_terminal().then_some("-fcolor-diagnostics"))
+            .args(&self.command[1..]);
+        let output = driver
+            .env("TMPDIR", scratch)
+            .stdin(Stdio::null())
+            .output()
+            .ok()
+            .filter(|it| it.status.success())?;
         let printed = String::from_utf8(output.stderr).ok().filter(|it| !it.contains("error:"))?;
-        let jobs = printed.lines().filter(|line| line.starts_with(" \"")).map(Job::parse).collect::<Option<_>>()?;
+        let jobs =
+            printed.lines().filter(|line| line.starts_with(" \"")).map(Job::parse).collect::<Option<_>>()?;
         Some((printed.split_inclusive('\n').filter(|line| line.contains("warning:")).collect(), jobs))
     }
 }
@@ -90,7 +111,8 @@ struct Half {
 
 /// There is none if no loop was rewritten, or if the source has an error, which the plain job then reports.
 fn first_half(job: &Job, file: &Path) -> Option<Half> {
-    let simplified = job.simplifying(file)?.stdin(Stdio::null()).output().ok().filter(|it| it.status.success())?;
+    let simplified =
+        job.simplifying(file)?.stdin(Stdio::null()).output().ok().filter(|it| it.status.success())?;
     let Ok((_, optimized)) = optimize::optimized(file) else {
         tell(format_args!("scev: warning: cannot read the IR of {}; it is compiled plainly", job.source()));
         return None;
@@ -114,7 +136,10 @@ fn second_half(job: &Job, half: Option<Half>) -> io::Result<ExitStatus> {
     }
     let plain = job.command().status()?;
     if plain.success() {
-        tell(format_args!("scev: warning: clang objects to the optimised IR of {}; it is compiled plainly", job.source()));
+        tell(format_args!(
+            "scev: warning: clang objects to the optimised IR of {}; it is compiled plainly",
+            job.source()
+        ));
     }
     Ok(plain)
 }

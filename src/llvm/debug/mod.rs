@@ -1,14 +1,17 @@
 //! Debug info: source names and lines. It is advice for people, so what is malformed is just absent.
 
+mod names;
+
 use super::Module;
 use super::metadata::node_number;
 use super::name::{canonical, leading};
 use super::token::{Cursor, Kind};
 use crate::expr::unescape;
-use crate::ir::{Block, Cfg, Function};
+use crate::ir::{Block, Cfg, Function, Value};
 use crate::limits::fixed::input::MAX_FRAMES;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::path::{Path, PathBuf};
 use std::{cmp::Reverse, fmt, iter};
 
 /// Parts of the paths of code that the user did not write.
@@ -49,6 +52,44 @@ impl fmt::Display for Location {
     }
 }
 
+/// A place in the source: that of an instruction, or of a call that it was inlined at.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    location: Location,
+    path: PathBuf,
+    column: u32,
+}
+
+impl Frame {
+    /// The line is 0 for code that has no one line.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// The file, joined to the folder that the compiler ran in.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// From 1, or 0 if it is not known. Clang counts bytes, and rustc characters.
+    pub fn column(&self) -> u32 {
+        self.column
+    }
+
+    /// Whether it is in the standard library or other installed code.
+    pub fn is_in_library(&self) -> bool {
+        self.location.in_library
+    }
+}
+
+/// A variable that a value is, or the part of it that starts at so many bits, with the location that says so.
+#[derive(Clone, Copy, Debug)]
+struct Binding {
+    variable: u32,
+    fragment: Option<u64>,
+    location: u32,
+}
+
 type Nodes = SmallVec<[u32; 2]>;
 
 /// The source names and lines of one function, looked up by IR name, such as `%5`.
@@ -76,8 +117,12 @@ type Nodes = SmallVec<[u32; 2]>;
 #[derive(Debug)]
 pub struct DebugInfo<'m> {
     module: &'m Module<'m>,
-    /// Each variable that a value is the whole of, with the location that says so.
-    variables: FxHashMap<Box<str>, SmallVec<[(u32, u32); 1]>>,
+    variables: FxHashMap<Box<str>, SmallVec<[Binding; 1]>>,
+    /// The pointer that a load reads through, and the offset in bytes.
+    loads: FxHashMap<Box<str>, (Box<str>, u64)>,
+    instructions: FxHashMap<Value, u32>,
+    /// By header: the values that may be its counter.
+    counters: FxHashMap<Box<str>, Vec<Box<str>>>,
     /// The locations of an instruction, or of all those in a block.
     locations: FxHashMap<Box<str>, Nodes>,
     /// By header: the `!llvm.loop` nodes, and the locations of the header's and the latches' branches.
@@ -89,8 +134,8 @@ pub struct DebugInfo<'m> {
 struct Notes<'m> {
     locations: Vec<(u32, u32)>,
     loops: Vec<(u32, u32)>,
-    /// A value as written, a variable, and a location.
-    variables: Vec<(&'m str, u32, u32)>,
+    /// By the value as it is written.
+    variables: Vec<(&'m str, Binding)>,
 }
 
 impl<'m> Notes<'m> {
@@ -114,14 +159,19 @@ impl<'m> Notes<'m> {
     }
 }
 
-/// The operands of a `dbg_value`, if the variable is exactly the value.
-fn binding<'m>(list: Cursor<'_, 'm>, attached: Option<Cursor<'_, 'm>>) -> Option<(&'m str, u32, u32)> {
+/// The operands of a `dbg_value`, if the variable or a fragment of it is exactly the value.
+fn binding<'m>(list: Cursor<'_, 'm>, attached: Option<Cursor<'_, 'm>>) -> Option<(&'m str, Binding)> {
     let mut last_parts = list.items().filter_map(|item| item.places().last());
     let value = last_parts.next()?.text().strip_prefix('%')?;
     let variable = node_number(last_parts.next()?)?;
-    let is_plain = last_parts.next()?.eat_group(Kind::Paren)?.peek() == Kind::End;
+    let mut operations = last_parts.next()?.eat_group(Kind::Paren)?.items().map(|it| it.text());
+    let fragment = match operations.next() {
+        None => None,
+        Some("DW_OP_LLVM_fragment") => Some(operations.next()?.parse().ok()?),
+        Some(_) => return None,
+    };
     let location = last_parts.next().and_then(node_number).or_else(|| node_number(attached?))?;
-    is_plain.then_some((value, variable, location))
+    Some((value, Binding { variable, fragment, location }))
 }
 
 impl<'m> DebugInfo<'m> {
@@ -154,9 +204,9 @@ impl<'m> DebugInfo<'m> {
                 .insert(function.block_name(block).into(), branch(block).into_iter().chain(inner).collect());
         }
         let mut variables = FxHashMap::<_, SmallVec<_>>::default();
-        for &(written, variable, location) in &notes.variables {
+        for &(written, binding) in &notes.variables {
             if let Some(&name) = printed.get(&canonical(written)) {
-                variables.entry(name.into()).or_default().push((variable, location));
+                variables.entry(name.into()).or_default().push(binding);
             }
         }
         let cfg = Cfg::new(function);
@@ -167,39 +217,70 @@ impl<'m> DebugInfo<'m> {
             let branches = latches().chain([cfg[id].header]).filter_map(branch).collect();
             (function.block_name(cfg[id].header).into(), (marks, branches))
         });
-        DebugInfo { module, variables, locations, loops: loops.collect() }
-    }
-
-    /// The source variable that holds a value. Those of inlined library code do not count.
-    pub fn variable(&self, value: &str) -> Option<String> {
-        let own = self.variables.get(value)?.iter().filter_map(|&(variable, location)| {
-            let depth = self.frames(location).count();
-            if depth > 1 && self.frame(location)?.in_library {
-                return None;
-            }
-            Some((depth, self.string(variable, "name:")?))
+        let loads = function.definitions().filter_map(|load| {
+            let (base, offset) = names::member_read(function, load)?;
+            Some((function.value_name(load).into(), (function.value_name(base).into(), offset)))
         });
-        own.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
+        let instructions = function
+            .definitions()
+            .filter_map(|it| Some((it, attached(&notes.locations, function[it].origin)?)));
+        let counters = cfg
+            .loops()
+            .map(|id| (function.block_name(cfg[id].header).into(), names::counters(function, &cfg, id)))
+            .collect();
+        DebugInfo {
+            module,
+            variables,
+            counters,
+            loads: loads.collect(),
+            instructions: instructions.collect(),
+            locations,
+            loops: loops.collect(),
+        }
     }
 
     /// Where an instruction comes from; for a block, where the branch that ends it does.
     pub fn location(&self, name: &str) -> Option<Location> {
+        self.place_of(name).map(|frame| frame.location)
+    }
+
+    fn place_of(&self, name: &str) -> Option<Frame> {
         self.locations.get(name)?.iter().find_map(|&node| self.own_frame(node))
     }
 
     /// Where the loop with this header begins.
     pub fn loop_location(&self, header: &str) -> Option<Location> {
+        self.loop_frame(header).map(|frame| frame.location)
+    }
+
+    /// The same, with its column.
+    pub fn loop_frame(&self, header: &str) -> Option<Frame> {
         let (marks, branches) = self.loops.get(header)?;
-        let properties = |&mark: &u32| {
-            let numbers = |list: Cursor<'_, 'm>| Ok(list.items().filter_map(node_number).collect::<Nodes>());
-            self.module.with_numbered_node(mark, 0, numbers).unwrap_or_default()
-        };
-        let stated = marks.iter().flat_map(properties).find_map(|node| self.own_frame(node));
+        let stated = marks.iter().flat_map(|&mark| self.operands(mark)).find_map(|node| self.own_frame(node));
         // A loop's test is written above its body, whichever end of the loop it was moved to.
         let tests = branches.iter().filter_map(|&node| self.own_frame(node));
         stated
-            .or_else(|| tests.max_by_key(|test| Reverse((test.in_library, test.line))))
-            .or_else(|| self.location(header))
+            .or_else(|| tests.max_by_key(|test| Reverse((test.location.in_library, test.location.line))))
+            .or_else(|| self.place_of(header))
+    }
+
+    /// Those of an instruction of the function that [`read`](super::Definition::read) gives, the innermost first.
+    pub fn frames(&self, instruction: Value) -> Vec<Frame> {
+        self.all_frames(self.instructions.get(&instruction))
+    }
+
+    /// Those of the branch that ends a block.
+    pub fn branch_frames(&self, block: &str) -> Vec<Frame> {
+        self.all_frames(self.locations.get(block).and_then(|nodes| nodes.first()))
+    }
+
+    fn all_frames(&self, location: Option<&u32>) -> Vec<Frame> {
+        location.into_iter().flat_map(|&it| self.chain(it)).filter_map(|it| self.frame(it)).collect()
+    }
+
+    fn operands(&self, node: u32) -> Nodes {
+        let numbers = |list: Cursor<'_, 'm>| Ok(list.items().filter_map(node_number).collect());
+        self.module.with_numbered_node(node, 0, numbers).unwrap_or_default()
     }
 
     fn field(&self, node: u32, label: &str) -> Option<&'m str> {
@@ -219,27 +300,30 @@ impl<'m> DebugInfo<'m> {
     }
 
     /// A location, then those of the calls that it was inlined at.
-    fn frames(&self, location: u32) -> impl Iterator<Item = u32> {
+    fn chain(&self, location: u32) -> impl Iterator<Item = u32> {
         iter::successors(Some(location), |&frame| self.link(frame, "inlinedAt:")).take(MAX_FRAMES)
     }
 
-    fn frame(&self, location: u32) -> Option<Location> {
+    fn frame(&self, location: u32) -> Option<Frame> {
         let line = self.field(location, "line:")?.parse().ok()?;
+        let column = self.field(location, "column:").and_then(|it| it.parse().ok()).unwrap_or(0);
         let node = self.link(self.link(location, "scope:")?, "file:")?;
         let file = self.string(node, "filename:")?;
-        let directory =
-            self.string(node, "directory:").filter(|_| !file.starts_with('/')).unwrap_or_default();
-        let path = format!("{directory}/{file}").replace('\\', "/");
-        Some(Location { file, line, in_library: LIBRARIES.iter().any(|part| path.contains(part)) })
+        let path = PathBuf::from(self.string(node, "directory:").unwrap_or_default()).join(&file);
+        let slashed = path.to_string_lossy().replace('\\', "/");
+        let in_library = LIBRARIES.iter().any(|part| slashed.contains(part));
+        Some(Frame { location: Location { file, line, in_library }, path, column })
     }
 
     /// Line 0 marks code that has no one line.
-    fn own_frame(&self, location: u32) -> Option<Location> {
-        let mut frames = self.frames(location).filter_map(|frame| self.frame(frame));
+    fn own_frame(&self, location: u32) -> Option<Frame> {
+        let mut frames = self.chain(location).filter_map(|frame| self.frame(frame));
         let mut found = frames.next()?;
-        while let Some(outer) = (found.in_library || found.line == 0).then(|| frames.next()).flatten() {
+        while let Some(outer) =
+            (found.is_in_library() || found.location.line == 0).then(|| frames.next()).flatten()
+        {
             found = outer;
         }
-        Some(found).filter(|found| found.line != 0)
+        Some(found).filter(|found| found.location.line != 0)
     }
 }

@@ -1,0 +1,203 @@
+//! Ties a function's plans to the loops of its source.
+
+use super::finding::{Finding, Kind, OPTIMIZE};
+use super::source::{Language, Source, around, contains, field, is_loop};
+use crate::output::demangled;
+use crate::report::Failure;
+use scev::ir::{Block, Function};
+use scev::llvm::{DebugInfo, Frame};
+use scev::optimize::{Worth, worth};
+use scev::plan::Plan;
+use scev::{Analyzer, DEFAULT_LINE_SIZE, Limits, ScalarEvolution};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use tree_sitter::Node;
+
+/// The sources of one module, by their paths in its debug info.
+#[derive(Default)]
+pub struct Sources {
+    files: BTreeMap<PathBuf, Option<Source>>,
+    pub failures: Vec<Failure>,
+}
+
+/// What one module gave.
+#[derive(Default)]
+pub struct Found {
+    pub findings: Vec<Finding>,
+    /// Each loop's file, and where it starts.
+    pub loops: Vec<(String, usize)>,
+}
+
+pub struct Study<'a> {
+    pub function: &'a Function,
+    pub debug: &'a DebugInfo<'a>,
+    sources: &'a Sources,
+}
+
+#[derive(Clone, Copy)]
+pub struct SourceLoop<'a> {
+    pub study: &'a Study<'a>,
+    pub source: &'a Source,
+    pub node: Node<'a>,
+}
+
+/// An expression in a loop's own text.
+pub struct Site<'t> {
+    pub node: Node<'t>,
+    /// The frames of the code that was inlined there, the innermost first.
+    pub inlined: Vec<Frame>,
+}
+
+impl Sources {
+    fn load(&mut self, path: &Path, is_c: bool) {
+        if self.files.contains_key(path) {
+            return;
+        }
+        let language = match path.extension().and_then(|it| it.to_str()) {
+            Some("rs") => Language::Rust,
+            _ if is_c => Language::C,
+            _ => Language::Cpp,
+        };
+        let real = path.canonicalize().unwrap_or(path.into());
+        let here = std::env::current_dir().unwrap_or_default();
+        let name = real.strip_prefix(here).unwrap_or(&real).display().to_string();
+        let source = match std::fs::read(&real).ok().filter(|_| real.is_file()) {
+            Some(bytes) => Source::new(name, path.into(), language, String::from_utf8_lossy(&bytes).into()),
+            None => {
+                self.failures
+                    .push(Failure::new(format_args!("cannot read {name}, which the debug info names")));
+                None
+            }
+        };
+        self.files.insert(path.into(), source);
+    }
+
+    pub fn study(&mut self, function: &Function, debug: &DebugInfo<'_>, is_c: bool, found: &mut Found) {
+        let analysis = Analyzer::new().counts_only(true).analyze(function);
+        let frames =
+            analysis.loops().iter().filter_map(|it| debug.loop_frame(function.block_name(it.header())));
+        let own: Vec<Frame> = frames.filter(|it| !it.is_in_library()).collect();
+        own.iter().for_each(|frame| self.load(frame.path(), is_c));
+        let study = Study { function, debug, sources: self };
+        let loops: Vec<SourceLoop<'_>> =
+            analysis.loops().iter().filter_map(|it| study.source_loop(it.header())).collect();
+        if loops.is_empty() {
+            return;
+        }
+        found.loops.extend(loops.iter().map(|it| (it.source.name.clone(), it.node.start_byte())));
+        let plans = ScalarEvolution::new(function).plans();
+        for plan in plans.plans() {
+            match (study.source_loop(plan.header()), worth(function, plan)) {
+                (Some(of), Worth::Gains) => found.findings.extend(of.gains(plan)),
+                (Some(_), Worth::OnlyWrapping) => {
+                    let inner = analysis.loops().iter().filter(|it| {
+                        analysis.loops().iter().all(|other| other.parent() != Some(it.header()))
+                    });
+                    let wraps = |header| {
+                        ScalarEvolution::new(function)
+                            .plan(header)
+                            .is_some_and(|it| it.assumptions().next().is_some())
+                    };
+                    let covered = inner
+                        .map(|it| it.header())
+                        .filter(|&it| plan.counts().iter().any(|count| count.0 == it) && wraps(it));
+                    found.findings.extend(covered.filter_map(|it| study.source_loop(it)?.wrapping()));
+                }
+                _ => {}
+            }
+        }
+        found.findings.extend(
+            plans.obstacles().iter().filter_map(|it| study.source_loop(it.header())?.reloaded_bound(it)),
+        );
+        if analysis.loops().iter().any(|it| it.parent().is_some()) {
+            for nest in scev::cache_cost(function, DEFAULT_LINE_SIZE, &Limits::default()) {
+                let loops: Option<Vec<_>> = nest.headers().iter().map(|&it| study.source_loop(it)).collect();
+                found.findings.extend(loops.and_then(|loops| loops.first()?.order(&nest, &loops)));
+            }
+        }
+    }
+}
+
+impl<'a> Study<'a> {
+    /// A loop of a library has its frame in the body of the user's loop, if any, and is not that loop.
+    fn source_loop(&'a self, header: Block) -> Option<SourceLoop<'a>> {
+        let frame = self.debug.loop_frame(self.function.block_name(header))?;
+        let source = self.sources.files.get(frame.path())?.as_ref()?;
+        let token = source.token(&frame)?;
+        let node = around(token).find(is_loop)?;
+        let is_own = node.kind() == "loop_expression" || !contains(field(node, "body")?, token);
+        is_own.then_some(SourceLoop { study: self, source, node })
+    }
+}
+
+impl<'a> SourceLoop<'a> {
+    pub fn site(&self, mut frames: Vec<Frame>) -> Option<Site<'a>> {
+        let token = |frame: &Frame| {
+            self.source.token(frame).filter(|&it| frame.path() == self.source.path && contains(self.node, it))
+        };
+        let (depth, token) =
+            frames.iter().enumerate().rev().find_map(|(depth, frame)| Some((depth, token(frame)?)))?;
+        frames.truncate(depth);
+        Some(Site { node: self.source.expression(token, depth > 0), inlined: frames })
+    }
+
+    pub fn keyword(&self) -> Node<'a> {
+        self.node.child(0).unwrap_or(self.node)
+    }
+
+    pub fn finding(&self, kind: Kind, at: Node<'_>, message: String, help: String) -> Finding {
+        let (start, source) = (at.start_position(), self.source);
+        let text = source.line(start.row);
+        Finding {
+            kind,
+            file: source.name.clone(),
+            function: source
+                .function_name(self.node)
+                .map_or_else(|| demangled(self.study.function.name()).into(), String::from),
+            extent: self.node.byte_range(),
+            line: start.row + 1,
+            text: text.into(),
+            mark: start.column.min(text.len())..text.len().min(start.column + at.byte_range().len()),
+            message,
+            help,
+            note: None,
+            edit: None,
+        }
+    }
+
+    /// What to say of a plan that `scev optimize` would apply. Each check belongs to the innermost loop around it.
+    fn gains(&self, plan: &Plan) -> Vec<Finding> {
+        let (function, debug) = (self.study.function, self.study.debug);
+        let mut checks: BTreeMap<usize, (SourceLoop<'a>, Vec<Site<'a>>)> = BTreeMap::new();
+        for site in plan
+            .dead_exits()
+            .iter()
+            .filter_map(|it| self.site(debug.branch_frames(function.block_name(it.0))))
+        {
+            let of = around(site.node)
+                .find(|it| is_loop(it) && field(*it, "body").is_some_and(|body| contains(body, site.node)));
+            let node = of.filter(|&it| contains(self.node, it)).unwrap_or(self.node);
+            checks
+                .entry(node.start_byte())
+                .or_insert((SourceLoop { node, ..*self }, Vec::new()))
+                .1
+                .push(site);
+        }
+        let mut findings: Vec<Finding> = self.reloads(plan).into_iter().collect();
+        for (of, mut sites) in checks.into_values() {
+            sites.sort_by_key(|it| it.node.start_byte());
+            findings.extend(of.checks(plan, &sites));
+        }
+        if findings.is_empty() {
+            findings.extend(self.inclusive().or_else(|| {
+                self.wrapping()
+                    .filter(|_| plan.assumptions().next().is_some() && plan.loads().next().is_none())
+            }));
+        }
+        if findings.is_empty() && plan.assumptions().next().is_some() {
+            let message = "one test before this loop would let the compiler simplify it".into();
+            findings.push(self.finding(Kind::Versioning, self.keyword(), message, OPTIMIZE.into()));
+        }
+        findings
+    }
+}
