@@ -23,6 +23,7 @@ use crate::llvm::{Definition, Location, Module};
 use crate::plan::Plan;
 use choice::Agenda;
 use edits::Edits;
+use rustc_hash::FxHashSet;
 
 /// Every name that is added starts with this, after its sigil. A function that has such a name is left alone.
 const PREFIX: &str = "scev.";
@@ -121,12 +122,19 @@ pub fn optimize(text: &str) -> Result<Optimized, Error> {
     let (module, mut unread) = (Module::parse(text)?, Vec::new());
     // An order of a global's uses would no longer fit.
     let is_ordered = memchr::memmem::find(text.as_bytes(), b"\nuselistorder").is_some();
+    let addressed: FxHashSet<&str> =
+        text.split("blockaddress(").skip(1).filter_map(|rest| Some(rest.split_once(',')?.0.trim())).collect();
     let mut agendas: Vec<(usize, Agenda)> = Vec::new();
     let mut edits = Edits::new(&module);
     for (index, definition) in module.functions().enumerate().filter(|it| !is_ordered && it.1.may_have_loop())
     {
         match definition.listing() {
-            Ok(listing) => agendas.push((index, Agenda::start(&definition, &listing, &mut edits))),
+            Ok(mut listing) => {
+                listing.refusal = listing
+                    .refusal
+                    .or(addressed.contains(definition.name()).then_some("the address of a block"));
+                agendas.push((index, Agenda::start(&definition, &listing, &mut edits)));
+            }
             Err(error) => unread.push(error),
         }
     }

@@ -1,5 +1,7 @@
 //! The integration tests, as one binary.
 
+#[cfg(feature = "cli")]
+mod advise;
 mod algebra;
 mod arbitrary;
 #[cfg(feature = "z3")]

@@ -17,7 +17,10 @@ fn prepare(folder: &Folder, seeds: Range<u64>) -> String {
     let traps = "-fsanitize=signed-integer-overflow -fsanitize-trap=all";
     folder.run(&format!("{} -w -O0 {traps} -DREFERENCE -c kernels.c", clang()));
     folder.run(&format!("{} -w -O2 -c driver.c", clang()));
-    folder.run(&format!("{} -w -O2 -g -fno-strict-aliasing -flto=thin -S -emit-llvm kernels.c", clang()));
+    folder.run(&format!(
+        "{} -w -O2 -g -fno-strict-aliasing -flto=thin -S -emit-llvm kernels.c -o kernels.ll",
+        clang()
+    ));
     let optimized = folder.run("scev optimize kernels.ll");
     folder.write("once.ll", &optimized);
     assert!(folder.run("scev optimize once.ll") == optimized, "a second run changes the module");
@@ -77,7 +80,7 @@ fn csmith_programs_print_the_same() {
         ));
         // Functions that can be called from outside keep their loops, and without unrolling so do short ones.
         folder.run(&format!(
-            "{clang} -O2 -Dstatic= -fno-unroll-loops -fgnu89-inline -flto=thin -S -emit-llvm random.c"
+            "{clang} -O2 -Dstatic= -fno-unroll-loops -fgnu89-inline -flto=thin -S -emit-llvm random.c -o random.ll"
         ));
         let optimized = folder.run("scev optimize random.ll");
         if optimized == folder.read("random.ll") {

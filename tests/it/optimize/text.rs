@@ -66,7 +66,7 @@ fn what_may_not_or_need_not_be_copied_is_left_alone() {
 #[test]
 fn bad_input_leaves_the_output_as_it_was() {
     let folder = Folder::new();
-    folder.write("bad.ll", &clear("", "")[..200]);
+    folder.write("bad.ll", "int main(void) { return 0; }");
     folder.write("out.ll", "earlier");
     let (status, _, errors) = folder.attempt("scev optimize bad.ll -o out.ll");
     assert!(status != 0 && errors.contains("bad.ll"), "{errors}");

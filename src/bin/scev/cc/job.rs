@@ -9,7 +9,7 @@ const WHOLE: [&str; 27] = [
     "-fsanitize", "-fprofile", "-fcoverage", "-ftest-coverage", "-coverage-notes", "-coverage-data", "-fxray", "-finstrument",
     "-pg", "-fmemory-profile", "-fpseudo-probe", "-flto", "-ffat-lto", "-fthinlto", "-fembed", "-fcuda", "-fmodule-output",
     "-fpass-plugin", "-load", "-Rpass", "-opt-record", "-ftime-", "-stats-file", "-serialize-diagnostic",
-    "-disable-llvm", "--show-includes", "-v",
+    "-disable-llvm-passes", "--show-includes", "-v",
 ];
 
 pub struct Job {
@@ -64,7 +64,11 @@ impl Job {
     pub fn finishing(&self, input: &Path) -> Command {
         let (mut command, options) = (Command::new(&self.words[0]), &self.words[1..self.words.len() - 3]);
         command
-            .args(options.iter().filter(|&word| word != "-discard-value-names"))
+            .args(
+                options
+                    .iter()
+                    .filter(|&word| word != "-discard-value-names" && word != "-disable-llvm-verifier"),
+            )
             .args(["-x", "ir"])
             .arg(input);
         command

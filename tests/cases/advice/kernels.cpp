@@ -1,0 +1,70 @@
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+using Bytes = std::vector<unsigned char>;
+struct Box { Bytes bytes; int step; };
+
+extern "C" int increment(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    for (size_t i = 0; i < v.size(); i++) v[i]++;
+    return t;
+}
+
+extern "C" int upper(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    for (size_t i = 0; i < s.length(); i++) s[i] &= ~32;
+    return t;
+}
+
+extern "C" int mix(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    for (std::size_t i = 0; i < v.size(); ++i) {
+        v[i] ^= a[i % 2];
+    }
+    return t;
+}
+
+extern "C" int checked_sum(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    for (size_t i = 0; i < n; i++) t += a.at(i);
+    return t;
+}
+
+extern "C" int checked_int(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    int count = n;
+    for (int i = 0; i < count; i++) t ^= a.at(i) * 3;
+    return t;
+}
+
+extern "C" int member(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    for (size_t i = 0; i < b.bytes.size(); i++) b.bytes[i] += b.step;
+    return t;
+}
+
+extern "C" int growing(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    for (size_t i = 0; i < v.size(); i++)
+        if (v[i] == 2) v.push_back(9);
+    return t;
+}
+
+#ifdef MAIN
+int main() {
+    for (auto kernel : {increment, upper, mix, checked_sum, checked_int, member, growing})
+        for (size_t length : {0, 1, 5, 40})
+            for (size_t n : {0, 1, 5, 50}) try {
+                Bytes v(length, 2);
+                std::string s(length, 'a');
+                Box b{v, 3};
+                unsigned hash = kernel(v, s, std::vector<int>(length + 2, 6), b, n);
+                for (size_t i = 0; i < length; i++) hash = 31 * hash + v[i] + s[i] + b.bytes[i];
+                std::printf("%u %zu\n", hash, v.size());
+            } catch (const std::out_of_range &) {
+                std::puts("stopped");
+            }
+}
+#endif
