@@ -79,6 +79,9 @@ impl<'a> FastLoop<'a> {
         fast.widen();
         plan.counts().iter().for_each(|(header, count)| _ = fast.count(*header, count));
         fast.check_text();
+        if fast.mixes_wraps() {
+            return Err("its indices wrap at different widths, which LLVM 22 vectorises wrongly");
+        }
         fast.refusal.map_or(Ok(fast), Err)
     }
 

@@ -15,6 +15,7 @@ mod choice;
 mod code;
 mod edits;
 mod fast;
+mod hazard;
 mod place;
 
 use crate::error::Error;

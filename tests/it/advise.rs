@@ -180,7 +180,7 @@ fn a_cargo_package_is_built_elsewhere() {
 #[test]
 fn the_other_commands_give_names_and_lines() {
     let folder = Folder::new();
-    folder.write("v.c", &format!("{BYTES}void pairs(int *c, unsigned n) {{\n  for (unsigned i = 0; i < n; i++) c[2 * i] += 1;\n}}\n"));
+    folder.write("v.c", &format!("{BYTES}void pairs(int *c, unsigned n) {{\n  for (unsigned i = 0; i < n; i++) c[2 * i] += c[2 * i + 1];\n}}\n"));
     folder.run(&format!("{} -O1 -g -DSTEP=1 -S -emit-llvm v.c -o v.ll", clang()));
     for (command, words) in [
         ("plan", "(v->len)"),

@@ -120,7 +120,8 @@ pub struct DebugInfo<'m> {
     variables: FxHashMap<Box<str>, SmallVec<[Binding; 1]>>,
     /// The pointer that a load reads through, and the offset in bytes.
     loads: FxHashMap<Box<str>, (Box<str>, u64)>,
-    instructions: FxHashMap<Value, u32>,
+    /// By a value's index, which is the same each time that the function is read.
+    instructions: FxHashMap<usize, u32>,
     /// By header: the values that may be its counter.
     counters: FxHashMap<Box<str>, Vec<Box<str>>>,
     /// The locations of an instruction, or of all those in a block.
@@ -223,7 +224,7 @@ impl<'m> DebugInfo<'m> {
         });
         let instructions = function
             .definitions()
-            .filter_map(|it| Some((it, attached(&notes.locations, function[it].origin)?)));
+            .filter_map(|it| Some((it.index(), attached(&notes.locations, function[it].origin)?)));
         let counters = cfg
             .loops()
             .map(|id| (function.block_name(cfg[id].header).into(), names::counters(function, &cfg, id)))
@@ -260,13 +261,15 @@ impl<'m> DebugInfo<'m> {
         // A loop's test is written above its body, whichever end of the loop it was moved to.
         let tests = branches.iter().filter_map(|&node| self.own_frame(node));
         stated
-            .or_else(|| tests.max_by_key(|test| Reverse((test.location.in_library, test.location.line))))
+            .or_else(|| {
+                tests.max_by_key(|test| Reverse((test.location.in_library, test.location.line, test.column)))
+            })
             .or_else(|| self.place_of(header))
     }
 
     /// Those of an instruction of the function that [`read`](super::Definition::read) gives, the innermost first.
     pub fn frames(&self, instruction: Value) -> Vec<Frame> {
-        self.all_frames(self.instructions.get(&instruction))
+        self.all_frames(self.instructions.get(&instruction.index()))
     }
 
     /// Those of the branch that ends a block.

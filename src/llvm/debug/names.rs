@@ -56,7 +56,7 @@ impl DebugInfo<'_> {
         for ty in iter::successors(ty, |&ty| self.link(ty, "baseType:")).take(MAX_FRAMES) {
             let keyword = match self.field(ty, "tag:") {
                 Some("DW_TAG_pointer_type") => Err("*"),
-                Some("DW_TAG_const_type") => Err("const "),
+                Some("DW_TAG_const_type") => Err(if suffix.is_empty() { "" } else { "const " }),
                 Some("DW_TAG_restrict_type") => Err(""),
                 Some("DW_TAG_structure_type") => Ok("struct "),
                 Some("DW_TAG_union_type") => Ok("union "),

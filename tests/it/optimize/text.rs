@@ -72,3 +72,20 @@ fn bad_input_leaves_the_output_as_it_was() {
     assert!(status != 0 && errors.contains("bad.ll"), "{errors}");
     assert_eq!(folder.read("out.ll"), "earlier");
 }
+
+#[test]
+fn indices_that_wrap_at_two_widths_are_not_handed_to_the_vectoriser() {
+    let bounded = include_str!("../../cases/native/two-masks.ll")
+        .replace("ptr noalias %out", "ptr %out, ptr noundef dereferenceable(8) %bound")
+        .replace(
+            "%done = icmp eq i64 %next, %n",
+            "%limit = load i64, ptr %bound\n  %done = icmp uge i64 %next, %limit",
+        );
+    let is_changed = |text: &str| optimize(text).unwrap().text() != text;
+    assert!(is_changed(&bounded.replace(", 63", ", 255")));
+    let through_a_byte = bounded.replace(
+        "%first = and i64 %next, 255",
+        "%byte = trunc i64 %next to i8\n  %first = zext i8 %byte to i64",
+    );
+    assert!(![bounded.replace(", 63", ", 4095"), through_a_byte, bounded].iter().any(|it| is_changed(it)));
+}

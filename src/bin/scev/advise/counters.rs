@@ -58,7 +58,7 @@ impl<'t> SourceLoop<'t> {
             .and_then(|it| source.replace(it.byte_range(), wide));
         let note = "that takes for granted that nothing relies on the wrapping".to_string();
         Some(
-            self.finding(Kind::Wrap, head.counter, message, format!("make {name} a `{wide}`"))
+            self.finding(Kind::Wrap, head.counter, message, format!("give {name} the type `{wide}`"))
                 .with(edit, Some(note)),
         )
     }

@@ -53,7 +53,7 @@ impl<'t> SourceLoop<'t> {
                     .method(it.site.node)
                     .is_none_or(|it| !matches!(it.1, "size" | "length" | "len")) =>
             {
-                format!("what {} reads", source.quoted(it.site.node))
+                format!("the state behind {}", source.quoted(it.site.node))
             }
             _ => source.quoted(it.site.node),
         };
@@ -109,7 +109,16 @@ impl<'t> SourceLoop<'t> {
         let (source, of) = (self.source, self.node);
         let (mut statements, mut replacements, mut taken, mut needs_entry) =
             (Vec::new(), Replacements::new(), Vec::new(), false);
-        for Reload { site, value, .. } in reloads {
+        // A container's size and its elements may be found from one load, which has only one place in the source.
+        let elements = reloads.iter().filter_map(|it| {
+            let (array, _) = source.method(it.site.node)?;
+            let node = source
+                .uses(of, array)
+                .filter_map(|it| it.parent())
+                .find(|it| it.kind() == "subscript_expression")?;
+            Some(Reload { site: Site { node, inlined: it.site.inlined.clone() }, ..*it })
+        });
+        for Reload { site, value, .. } in reloads.iter().chain(&elements.collect::<Vec<_>>()) {
             if replacements
                 .iter()
                 .any(|it| it.0.start == site.node.start_byte() && it.0.end <= site.node.end_byte())

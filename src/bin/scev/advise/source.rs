@@ -224,11 +224,9 @@ impl Source {
         let text = [&self.text[start..range.start], new, self.text.get(range.end..end)?].concat();
         let (old, new): (Vec<&str>, Vec<&str>) =
             (self.text[start..end].lines().collect(), text.lines().collect());
-        let after = old.iter().rev().zip(new.iter().rev()).take_while(|it| it.0 == it.1).count();
-        let (old, new) = (&old[..old.len() - after], &new[..new.len() - after]);
-        let before = old.iter().zip(new).take_while(|it| it.0 == it.1).count();
-        let insert = new[before..].join("\n");
+        let kept = if new.ends_with(&old) { old.len() } else { 0 };
+        let insert = new[..new.len() - kept].join("\n");
         let is_faithful = !insert.contains(char::REPLACEMENT_CHARACTER);
-        is_faithful.then(|| Edit { line: first + before + 1, remove: old.len() - before, insert })
+        is_faithful.then(|| Edit { line: first + 1, remove: old.len() - kept, insert })
     }
 }
