@@ -78,23 +78,27 @@ fn csmith_programs_print_the_same() {
         folder.run(&format!(
             "csmith --seed {seed} --max-funcs 4 --no-volatiles --no-packed-struct -o random.c"
         ));
-        // Functions that can be called from outside keep their loops, and without unrolling so do short ones.
-        folder.run(&format!(
-            "{clang} -O2 -Dstatic= -fno-unroll-loops -fgnu89-inline -flto=thin -S -emit-llvm random.c -o random.ll"
-        ));
-        let optimized = folder.run("scev optimize random.ll");
-        if optimized == folder.read("random.ll") {
-            continue;
-        }
-        folder.write("ours.ll", &optimized);
-        folder.run(&format!("{clang} -O0 random.c -o plain"));
-        // Not every program ends.
-        if let (0, expected, _) = folder.attempt("timeout 2 ./plain") {
-            folder.run(&format!("{clang} -O2 ours.ll -o ours"));
-            assert_eq!(folder.run("timeout 60 ./ours"), expected, "seed {seed}");
+        let mut expected = None;
+        // Functions that can be called from outside keep their loops. Before any pass, all their counters are in memory.
+        for stage in ["-fno-unroll-loops", "-Xclang -disable-llvm-passes"] {
+            folder.run(&format!("{clang} -O2 {stage} -Dstatic= -flto=thin -S -emit-llvm random.c -o random.ll"));
+            let optimized = folder.run("scev optimize random.ll");
+            if optimized == folder.read("random.ll") {
+                continue;
+            }
+            // Not every program ends.
+            let (0, expected, _) = expected.get_or_insert_with(|| {
+                folder.run(&format!("{clang} -O0 random.c -o plain"));
+                folder.attempt("timeout 1 ./plain")
+            }) else {
+                break;
+            };
+            folder.write("ours.ll", &optimized);
+            folder.run(&format!("{clang} -O1 ours.ll -o ours"));
+            assert_eq!(folder.run("timeout 60 ./ours"), *expected, "seed {seed}, with {stage}");
             changed += 1;
         }
     }
-    println!("{changed} of {programs} programs were changed and ran");
-    assert!(changed > 0);
+    println!("{changed} builds of {programs} programs were changed and ran");
+    assert!(2 * changed > programs);
 }
