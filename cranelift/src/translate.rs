@@ -140,7 +140,7 @@ impl Translator<'_> {
                 return self.is_set(arguments[0]).and_then(|it| self.b.branch(it, way(0), way(1)));
             }
             Opcode::BrTable => {
-                let cases: Vec<_> = (1..edges.len()).map(|index| ((index as u64 - 1).into(), way(index))).collect();
+                let cases: Vec<_> = (1..edges.len()).map(|index| (index as u64 - 1, way(index).0, way(index).1)).collect();
                 return self.b.switch(self.values[&arguments[0]], &cases, way(0));
             }
             Opcode::Trap => return self.b.trap(),

@@ -16,6 +16,7 @@ pub mod interpret;
 mod loops;
 mod merge;
 mod poison;
+mod print;
 mod slice;
 mod slots;
 mod verify;

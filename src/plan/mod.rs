@@ -35,6 +35,7 @@
 //! ```
 
 mod emit;
+mod native;
 mod obstacle;
 
 pub use emit::Emitter;

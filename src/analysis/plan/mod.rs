@@ -25,6 +25,8 @@ struct Planner<'f> {
     poison: Poison<'f>,
     limits: Limits,
     uses_z3: bool,
+    /// The caller wants no counts and no recurrences.
+    only_checks: bool,
 }
 
 impl<'f> ScalarEvolution<'f> {
@@ -50,6 +52,13 @@ impl<'f> ScalarEvolution<'f> {
         found
     }
 
+    /// Plans that remove checks, and have no counts or recurrences. They are found sooner, and their guards are shorter.
+    pub fn plans_for_checks(&self) -> Vec<Plan> {
+        let planner = Planner { only_checks: true, ..self.planner() };
+        let nests = planner.cfg.loops().filter(|&of| planner.cfg[of].parent.is_none());
+        nests.flat_map(|nest| planner.plan_nest(nest, &mut Vec::new())).map(|draft| draft.plan).collect()
+    }
+
     /// The plan whose guard stands right before this loop, whatever one further out would give.
     pub fn plan(&self, header: Block) -> Option<Plan> {
         let planner = self.planner();
@@ -60,7 +69,7 @@ impl<'f> ScalarEvolution<'f> {
     fn planner(&self) -> Planner<'f> {
         let (function, limits) = (self.values.function, self.values.prover.meter.limits().clone());
         let (aliasing, poison) = (OnceCell::new(), Poison::new(function));
-        Planner { function, cfg: function.cfg(), aliasing, poison, limits, uses_z3: self.uses_z3 }
+        Planner { function, cfg: function.cfg(), aliasing, poison, limits, uses_z3: self.uses_z3, only_checks: false }
     }
 }
 
@@ -82,7 +91,7 @@ impl<'f> Planner<'f> {
                 let cells = self.cells(&body, &FxHashSet::default());
                 cells.list.iter().any(|cell| is_new(&Gain::Load(cell.loads[0])))
             };
-            if around.iter().any(|outer| outer.is_complete) && !has_new_load() {
+            if around.iter().any(|outer| outer.is_complete) && (self.only_checks || !has_new_load()) {
                 continue;
             }
             let is_newly_counted =
@@ -139,6 +148,9 @@ impl<'f> Planner<'f> {
         let (checks, mut refused) = (self.checks(body), FxHashSet::default());
         let (mut removed, mut freezes) = (checks.clone(), false);
         for _ in 0..MOST_ATTEMPTS {
+            if self.only_checks && removed.is_empty() {
+                break;
+            }
             let cells = self.guardable_cells(body, &mut refused, obstacles)?;
             let model = self.model(body, &cells, &removed, freezes);
             let setbacks = match self.draft(body, &cells, &model, &checks, &removed) {

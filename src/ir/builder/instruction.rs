@@ -92,6 +92,28 @@ impl FunctionBuilder {
         Ok(value)
     }
 
+    /// `a` rotated left by `amount`, modulo its width.
+    pub fn rotate_left(&mut self, a: Value, amount: impl Into<Operand>) -> Result<Value, Error> {
+        let (width, [a, amount]) = (self.integer(a)?, self.pair(a, amount)?);
+        self.push(Op::FunnelShift { left: true, operands: [a, a, amount] }, width)
+    }
+
+    /// `a` rotated right by `amount`, modulo its width.
+    pub fn rotate_right(&mut self, a: Value, amount: impl Into<Operand>) -> Result<Value, Error> {
+        let (width, [a, amount]) = (self.integer(a)?, self.pair(a, amount)?);
+        self.push(Op::FunnelShift { left: false, operands: [a, a, amount] }, width)
+    }
+
+    /// The high half of the full product, with the operands read by `sign`.
+    pub fn multiply_high(&mut self, sign: Sign, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
+        let (width, [a, b]) = (self.integer(a)?, self.pair(a, b)?);
+        let double = Width::new(2 * width.bits())?;
+        let (a, b) = (self.extend(sign, a, double)?, self.extend(sign, b, double)?);
+        let product = self.mul(a, b)?;
+        let high = self.binary(BinaryOp::Shr(Sign::Unsigned), product, i64::from(width.bits()))?;
+        self.truncate(high, width)
+    }
+
     /// An operation on one integer, with a result of its width. It always has a result.
     pub fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value, Error> {
         let width = self.integer(a)?;

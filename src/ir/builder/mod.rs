@@ -113,6 +113,16 @@ impl FunctionBuilder {
         self.typed_constant(Type::Int(width), width.wrap(&value.into()))
     }
 
+    /// The block that a run starts in.
+    pub fn entry(&self) -> Block {
+        self.function.entry()
+    }
+
+    /// The block that instructions are added to.
+    pub fn current(&self) -> Block {
+        self.current
+    }
+
     /// Adds an empty block.
     pub fn block(&mut self, name: &str) -> Block {
         let name = self.name(name);
