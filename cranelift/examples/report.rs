@@ -27,7 +27,9 @@ fn checks_in_loops(function: &Function) -> BTreeSet<Inst> {
     context.flowgraph();
     context.compute_loop_analysis();
     let blocks = function.layout.blocks().filter(|&it| context.loop_analysis.innermost_loop(it).is_some());
-    let is_check = |&it: &Inst| matches!(function.dfg.insts[it].opcode(), Opcode::Trapz | Opcode::Trapnz | Opcode::UaddOverflowTrap);
+    let is_check = |&it: &Inst| {
+        matches!(function.dfg.insts[it].opcode(), Opcode::Trapz | Opcode::Trapnz | Opcode::UaddOverflowTrap)
+    };
     blocks.flat_map(|it| function.layout.block_insts(it)).filter(is_check).collect()
 }
 
@@ -39,7 +41,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for function in cranelift_reader::parse_functions(&std::fs::read_to_string(path)?)? {
         cranelift_codegen::verify_function(&function, &*isa)?;
         let plan = time(20, || Plans::new(&function));
-        let compile = time(20, || Context::for_function(function.clone()).compile(&*isa, &mut Default::default()).is_ok());
+        let compile = time(20, || {
+            Context::for_function(function.clone()).compile(&*isa, &mut Default::default()).is_ok()
+        });
         let (own, mut fast) = (checks_in_loops(&function), function.clone());
         let loops = Plans::new(&function)?.apply(&mut fast);
         cranelift_codegen::verify_function(&fast, &*isa)?;
@@ -51,13 +55,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let ran = loops.iter().enumerate().filter(|it| entered >> (it.0 % 64) & 1 == 1);
         let gone = own.intersection(&ran.flat_map(|it| it.1.removed.iter().copied()).collect()).count();
         let mut gain = String::new();
-        if let (1.., Some(old), Some(new)) = (gone, Program::new(&function, None), Program::new(&fast, None)) {
+        if let (1.., Some(old), Some(new)) = (gone, Program::new(&function, None), Program::new(&fast, None))
+        {
             let [old, new] = [old, new].map(|it| time(200, || it.run(&mut memory, 1 << 20, &arguments, 1)));
             gains.push((old / new).ln());
             gain = format!("{:.2}", old / new);
         }
         println!("{:8}{:8}{gone:9}{plan:9.0}{compile:12.0}{gain:>15}", function.name.to_string(), own.len());
-        (checks, removed, planning, compiling) = (checks + own.len(), removed + gone, planning + plan, compiling + compile);
+        (checks, removed, planning, compiling) =
+            (checks + own.len(), removed + gone, planning + plan, compiling + compile);
     }
     let gain = (gains.iter().sum::<f64>() / gains.len().max(1) as f64).exp();
     println!(

@@ -39,7 +39,8 @@ impl Emitter for Guard<'_> {
             Op::Add => cursor.ins().iadd(a, b),
             Op::Mul => cursor.ins().imul(a, b),
             Op::UDiv => {
-                let [one, all] = [1, u64::MAX >> (64 - from.bits())].map(|it| cursor.ins().iconst(ty(from), it as i64));
+                let [one, all] =
+                    [1, u64::MAX >> (64 - from.bits())].map(|it| cursor.ins().iconst(ty(from), it as i64));
                 let divisor = cursor.ins().umax(b, one);
                 let quotient = cursor.ins().udiv(a, divisor);
                 cursor.ins().select(b, quotient, all)
@@ -77,13 +78,17 @@ impl Emitter for Guard<'_> {
         let original = self.translation.values[&load.value()];
         let Some((base, offset)) = self.input(load.base()).zip(offset) else { return self.require(None) };
         let dfg = &self.cursor.func.dfg;
-        let (ty, flags) = (dfg.value_type(original), flags(self.cursor.func, dfg.value_def(original).unwrap_inst()));
+        let (ty, flags) =
+            (dfg.value_type(original), flags(self.cursor.func, dfg.value_def(original).unwrap_inst()));
         let address = self.cursor.ins().iadd(base, offset);
         self.held.insert(load.value(), self.cursor.ins().load(ty, flags, address, 0));
     }
 
     fn require(&mut self, test: Option<Value>) {
-        let (test, next) = (test.unwrap_or_else(|| self.cursor.ins().iconst(types::I8, 0)), self.cursor.func.dfg.make_block());
+        let (test, next) = (
+            test.unwrap_or_else(|| self.cursor.ins().iconst(types::I8, 0)),
+            self.cursor.func.dfg.make_block(),
+        );
         self.cursor.ins().brif(test, next, &[], self.slow, &[]);
         self.cursor.insert_block(next);
     }

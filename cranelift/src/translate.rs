@@ -6,7 +6,9 @@
 use cranelift_codegen::dominator_tree::DominatorTree;
 use cranelift_codegen::flowgraph::ControlFlowGraph;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{ArgumentPurpose, Block, BlockCall, Function, Inst, InstructionData, MemFlagsData, Opcode, Value};
+use cranelift_codegen::ir::{
+    ArgumentPurpose, Block, BlockCall, Function, Inst, InstructionData, MemFlagsData, Opcode, Value,
+};
 use scev::ir::{self, BinaryOp, FunctionBuilder, MemoryFlags, Pointee, UnaryOp};
 use scev::plan::{Load, Plan};
 use scev::{Error, Predicate, Sign, Width};
@@ -40,15 +42,23 @@ pub fn flags(function: &Function, inst: Inst) -> MemFlagsData {
 impl Translation {
     /// A plan loads only what the loop would. But it does not know that an access or a division before that may trap.
     pub fn can_hoist(&self, function: &Function, plan: &Plan, load: &Load) -> bool {
-        let Some(inst) = self.values.get(&load.value()).and_then(|&it| function.dfg.value_def(it).inst()) else { return false };
+        let Some(inst) = self.values.get(&load.value()).and_then(|&it| function.dfg.value_def(it).inst())
+        else {
+            return false;
+        };
         let is_quiet = |&it: &Inst| {
             let data = &function.dfg.insts[it];
             !data.opcode().can_trap() && (data.memflags().is_none() || flags(function, it).notrap())
         };
         load.known().is_some()
             || flags(function, inst).can_move()
-            || Some(function.dfg.resolve_aliases(function.dfg.inst_args(inst)[0])) == function.special_param(ArgumentPurpose::VMContext)
-            || function.layout.block_insts(self.blocks[&plan.header()].0).take_while(is_quiet).any(|it| it == inst)
+            || Some(function.dfg.resolve_aliases(function.dfg.inst_args(inst)[0]))
+                == function.special_param(ArgumentPurpose::VMContext)
+            || function
+                .layout
+                .block_insts(self.blocks[&plan.header()].0)
+                .take_while(is_quiet)
+                .any(|it| it == inst)
     }
 }
 
@@ -71,7 +81,8 @@ pub fn translate(function: &Function) -> Result<(Option<ir::Function>, Translati
             let (name, Some(width)) = (parameter.to_string(), it.width(parameter)) else { continue };
             let value = match rank {
                 0 if Some(parameter) == function.special_param(ArgumentPurpose::VMContext) => {
-                    let pointer = it.b.pointer_argument(&name, width, Pointee::new().dereferenceable(i32::MAX as u64));
+                    let pointer =
+                        it.b.pointer_argument(&name, width, Pointee::new().dereferenceable(i32::MAX as u64));
                     it.pointers.insert(parameter, pointer);
                     it.back.values.insert(pointer, parameter);
                     it.b.to_integer(pointer)?
@@ -91,7 +102,9 @@ pub fn translate(function: &Function) -> Result<(Option<ir::Function>, Translati
 
 impl Translator<'_> {
     fn width(&self, value: Value) -> Option<Width> {
-        Some(self.function.dfg.value_type(value)).filter(|ty| ty.is_int()).and_then(|ty| Width::new(ty.bits()).ok())
+        Some(self.function.dfg.value_type(value))
+            .filter(|ty| ty.is_int())
+            .and_then(|ty| Width::new(ty.bits()))
     }
 
     fn define(&mut self, value: Value, own: ir::Value) {
@@ -100,12 +113,17 @@ impl Translator<'_> {
     }
 
     fn is_set(&mut self, value: Value) -> Result<ir::Value, Error> {
-        self.bits.get(&value).copied().map_or_else(|| self.b.compare(Predicate::Ne, self.values[&value], 0), Ok)
+        self.bits
+            .get(&value)
+            .copied()
+            .map_or_else(|| self.b.compare(Predicate::Ne, self.values[&value], 0), Ok)
     }
 
     fn edge(&self, call: &BlockCall) -> (ir::Block, Vec<ir::Value>) {
         let dfg = &self.function.dfg;
-        let arguments = call.args(&dfg.value_lists).filter_map(|it| self.values.get(&dfg.resolve_aliases(it.as_value()?)));
+        let arguments = call
+            .args(&dfg.value_lists)
+            .filter_map(|it| self.values.get(&dfg.resolve_aliases(it.as_value()?)));
         (self.blocks[&call.block(&dfg.value_lists)], arguments.copied().collect())
     }
 
@@ -116,8 +134,13 @@ impl Translator<'_> {
 
     fn address(&mut self, inst: Inst, base: Value) -> Result<(ir::Value, MemoryFlags), Error> {
         let (flags, width) = (flags(self.function, inst), self.width(base).unwrap_or(Width::I64));
-        let own = flags.alias_region().map_or(MemoryFlags::new(), |it| MemoryFlags::new().region(it.as_u32()));
-        let own = if flags.readonly() && self.function.dfg.insts[inst].opcode() == Opcode::Load { own.read_only() } else { own };
+        let own =
+            flags.alias_region().map_or(MemoryFlags::new(), |it| MemoryFlags::new().region(it.as_u32()));
+        let own = if flags.readonly() && self.function.dfg.insts[inst].opcode() == Opcode::Load {
+            own.read_only()
+        } else {
+            own
+        };
         let pointer = match self.pointers.get(&base) {
             Some(&pointer) if flags.notrap() => pointer,
             _ if flags.notrap() => self.b.to_pointer(self.values[&base])?,
@@ -131,7 +154,11 @@ impl Translator<'_> {
     fn instruction(&mut self, inst: Inst) -> Result<(), Error> {
         let (dfg, data) = (&self.function.dfg, &self.function.dfg.insts[inst]);
         let arguments: Vec<Value> = dfg.inst_args(inst).iter().map(|&it| dfg.resolve_aliases(it)).collect();
-        let edges: Vec<_> = data.branch_destination(&dfg.jump_tables, &dfg.exception_tables).iter().map(|it| self.edge(it)).collect();
+        let edges: Vec<_> = data
+            .branch_destination(&dfg.jump_tables, &dfg.exception_tables)
+            .iter()
+            .map(|it| self.edge(it))
+            .collect();
         let way = |index: usize| (edges[index].0, &edges[index].1[..]);
         match data.opcode() {
             Opcode::Jump => return self.b.jump(way(0).0, way(0).1),
@@ -140,18 +167,29 @@ impl Translator<'_> {
                 return self.is_set(arguments[0]).and_then(|it| self.b.branch(it, way(0), way(1)));
             }
             Opcode::BrTable => {
-                let cases: Vec<_> = (1..edges.len()).map(|index| (index as u64 - 1, way(index).0, way(index).1)).collect();
+                let cases: Vec<_> =
+                    (1..edges.len()).map(|index| (index as u64 - 1, way(index).0, way(index).1)).collect();
                 return self.b.switch(self.values[&arguments[0]], &cases, way(0));
             }
             Opcode::Trap => return self.b.trap(),
             opcode if opcode.is_terminator() => return self.b.ret(None),
             Opcode::Trapnz => return self.is_set(arguments[0]).and_then(|it| self.trap_if(inst, it)),
-            Opcode::Trapz => return self.b.compare(Predicate::Eq, self.values[&arguments[0]], 0).and_then(|it| self.trap_if(inst, it)),
-            Opcode::Store | Opcode::Istore8 | Opcode::Istore16 | Opcode::Istore32 if !dfg.value_type(arguments[0]).is_dynamic_vector() => {
+            Opcode::Trapz => {
+                return self
+                    .b
+                    .compare(Predicate::Eq, self.values[&arguments[0]], 0)
+                    .and_then(|it| self.trap_if(inst, it));
+            }
+            Opcode::Store | Opcode::Istore8 | Opcode::Istore16 | Opcode::Istore32
+                if !dfg.value_type(arguments[0]).is_dynamic_vector() =>
+            {
                 // A narrow store is taken to write all the bytes of its operand. No run is undefined for that at an unknown address.
                 if data.opcode() == Opcode::Store || !flags(self.function, inst).notrap() {
                     let (address, flags) = self.address(inst, arguments[1])?;
-                    let stored = self.b.unknown("stored", Width::new(dfg.value_type(arguments[0]).bits())?)?;
+                    let stored = self.b.unknown(
+                        "stored",
+                        Width::new(dfg.value_type(arguments[0]).bits()).unwrap_or(Width::MAX),
+                    )?;
                     return self.b.store(address, stored, flags);
                 }
             }
@@ -163,7 +201,10 @@ impl Translator<'_> {
             self.define(result, value);
             return Ok(());
         }
-        if data.opcode().can_store() || data.opcode().is_call() || data.opcode().other_side_effects() && data.opcode() != Opcode::SelectSpectreGuard {
+        if data.opcode().can_store()
+            || data.opcode().is_call()
+            || data.opcode().other_side_effects() && data.opcode() != Opcode::SelectSpectreGuard
+        {
             self.b.call("effect", &[])?;
         }
         for &result in dfg.inst_results(inst) {
@@ -175,10 +216,18 @@ impl Translator<'_> {
     }
 
     /// An operation on integers that the analysis has too. `select_spectre_guard` is none: it is to stay as it is.
-    fn integer(&mut self, inst: Inst, result: Value, arguments: &[Value]) -> Result<Option<ir::Value>, Error> {
+    fn integer(
+        &mut self,
+        inst: Inst,
+        result: Value,
+        arguments: &[Value],
+    ) -> Result<Option<ir::Value>, Error> {
         use Sign::{Signed, Unsigned};
-        let (data, own) = (&self.function.dfg.insts[inst], arguments.iter().map(|it| self.values.get(it).copied()));
-        let (Some(width), Some(own)) = (self.width(result), own.collect::<Option<Vec<_>>>()) else { return Ok(None) };
+        let (data, own) =
+            (&self.function.dfg.insts[inst], arguments.iter().map(|it| self.values.get(it).copied()));
+        let (Some(width), Some(own)) = (self.width(result), own.collect::<Option<Vec<_>>>()) else {
+            return Ok(None);
+        };
         let binary = match data.opcode() {
             Opcode::Iadd | Opcode::UaddOverflowTrap => Some(BinaryOp::Add),
             Opcode::Isub => Some(BinaryOp::Sub),
@@ -199,20 +248,34 @@ impl Translator<'_> {
             _ => None,
         };
         if data.opcode() == Opcode::UaddOverflowTrap {
-            self.b.overflows(BinaryOp::Add, Unsigned, own[0], own[1]).and_then(|it| self.trap_if(inst, it))?;
+            self.b
+                .overflows(BinaryOp::Add, Unsigned, own[0], own[1])
+                .and_then(|it| self.trap_if(inst, it))?;
         }
         Ok(Some(match (data, binary) {
             // Cranelift takes the amount of a shift modulo the width.
             (_, Some(op @ (BinaryOp::Shl | BinaryOp::Shr(_)))) => {
-                let amount = match self.function.dfg.value_def(arguments[1]).inst().map(|it| self.function.dfg.insts[it]) {
-                    Some(InstructionData::UnaryImm { imm, .. }) => self.b.constant(width, imm.bits() & i64::from(width.bits() - 1)),
-                    _ if self.width(arguments[1]) == Some(width) => self.b.binary(BinaryOp::And, own[1], i64::from(width.bits() - 1))?,
+                let amount = match self
+                    .function
+                    .dfg
+                    .value_def(arguments[1])
+                    .inst()
+                    .map(|it| self.function.dfg.insts[it])
+                {
+                    Some(InstructionData::UnaryImm { imm, .. }) => {
+                        self.b.constant(width, imm.bits() & i64::from(width.bits() - 1))
+                    }
+                    _ if self.width(arguments[1]) == Some(width) => {
+                        self.b.binary(BinaryOp::And, own[1], i64::from(width.bits() - 1))?
+                    }
                     _ => return Ok(None),
                 };
                 self.b.binary(op, own[0], amount)?
             }
             (_, Some(op)) => self.b.binary(op, own[0], own[1])?,
-            (InstructionData::UnaryImm { opcode: Opcode::Iconst, imm }, _) => self.b.constant(width, imm.bits()),
+            (InstructionData::UnaryImm { opcode: Opcode::Iconst, imm }, _) => {
+                self.b.constant(width, imm.bits())
+            }
             (InstructionData::IntCompare { cond, .. }, _) => {
                 let bit = self.b.compare(predicate(*cond), own[0], own[1])?;
                 self.bits.insert(result, bit);
@@ -227,13 +290,27 @@ impl Translator<'_> {
                 Opcode::Iabs => self.b.unary(UnaryOp::Abs, own[0])?,
                 Opcode::Umulhi => self.b.multiply_high(Unsigned, own[0], own[1])?,
                 Opcode::Smulhi => self.b.multiply_high(Signed, own[0], own[1])?,
-                Opcode::Rotl if self.width(arguments[1]) == Some(width) => self.b.rotate_left(own[0], own[1])?,
-                Opcode::Rotr if self.width(arguments[1]) == Some(width) => self.b.rotate_right(own[0], own[1])?,
-                Opcode::Select => self.is_set(arguments[0]).and_then(|it| self.b.select(it, own[1], own[2]))?,
-                Opcode::Uload8 => self.b.unknown("byte", Width::I8).and_then(|it| self.b.extend(Unsigned, it, width))?,
-                Opcode::Uload16 => self.b.unknown("half", Width::I16).and_then(|it| self.b.extend(Unsigned, it, width))?,
-                Opcode::Load if flags(self.function, inst).notrap() && flags(self.function, inst).explicit_endianness().is_none() => {
-                    self.address(inst, arguments[0]).and_then(|(address, flags)| self.b.load(address, width, flags))?
+                Opcode::Rotl if self.width(arguments[1]) == Some(width) => {
+                    self.b.rotate_left(own[0], own[1])?
+                }
+                Opcode::Rotr if self.width(arguments[1]) == Some(width) => {
+                    self.b.rotate_right(own[0], own[1])?
+                }
+                Opcode::Select => {
+                    self.is_set(arguments[0]).and_then(|it| self.b.select(it, own[1], own[2]))?
+                }
+                Opcode::Uload8 => {
+                    self.b.unknown("byte", Width::I8).and_then(|it| self.b.extend(Unsigned, it, width))?
+                }
+                Opcode::Uload16 => {
+                    self.b.unknown("half", Width::I16).and_then(|it| self.b.extend(Unsigned, it, width))?
+                }
+                Opcode::Load
+                    if flags(self.function, inst).notrap()
+                        && flags(self.function, inst).explicit_endianness().is_none() =>
+                {
+                    self.address(inst, arguments[0])
+                        .and_then(|(address, flags)| self.b.load(address, width, flags))?
                 }
                 _ => return Ok(None),
             },

@@ -6,7 +6,9 @@ use crate::translate::Translation;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::dominator_tree::DominatorTree;
 use cranelift_codegen::flowgraph::ControlFlowGraph;
-use cranelift_codegen::ir::{Block, BlockArg, Function, Inst, InstBuilder, InstructionData, Opcode, Value, ValueDef};
+use cranelift_codegen::ir::{
+    Block, BlockArg, Function, Inst, InstBuilder, InstructionData, Opcode, Value, ValueDef,
+};
 use cranelift_codegen::loop_analysis::LoopAnalysis;
 use scev::plan::Plan;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -37,7 +39,8 @@ impl<'a> Versioner<'a> {
             *table = dfg.jump_tables.push(dfg.jump_tables[*table].clone());
         }
         for call in dfg.insts[inst].branch_destination_mut(&mut dfg.jump_tables, &mut dfg.exception_tables) {
-            let (mut block, mut arguments) = (call.block(&dfg.value_lists), call.args(&dfg.value_lists).collect());
+            let (mut block, mut arguments) =
+                (call.block(&dfg.value_lists), call.args(&dfg.value_lists).collect());
             edit(&mut block, &mut arguments);
             *call = cranelift_codegen::ir::BlockCall::new(block, arguments, &mut dfg.value_lists);
         }
@@ -51,9 +54,13 @@ impl<'a> Versioner<'a> {
         loops.compute(self.function, &cfg, &tree);
         let of = loops.is_loop_header(header)?;
         let blocks: Vec<Block> = tree.cfg_rpo().copied().filter(|&it| loops.is_in_loop(it, of)).collect();
-        let instructions: Vec<Inst> = blocks.iter().flat_map(|&it| self.function.layout.block_insts(it)).collect();
+        let instructions: Vec<Inst> =
+            blocks.iter().flat_map(|&it| self.function.layout.block_insts(it)).collect();
         // For a branch, the target that is dead.
-        let dead = plan.dead_exits().iter().map(|(from, to)| (self.translation.ends[from], self.translation.blocks.get(to).map(|it| it.0)));
+        let dead = plan
+            .dead_exits()
+            .iter()
+            .map(|(from, to)| (self.translation.ends[from], self.translation.blocks.get(to).map(|it| it.0)));
         let dead: BTreeMap<Inst, Option<Block>> = dead.collect();
         let mut fast = FastLoop { header, removed: dead.keys().copied().collect() };
         if plan.assumptions().next().is_none() {
@@ -64,9 +71,11 @@ impl<'a> Versioner<'a> {
 
         let [start, slow] = [(); 2].map(|()| self.function.dfg.make_block());
         let inside: BTreeSet<Block> = blocks.iter().copied().collect();
-        let entry = cfg.pred_iter(header).find(|it| tree.is_reachable(it.block) && !inside.contains(&it.block))?;
+        let entry =
+            cfg.pred_iter(header).find(|it| tree.is_reachable(it.block) && !inside.contains(&it.block))?;
         self.close(&inside, &cfg, &tree);
-        let copies: BTreeMap<Block, Block> = blocks.iter().map(|&it| (it, self.function.dfg.make_block())).collect();
+        let copies: BTreeMap<Block, Block> =
+            blocks.iter().map(|&it| (it, self.function.dfg.make_block())).collect();
         let mut starts = Vec::new();
         self.edit_edges(entry.inst, |block, arguments| {
             if *block == header {
@@ -88,7 +97,10 @@ impl<'a> Versioner<'a> {
         let (held, mut hoisted) = (guard.held, HashMap::new());
         for load in plan.loads().filter(|it| it.stores().is_empty()) {
             let Some(&value) = held.get(&load.value()) else { continue };
-            let loads = load.loads().iter().map(|it| self.function.dfg.value_def(self.translation.values[it]).unwrap_inst());
+            let loads = load
+                .loads()
+                .iter()
+                .map(|it| self.function.dfg.value_def(self.translation.values[it]).unwrap_inst());
             hoisted.extend(loads.map(|inst| (inst, value)));
         }
         let mut values: HashMap<Value, Value> = HashMap::new();
@@ -112,7 +124,12 @@ impl<'a> Versioner<'a> {
         Some(fast)
     }
 
-    fn copy(&mut self, inst: Inst, blocks: &BTreeMap<Block, Block>, values: &mut HashMap<Value, Value>) -> Inst {
+    fn copy(
+        &mut self,
+        inst: Inst,
+        blocks: &BTreeMap<Block, Block>,
+        values: &mut HashMap<Value, Value>,
+    ) -> Inst {
         let copy = self.function.dfg.clone_inst(inst);
         self.originals.insert(copy, self.original(inst));
         self.edit_edges(copy, |block, _| *block = blocks.get(block).copied().unwrap_or(*block));
@@ -145,24 +162,27 @@ impl<'a> Versioner<'a> {
     /// A block whose dominator is outside the loop too has the same value as that. So only the others get a parameter.
     fn close(&mut self, inside: &BTreeSet<Block>, cfg: &ControlFlowGraph, tree: &DominatorTree) {
         let (mut parameters, mut unpassed) = (HashMap::new(), Vec::new());
-        let mut at = |function: &mut Function, unpassed: &mut Vec<(Value, Block)>, value: Value, block: Block| {
-            let home = match function.dfg.value_def(value) {
-                ValueDef::Param(home, _) => Some(home),
-                definition => definition.inst().and_then(|it| function.layout.inst_block(it)),
+        let mut at =
+            |function: &mut Function, unpassed: &mut Vec<(Value, Block)>, value: Value, block: Block| {
+                let home = match function.dfg.value_def(value) {
+                    ValueDef::Param(home, _) => Some(home),
+                    definition => definition.inst().and_then(|it| function.layout.inst_block(it)),
+                };
+                let outside = std::iter::successors(Some(block), |&it| tree.idom(it))
+                    .take_while(|it| !inside.contains(it));
+                let is_own = home.is_some_and(|it| inside.contains(&it)) && tree.is_reachable(block);
+                let Some(block) = is_own.then(|| outside.last()).flatten() else { return value };
+                *parameters.entry((value, block)).or_insert_with(|| {
+                    unpassed.push((value, block));
+                    function.dfg.append_block_param(block, function.dfg.value_type(value))
+                })
             };
-            let outside = std::iter::successors(Some(block), |&it| tree.idom(it)).take_while(|it| !inside.contains(it));
-            let is_own = home.is_some_and(|it| inside.contains(&it)) && tree.is_reachable(block);
-            let Some(block) = is_own.then(|| outside.last()).flatten() else { return value };
-            *parameters.entry((value, block)).or_insert_with(|| {
-                unpassed.push((value, block));
-                function.dfg.append_block_param(block, function.dfg.value_type(value))
-            })
-        };
         for &block in tree.cfg_rpo().filter(|it| !inside.contains(it)) {
             for inst in self.function.layout.block_insts(block).collect::<Vec<_>>() {
                 self.edit_edges(inst, |_, _| ());
                 let used: Vec<Value> = self.function.dfg.inst_values(inst).collect();
-                let merged: Vec<Value> = used.into_iter().map(|it| at(self.function, &mut unpassed, it, block)).collect();
+                let merged: Vec<Value> =
+                    used.into_iter().map(|it| at(self.function, &mut unpassed, it, block)).collect();
                 self.function.dfg.overwrite_inst_values(inst, merged.into_iter());
             }
         }
@@ -170,8 +190,10 @@ impl<'a> Versioner<'a> {
         for next in 0.. {
             let Some(&(value, block)) = unpassed.get(next) else { break };
             for from in cfg.pred_iter(block) {
-                let argument = at(self.function, &mut unpassed, value, from.block).into();
-                self.edit_edges(from.inst, |target, arguments| arguments.extend((*target == block).then_some(argument)));
+                let argument: BlockArg = at(self.function, &mut unpassed, value, from.block).into();
+                self.edit_edges(from.inst, |target, arguments| {
+                    arguments.extend((*target == block).then_some(argument))
+                });
             }
         }
     }

@@ -22,7 +22,8 @@ fn versioned(text: &str) -> Vec<(Function, Function, Vec<FastLoop>)> {
 
 /// How many runs trapped, and how many entered a fast loop.
 fn compare(original: &Function, fast: &Function, loops: &[FastLoop]) -> [usize; 2] {
-    let (headers, mut random): (Vec<_>, _) = (loops.iter().map(|it| it.header).collect(), fastrand::Rng::with_seed(7));
+    let (headers, mut random): (Vec<_>, _) =
+        (loops.iter().map(|it| it.header).collect(), fastrand::Rng::with_seed(7));
     let programs = [Program::new(original, Some(&[])).unwrap(), Program::new(fast, Some(&headers)).unwrap()];
     let (mut memories, mut totals) = ([machine::memory(), machine::memory()], [0, 0]);
     let start: Vec<u8> = (0..COMPARED).map(|_| random.u8(..)).collect();
@@ -51,7 +52,9 @@ fn wasmtimes_kernels_lose_their_checks_and_behave_as_before() {
     let (mut removed, mut trapped, mut memory) = (0, 0, machine::memory());
     for (original, fast, loops) in versioned(include_str!("cases/traps.clif")) {
         trapped += compare(&original, &fast, &loops)[0];
-        let (entered, _) = machine::exercise(&fast, &loops.iter().map(|it| it.header).collect::<Vec<_>>(), &mut memory).unwrap();
+        let (entered, _) =
+            machine::exercise(&fast, &loops.iter().map(|it| it.header).collect::<Vec<_>>(), &mut memory)
+                .unwrap();
         let ran = loops.iter().enumerate().filter(|it| entered >> it.0 & 1 == 1);
         removed += ran.flat_map(|it| &it.1.removed).collect::<std::collections::BTreeSet<_>>().len();
     }
@@ -62,7 +65,10 @@ fn wasmtimes_kernels_lose_their_checks_and_behave_as_before() {
 fn other_spellings_do_too() {
     for (original, fast, loops) in versioned(include_str!("cases/forms.clif")) {
         let [trapped, entered] = compare(&original, &fast, &loops);
-        assert!(trapped > 0 && (entered == 0) == original.name.to_string().starts_with("%keeps_"), "{trapped} {entered}\n{fast}");
+        assert!(
+            trapped > 0 && (entered == 0) == original.name.to_string().starts_with("%keeps_"),
+            "{trapped} {entered}\n{fast}"
+        );
     }
 }
 

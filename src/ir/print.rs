@@ -38,7 +38,9 @@ impl Function {
             Op::FunnelShift { left, .. } => if *left { "fshl" } else { "fshr" }.into(),
             Op::Cast(Cast::Extend(sign), _) => format!("extend({sign:?})"),
             Op::Cast(cast, _) => format!("{cast:?}"),
-            Op::Address(address) => format!("address{:?}", address.scales.iter().map(|it| it.bytes).collect::<Vec<_>>()),
+            Op::Address(address) => {
+                format!("address{:?}", address.scales.iter().map(|it| it.bytes).collect::<Vec<_>>())
+            }
             Op::Call(call) => return format!("call {}", call.callee.as_deref().unwrap_or("indirectly")),
             Op::Opaque(opaque) => opaque.opcode.into(),
             Op::Select(_) => "select".into(),
@@ -65,8 +67,17 @@ impl fmt::Display for Function {
         for &block in &self.layout {
             writeln!(f, "{}({}):", self.block_name(block), self.parameters(&self[block].parameters))?;
             for &value in &self[block].instructions {
-                let result = if self.value_name(value).is_empty() { String::new() } else { self.declared(value) + " = " };
-                writeln!(f, "  {}", format!("{result}{} {}", self.operation(value), self.list(self[value].op.operands())).trim_end())?;
+                let result = if self.value_name(value).is_empty() {
+                    String::new()
+                } else {
+                    self.declared(value) + " = "
+                };
+                writeln!(
+                    f,
+                    "  {}",
+                    format!("{result}{} {}", self.operation(value), self.list(self[value].op.operands()))
+                        .trim_end()
+                )?;
             }
             let terminator = &self[block].terminator;
             let word = match terminator {
@@ -77,7 +88,11 @@ impl fmt::Display for Function {
                 Terminator::Opaque { .. } => "leave".into(),
                 _ => String::from("unreachable"),
             };
-            let parts = terminator.operand().map(|it| self.operand(it)).into_iter().chain(terminator.edges().iter().map(|it| self.way(it)));
+            let parts = terminator
+                .operand()
+                .map(|it| self.operand(it))
+                .into_iter()
+                .chain(terminator.edges().iter().map(|it| self.way(it)));
             writeln!(f, "  {}", format!("{word} {}", parts.collect::<Vec<_>>().join(", ")).trim_end())?;
         }
         Ok(())

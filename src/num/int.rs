@@ -62,7 +62,10 @@ impl Int {
 
     /// The value, if it fits a `u128`.
     pub fn to_u128(&self) -> Option<u128> {
-        Some(u128::from((self.clone() >> 64).to_u64()?) << 64 | u128::from(super::Width::I64.wrap(self).to_u64()?))
+        Some(
+            u128::from((self.clone() >> 64).to_u64()?) << 64
+                | u128::from(super::Width::I64.wrap(self).to_u64()?),
+        )
     }
 
     /// The value, if it fits a `u64`.

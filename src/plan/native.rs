@@ -21,7 +21,8 @@ impl Plan {
     /// has been emitted.
     pub fn emit_native_guard<E: Emitter>(&self, emitter: &mut E) -> Result<(), Error> {
         let mut fits = true;
-        for expr in self.assumptions().map(|it| it.check()).chain(self.loads().map(|it| it.offset().clone())) {
+        for expr in self.assumptions().map(|it| it.check()).chain(self.loads().map(|it| it.offset().clone()))
+        {
             expr.visit(&mut |part| {
                 fits &= match part.kind() {
                     crate::Kind::Variable(_) => is_native(part.width()) || part.width() == Width::I1,
@@ -31,7 +32,8 @@ impl Plan {
                 }
             });
         }
-        fits.then(|| self.emit_guard(&mut Native(emitter))).ok_or(Error::TooLarge { what: "for a native guard, the width of an operation", limit: 64 })
+        fits.then(|| self.emit_guard(&mut Native(emitter)))
+            .ok_or(Error::TooLarge { what: "for a native guard, the width of an operation", limit: 64 })
     }
 }
 
@@ -85,9 +87,18 @@ impl<E: Emitter> Native<'_, E> {
     }
 
     /// To 64 bits, or if `is_wide` to 128.
-    fn extended(&mut self, Words { low, high }: Words<E::Value>, from: Width, sign: Sign, is_wide: bool) -> Words<E::Value> {
+    fn extended(
+        &mut self,
+        Words { low, high }: Words<E::Value>,
+        from: Width,
+        sign: Sign,
+        is_wide: bool,
+    ) -> Words<E::Value> {
         if let Some(high) = high {
-            return Words { low, high: Some(if sign == Signed { self.signed(high, from.bits() - 64) } else { high }) };
+            return Words {
+                low,
+                high: Some(if sign == Signed { self.signed(high, from.bits() - 64) } else { high }),
+            };
         }
         let low = if from == Width::I1 { self.number(low) } else { low };
         let low = match sign {
@@ -106,13 +117,18 @@ impl<E: Emitter> Native<'_, E> {
     }
 
     fn truncated(&mut self, Words { low, high }: Words<E::Value>, to: Width) -> Words<E::Value> {
-        let high = high.filter(|_| to > WORD).map(|it| if to == Width::I128 { it } else { self.split(&it, to.bits() - 64)[0].clone() });
+        let high = high
+            .filter(|_| to > WORD)
+            .map(|it| if to == Width::I128 { it } else { self.split(&it, to.bits() - 64)[0].clone() });
         let low = match to {
             _ if to >= WORD => low,
             _ if is_native(to) => self.0.apply(Op::Trunc, WORD, to, &[low]),
             _ => self.split(&low, to.bits())[0].clone(),
         };
-        Words { low: if to == Width::I1 { self.with(Op::Compare(Predicate::Ne), &low, 0) } else { low }, high }
+        Words {
+            low: if to == Width::I1 { self.with(Op::Compare(Predicate::Ne), &low, 0) } else { low },
+            high,
+        }
     }
 
     fn sum(&mut self, terms: &[E::Value]) -> E::Value {
@@ -122,7 +138,8 @@ impl<E: Emitter> Native<'_, E> {
     /// The high word of a product. No sum of 32-bit halves here passes 64 bits.
     fn carry_of_product(&mut self, a: &E::Value, b: &E::Value) -> E::Value {
         let ([a0, a1], [b0, b1]) = (self.split(a, 32), self.split(b, 32));
-        let [lows, left, right, highs] = [(&a0, &b0), (&a1, &b0), (&a0, &b1), (&a1, &b1)].map(|(x, y)| self.on(Op::Mul, x, y));
+        let [lows, left, right, highs] =
+            [(&a0, &b0), (&a1, &b0), (&a0, &b1), (&a1, &b1)].map(|(x, y)| self.on(Op::Mul, x, y));
         let (carry, [left0, left1]) = (self.with(Op::UDiv, &lows, Int::pow2(32)), self.split(&left, 32));
         let middle = self.sum(&[carry, left0, right]);
         let carry = self.with(Op::UDiv, &middle, Int::pow2(32));
@@ -130,7 +147,9 @@ impl<E: Emitter> Native<'_, E> {
     }
 
     fn compare(&mut self, predicate: Predicate, a: &Words<E::Value>, b: &Words<E::Value>) -> E::Value {
-        let Some((x, y)) = a.high.as_ref().zip(b.high.as_ref()) else { return self.on(Op::Compare(predicate), &a.low, &b.low) };
+        let Some((x, y)) = a.high.as_ref().zip(b.high.as_ref()) else {
+            return self.on(Op::Compare(predicate), &a.low, &b.low);
+        };
         let (outright, on_tie) = match predicate {
             Predicate::Lt(sign) => (Some(Predicate::Lt(sign)), Predicate::Lt(Unsigned)),
             Predicate::Le(sign) => (Some(Predicate::Lt(sign)), Predicate::Le(Unsigned)),
@@ -146,7 +165,9 @@ impl<E: Emitter> Native<'_, E> {
 
     /// An operation on two operands of 64 bits, or of 128.
     fn binary(&mut self, op: Op, a: &Words<E::Value>, b: &Words<E::Value>) -> Words<E::Value> {
-        let Some((x, y)) = a.high.as_ref().zip(b.high.as_ref()) else { return Words { low: self.on(op, &a.low, &b.low), high: None } };
+        let Some((x, y)) = a.high.as_ref().zip(b.high.as_ref()) else {
+            return Words { low: self.on(op, &a.low, &b.low), high: None };
+        };
         let keeps_first = match op {
             Op::Add | Op::Mul => {
                 let low = self.on(op, &a.low, &b.low);
@@ -178,7 +199,11 @@ impl<E: Emitter> Emitter for Native<'_, E> {
     type Value = Words<E::Value>;
 
     fn constant(&mut self, width: Width, value: &Int) -> Self::Value {
-        let low = if is_native(width) || width == Width::I1 { self.0.constant(width, value) } else { self.word(value.clone()) };
+        let low = if is_native(width) || width == Width::I1 {
+            self.0.constant(width, value)
+        } else {
+            self.word(value.clone())
+        };
         Words { low, high: (width > WORD).then(|| self.word(value.clone() >> 64)) }
     }
 
@@ -198,12 +223,17 @@ impl<E: Emitter> Emitter for Native<'_, E> {
         }
         let sign = match op {
             Op::Extend(sign) | Op::Min(sign) | Op::Max(sign) => sign,
-            Op::Compare(Predicate::Lt(sign) | Predicate::Le(sign) | Predicate::Gt(sign) | Predicate::Ge(sign)) => sign,
+            Op::Compare(
+                Predicate::Lt(sign) | Predicate::Le(sign) | Predicate::Gt(sign) | Predicate::Ge(sign),
+            ) => sign,
             _ => Unsigned,
         };
-        let wide: Vec<Self::Value> = operands.iter().map(|it| self.extended(it.clone(), from, sign, to > WORD)).collect();
+        let wide: Vec<Self::Value> =
+            operands.iter().map(|it| self.extended(it.clone(), from, sign, to > WORD)).collect();
         let result = match (op, &wide[..]) {
-            (Op::Compare(predicate), [a, b]) => return Words { low: self.compare(predicate, a, b), high: None },
+            (Op::Compare(predicate), [a, b]) => {
+                return Words { low: self.compare(predicate, a, b), high: None };
+            }
             (_, [a, b]) => self.binary(op, a, b),
             _ => wide[0].clone(),
         };
@@ -249,7 +279,9 @@ mod tests {
                 Op::Mul => a * b,
                 Op::UDiv if b.is_zero() => Int::from(-1),
                 Op::UDiv => Int::from(a.to_u128().unwrap() / b.to_u128().unwrap()),
-                Op::Min(sign) | Op::Max(sign) => read(sign)[usize::from((read(sign)[0] < read(sign)[1]) == (op == Op::Max(sign)))].clone(),
+                Op::Min(sign) | Op::Max(sign) => {
+                    read(sign)[usize::from((read(sign)[0] < read(sign)[1]) == (op == Op::Max(sign)))].clone()
+                }
                 Op::And | Op::UMinSeq => a.min(b).clone(),
                 Op::Or => a.max(b).clone(),
                 Op::Extend(sign) => read(sign)[0].clone(),
@@ -276,20 +308,36 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let widths = [1, 5, 8, 32, 33, 63, 64, 65, 100, 128].map(Width::of);
         for _ in 0..60_000 {
-            let ([from, other], sign) = ([(); 2].map(|()| widths[random.usize(..10)]), [Signed, Unsigned][random.usize(..2)]);
-            let predicates = [Predicate::Eq, Predicate::Ne, Predicate::Lt(sign), Predicate::Le(sign), Predicate::Gt(sign), Predicate::Ge(sign)];
+            let ([from, other], sign) =
+                ([(); 2].map(|()| widths[random.usize(..10)]), [Signed, Unsigned][random.usize(..2)]);
+            let predicates = [
+                Predicate::Eq,
+                Predicate::Ne,
+                Predicate::Lt(sign),
+                Predicate::Le(sign),
+                Predicate::Gt(sign),
+                Predicate::Ge(sign),
+            ];
             let (op, to, arity) = match random.u8(..9) {
                 0 if other != from => (if other > from { Op::Extend(sign) } else { Op::Trunc }, other, 1),
                 1 | 2 => (Op::Compare(predicates[random.usize(..6)]), Width::I1, 2),
                 3 if from <= WORD => (Op::UDiv, from, 2),
-                _ => ([Op::Add, Op::Mul, Op::Min(sign), Op::Max(sign), Op::UMinSeq][random.usize(..5)], from, 2),
+                _ => (
+                    [Op::Add, Op::Mul, Op::Min(sign), Op::Max(sign), Op::UMinSeq][random.usize(..5)],
+                    from,
+                    2,
+                ),
             };
             let mut word = || u128::from([0, 1, u64::MAX, 1 << 63, random.u64(..)][random.usize(..5)]);
             let operands: Vec<Int> = (0..arity).map(|_| from.wrap(&(word() << 64 | word()).into())).collect();
             let mut native = Native(&mut Calculator(true));
             let given: Vec<_> = operands.iter().map(|it| native.constant(from, it)).collect();
             let Words { low, high } = native.apply(op, from, to, &given);
-            assert_eq!(low + (high.unwrap_or_default() << 64), Calculator(false).apply(op, from, to, &operands), "{op:?} {from} {to} {operands:?}");
+            assert_eq!(
+                low + (high.unwrap_or_default() << 64),
+                Calculator(false).apply(op, from, to, &operands),
+                "{op:?} {from} {to} {operands:?}"
+            );
         }
     }
 }

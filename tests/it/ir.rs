@@ -264,10 +264,16 @@ fn rotates_and_high_products_run_and_print() {
     let function = b.finish().unwrap();
     for x in 0..=255u8 {
         let expected = (i16::from(x.rotate_left(11) as i8) * i16::from(x.rotate_right(1) as i8)) >> 8;
-        let outcome = Interpreter::new(&function).run([scev::Int::from(x)], 100, &mut |_: Event, _: &State| {});
+        let outcome =
+            Interpreter::new(&function).run([scev::Int::from(x)], 100, &mut |_: Event, _: &State| {});
         assert_eq!(outcome.unwrap(), Outcome::Returned(Some((expected as u8).into())));
     }
-    assert!(function.to_string().starts_with("function @mix(%x: i8)\n%entry():\n  %left: i8 = fshl %x, %x, 11\n"));
+    assert!(
+        function.to_string().starts_with("function @mix(%x: i8)\n%entry():\n  %left: i8 = fshl %x, %x, 11\n")
+    );
     assert_eq!(scev::ScalarEvolution::new(&function).of_value(x).unwrap().expr().to_string(), "%x");
-    assert_eq!([u128::MAX.into(), (-1).into(), scev::Int::pow2(128)].map(|it| it.to_u128()), [Some(u128::MAX), None, None]);
+    assert_eq!(
+        [u128::MAX.into(), (-1).into(), scev::Int::pow2(128)].map(|it| it.to_u128()),
+        [Some(u128::MAX), None, None]
+    );
 }

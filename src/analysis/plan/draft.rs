@@ -102,12 +102,19 @@ impl Planner<'_> {
         if !setbacks.is_empty() {
             return Err(Setbacks::Parts(setbacks));
         }
-        let counts: Vec<(Block, Expr)> =
-            self.cfg.loops_within(body.of).filter(|_| !self.only_checks).filter_map(|it| drafter.count(it)).collect();
+        let counts: Vec<(Block, Expr)> = self
+            .cfg
+            .loops_within(body.of)
+            .filter(|_| !self.only_checks)
+            .filter_map(|it| drafter.count(it))
+            .collect();
         let counters = counts.iter().flat_map(|count| &self.function[count.0].parameters);
         let counters = counters.filter(|&&it| self.steps_by_choice(it));
-        let recurrences =
-            counters.chain(&body.instructions).filter(|_| !self.only_checks).filter_map(|&it| drafter.recurrence(it)).collect();
+        let recurrences = counters
+            .chain(&body.instructions)
+            .filter(|_| !self.only_checks)
+            .filter_map(|&it| drafter.recurrence(it))
+            .collect();
         let gains_more = drafter.gains.iter().any(|gain| !matches!(gain, Gain::Load(_)));
         if !gains_more && (cells.list.is_empty() || counts.is_empty()) {
             return Ok(None);

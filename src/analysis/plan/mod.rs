@@ -69,7 +69,15 @@ impl<'f> ScalarEvolution<'f> {
     fn planner(&self) -> Planner<'f> {
         let (function, limits) = (self.values.function, self.values.prover.meter.limits().clone());
         let (aliasing, poison) = (OnceCell::new(), Poison::new(function));
-        Planner { function, cfg: function.cfg(), aliasing, poison, limits, uses_z3: self.uses_z3, only_checks: false }
+        Planner {
+            function,
+            cfg: function.cfg(),
+            aliasing,
+            poison,
+            limits,
+            uses_z3: self.uses_z3,
+            only_checks: false,
+        }
     }
 }
 

@@ -107,7 +107,10 @@ impl FunctionBuilder {
     /// The high half of the full product, with the operands read by `sign`.
     pub fn multiply_high(&mut self, sign: Sign, a: Value, b: impl Into<Operand>) -> Result<Value, Error> {
         let (width, [a, b]) = (self.integer(a)?, self.pair(a, b)?);
-        let double = Width::new(2 * width.bits())?;
+        let double = Width::new(2 * width.bits()).ok_or(Error::TooLarge {
+            what: "the width of a full product",
+            limit: Width::MAX.bits().into(),
+        })?;
         let (a, b) = (self.extend(sign, a, double)?, self.extend(sign, b, double)?);
         let product = self.mul(a, b)?;
         let high = self.binary(BinaryOp::Shr(Sign::Unsigned), product, i64::from(width.bits()))?;

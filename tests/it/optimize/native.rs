@@ -81,7 +81,9 @@ fn csmith_programs_print_the_same() {
         let mut expected = None;
         // Functions that can be called from outside keep their loops. Before any pass, all their counters are in memory.
         for stage in ["-fno-unroll-loops", "-Xclang -disable-llvm-passes"] {
-            folder.run(&format!("{clang} -O2 {stage} -Dstatic= -flto=thin -S -emit-llvm random.c -o random.ll"));
+            folder.run(&format!(
+                "{clang} -O2 {stage} -Dstatic= -flto=thin -S -emit-llvm random.c -o random.ll"
+            ));
             let optimized = folder.run("scev optimize random.ll");
             if optimized == folder.read("random.ll") {
                 continue;

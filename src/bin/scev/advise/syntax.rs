@@ -260,7 +260,7 @@ impl Source {
                 .find(is_access)
                 .or(token.parent().filter(|it| !token.is_named() || base(*it) == Some(token)))
                 .unwrap_or(token),
-            Some(parent) if !token.is_named() => parent,
+            Some(parent) if !token.is_named() || field(parent, "function") == Some(token) => parent,
             _ => token,
         }
     }
