@@ -174,7 +174,8 @@ impl<'a> Versioner<'a> {
                 let Some(block) = is_own.then(|| outside.last()).flatten() else { return value };
                 *parameters.entry((value, block)).or_insert_with(|| {
                     unpassed.push((value, block));
-                    function.dfg.append_block_param(block, function.dfg.value_type(value))
+                    let ty = function.dfg.value_type(value);
+                function.dfg.append_block_param(block, ty)
                 })
             };
         for &block in tree.cfg_rpo().filter(|it| !inside.contains(it)) {
