@@ -45,9 +45,10 @@ target/c-corpus: | setup
 FUZZ = cargo fuzz run --fuzz-dir fuzz/.crate --sanitizer none --codegen-units 16 $(FUZZ_FLAGS)
 fuzz: setup
 	cargo fuzz --version || cargo install --locked cargo-fuzz
-	mkdir -p target/fuzz/expr target/fuzz/ir
+	mkdir -p target/fuzz/expr target/fuzz/ir target/fuzz/optimize
 	$(FUZZ) expr target/fuzz/expr fuzz/seeds -- -max_len=512 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 	$(FUZZ) ir target/fuzz/ir tests/cases -- -max_len=4096 -len_control=0 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
+	$(FUZZ) optimize target/fuzz/optimize tests/cases -- -max_len=4096 -len_control=0 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 
 expected: setup
 	SCEV_WRITE_EXPECTED=1 cargo test --locked --test it each_loop_keeps_its_answers

@@ -12,7 +12,7 @@ void brighten(struct bytes *v) {
 // Each index is checked, as in a safe language.
 int sum(const int *a, size_t length, size_t from, size_t to) {
   int total = 0;
-  for (size_t i = from; i < to; i++) {
+  for (size_t i = from; i < to; i += 2) {
     if (i >= length) fail();
     total += a[i];
   }

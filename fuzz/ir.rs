@@ -31,13 +31,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let rng = &mut fastrand::Rng::with_seed(seed.into());
-    let text = str::from_utf8(&bytes[..size]).ok().filter(|_| rng.u8(..8) > 0);
-    match text.and_then(|text| mutate::word(text, rng)).filter(|new| new.len() <= most) {
-        Some(new) => {
-            bytes[..new.len()].copy_from_slice(new.as_bytes());
-            new.len()
-        }
-        None => libfuzzer_sys::fuzzer_mutate(bytes, size, most),
-    }
+    mutate::text(bytes, size, most, seed)
 });

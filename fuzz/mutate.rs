@@ -16,7 +16,7 @@ const KINDS: [&[&str]; 8] = [
 const TYPES: &[&str] = &["i1", "i2", "i8", "i16", "i32", "i33", "i64", "i128", "i129", "i1024"];
 
 /// `text` with one word, or every use of one type, replaced by another of its kind.
-pub fn word(text: &str, rng: &mut Rng) -> Option<String> {
+fn word(text: &str, rng: &mut Rng) -> Option<String> {
     let words: Vec<&str> = text.split_inclusive([' ', ',', '\n', '(', ')']).collect();
     let bare = |word| str::trim_end_matches(word, [' ', ',', '\n', '(', ')']);
     let (at, old, new) = (0..64).find_map(|_| {
@@ -37,4 +37,17 @@ pub fn word(text: &str, rng: &mut Rng) -> Option<String> {
         false => String::from(word),
     };
     Some(words.iter().enumerate().map(changed).collect())
+}
+
+/// Mostly swaps a word, and else leaves it to libFuzzer. The result is the new size.
+pub fn text(bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let rng = &mut fastrand::Rng::with_seed(seed.into());
+    let text = str::from_utf8(&bytes[..size]).ok().filter(|_| rng.u8(..8) > 0);
+    match text.and_then(|text| word(text, rng)).filter(|new| new.len() <= most) {
+        Some(new) => {
+            bytes[..new.len()].copy_from_slice(new.as_bytes());
+            new.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(bytes, size, most),
+    }
 }

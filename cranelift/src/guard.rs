@@ -1,11 +1,11 @@
 //! A plan's guard as Cranelift instructions.
 
-use crate::translate::{Translation, flags};
+use crate::translate::{Translation, flags, predicate};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
-use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Type, Value, types};
 use scev::plan::{Emitter, Load};
-use scev::{Int, Op, Predicate, Sign, Width, ir};
+use scev::{Int, Op, Sign, Width, ir};
 use std::collections::HashMap;
 
 pub struct Guard<'a> {
@@ -55,16 +55,8 @@ impl Emitter for Guard<'_> {
             Op::Extend(Sign::Unsigned) => cursor.ins().uextend(ty(to), a),
             Op::Extend(Sign::Signed) => cursor.ins().sextend(ty(to), a),
             Op::Trunc => cursor.ins().ireduce(ty(to), a),
-            Op::Compare(predicate) => {
-                let (code, sign) = match predicate {
-                    Predicate::Eq => (IntCC::Equal, Sign::Signed),
-                    Predicate::Ne => (IntCC::Equal.complement(), Sign::Signed),
-                    Predicate::Lt(sign) => (IntCC::SignedLessThan, sign),
-                    Predicate::Le(sign) => (IntCC::SignedLessThanOrEqual, sign),
-                    Predicate::Gt(sign) => (IntCC::SignedGreaterThan, sign),
-                    Predicate::Ge(sign) => (IntCC::SignedGreaterThanOrEqual, sign),
-                };
-                cursor.ins().icmp(if sign == Sign::Signed { code } else { code.unsigned() }, a, b)
+            Op::Compare(wanted) => {
+                cursor.ins().icmp(*IntCC::all().iter().find(|&&it| predicate(it) == wanted)?, a, b)
             }
             _ => return None,
         })

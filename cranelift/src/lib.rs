@@ -45,7 +45,7 @@ impl Plans {
     pub fn new(function: &Function) -> Result<Plans, scev::Error> {
         let (translated, translation) = translate::translate(function)?;
         let mut plans = translated.map(|it| ScalarEvolution::new(&it).plans_for_checks()).unwrap_or_default();
-        plans.retain(|plan| plan.loads().all(|load| translation.can_hoist(function, plan, load)));
+        plans.retain(|plan| plan.loads().all(|load| translation.can_hoist(function, plan.header(), load)));
         // A guard may read what an earlier loop leaves, so it must be there when that loop is copied.
         plans.sort_by_key(|plan| std::cmp::Reverse(translation.blocks[&plan.header()].1));
         Ok(Plans { translation, plans })

@@ -175,7 +175,7 @@ impl<'a> Versioner<'a> {
                 *parameters.entry((value, block)).or_insert_with(|| {
                     unpassed.push((value, block));
                     let ty = function.dfg.value_type(value);
-                function.dfg.append_block_param(block, ty)
+                    function.dfg.append_block_param(block, ty)
                 })
             };
         for &block in tree.cfg_rpo().filter(|it| !inside.contains(it)) {

@@ -26,6 +26,8 @@ mod manual;
 mod memory;
 #[cfg(feature = "cli")]
 mod optimize;
+#[cfg(feature = "cli")]
+mod plans;
 mod programs;
 mod prove;
 #[path = "../generator/puzzles.rs"]

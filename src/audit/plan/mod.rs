@@ -9,6 +9,8 @@
 mod entry;
 mod guard;
 mod places;
+#[cfg(all(test, feature = "z3"))]
+mod tests;
 
 use super::{Claim, ClaimKind, Verdict, judged};
 use crate::expr::Expr;
