@@ -202,6 +202,10 @@ impl<'m> Listing<'m> {
         }
     }
 
+    pub(crate) fn pointer_width(&self) -> Option<crate::num::Width> {
+        self.module.layout.pointer_type(0).width()
+    }
+
     pub(crate) fn has_name_with(&self, prefix: &str) -> bool {
         self.locals.keys().any(|name| name.starts_with(prefix))
     }

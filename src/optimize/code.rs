@@ -83,7 +83,12 @@ impl Emitter for FastLoop<'_> {
     }
 
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[String]) -> String {
-        if op == Op::UDiv && from > Width::I64 {
+        // On a smaller machine it would be a call, to a library that the program may not have.
+        let is_shift = || operands[1].parse().is_ok_and(u128::is_power_of_two);
+        if op == Op::UDiv
+            && !is_shift()
+            && (from > Width::I64 || self.listing.pointer_width() != Some(Width::I64))
+        {
             self.refusal = Some("its plan needs a division that some targets lack");
         }
         let name = self.temporary();

@@ -51,7 +51,7 @@ fn edits_compile_keep_results_and_mostly_persuade_llvm() {
         let (before, expected) = build(&folder, name, &text);
         let mut chosen = findings(&folder, name);
         chosen.retain(|it| it["suggestion"]["insert"].is_string() && it["function"] != "main");
-        chosen.dedup_by_key(|it| it["function"].clone());
+        chosen.dedup_by_key(|it| it["suggestion"]["line"].clone());
         let mut lines: Vec<&str> = text.lines().collect();
         for suggestion in chosen.iter().rev().map(|it| &it["suggestion"]) {
             let [line, remove] = ["line", "remove"].map(|it| suggestion[it].as_u64().unwrap() as usize);
@@ -141,7 +141,7 @@ fn a_database_gives_the_flags_and_a_bad_file_stops_no_other() {
     folder.write("src/bad.c", "int f(void) { return missing; }\n");
     let entry = |name| {
         format!(
-            r#"{{"directory": "../src", "file": "{name}", "command": "gcc -DSTEP=2 -MD -MF dep.d -o out.o -c {name}"}}"#
+            r#"{{"directory": "../src", "file": "{name}", "command": "gcc -fconserve-stack -DSTEP=2 -MD -MF dep.d -o out.o -c {name}"}}"#
         )
     };
     folder.write("build/compile_commands.json", &format!("[{}, {}]", entry("bad.c"), entry("good.c")));

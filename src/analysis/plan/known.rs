@@ -79,8 +79,19 @@ impl Planner<'_> {
             }));
         }
         let is_apart =
-            |writer, source| self.aliasing().interference(writer, source, None) == Interference::None;
+            |writer, access| self.aliasing().interference(writer, access, None) == Interference::None;
+        // A write of another type may replace what a source saw. Only a load that is of another type too cannot see that.
+        let loads = || {
+            body.instructions
+                .iter()
+                .filter(|&&it| matches!(function[it].op, Op::Load(..)) && function[it].ty == location.ty)
+        };
+        let keeps = |writer, source| {
+            is_apart(writer, source)
+                && (!self.aliasing().have_other_types(writer, source)
+                    || loads().all(|&load| is_apart(writer, load)))
+        };
         !self.is_inside(body, root)
-            && writers.iter().all(|&writer| sources.iter().all(|&source| is_apart(writer, source)))
+            && writers.iter().all(|&writer| sources.iter().all(|&source| keeps(writer, source)))
     }
 }

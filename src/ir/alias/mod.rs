@@ -143,6 +143,12 @@ impl<'f> Aliasing<'f> {
         self.function.alias_classes.get(index as usize)
     }
 
+    /// Whether their types or regions keep two accesses apart. Types do not show that their bytes differ: a store may give
+    /// memory a new type.
+    pub(crate) fn have_other_types(&self, a: Value, b: Value) -> bool {
+        self.class(a).zip(self.class(b)).is_some_and(|(a, b)| a.is_apart_from(b))
+    }
+
     fn are_annotated_apart(&self, writer: Value, access: Value, places: Places) -> bool {
         let (Some(a), Some(b)) = (self.class(writer), self.class(access)) else { return false };
         let is_in_force = |scope| self.is_in_force(scope, places);

@@ -129,10 +129,17 @@ impl DebugInfo<'_> {
                 self.field(it, "tag:") == Some("DW_TAG_member")
                     && offset.wrapping_sub(bits(it, "offset:")) < bits(it, "size:")
             })?;
+            if self.field(member, "flags:") == Some("DIFlagBitField")
+                || self.field(member, "extraData:").is_some()
+            {
+                return None;
+            }
+            let is_vector = self.string(ty, "name:").is_some_and(|it| it.starts_with("Vec<"));
             let is_slice = self.string(ty, "name:").is_some_and(|it| it.starts_with('&'));
             let name = self.string(member, "name:").filter(|it| !it.starts_with('_'))?;
             let name = match &*name {
                 "length" if is_slice => "len()",
+                "len" if is_vector => "len()",
                 "data_ptr" if is_slice => "as_ptr()",
                 name => name,
             };

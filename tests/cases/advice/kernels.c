@@ -2,7 +2,9 @@
 #include <stdio.h>
 
 struct box { size_t length; unsigned char *data; int width, height; };
-int limit;
+int limit, height = 10;
+#define SCALED(x) ((x) * height)
+static int halve(struct box *v) { return v->length /= 2, 0; }
 unsigned words[200];
 
 /* `maybe` is null if `n` is 0. */
@@ -81,11 +83,24 @@ void rarely(struct box *v, struct box *maybe, unsigned char *out, const int *cou
         if (i < n) out[i] = maybe->data[i];
 }
 
+void twice(struct box *v, struct box *maybe, unsigned char *out, const int *count, unsigned n) {
+    for (size_t i = 0; i < v->length; i++) out[i] += 1;
+    for (size_t i = 0; i < v->length; i++) out[i + 50] ^= 2;
+}
+
+void with_macro(struct box *v, struct box *maybe, unsigned char *out, const int *count, unsigned n) {
+    for (int i = 0; i < v->height; i++) out[i] += SCALED(i);
+}
+
+void starts_with_call(struct box *v, struct box *maybe, unsigned char *out, const int *count, unsigned n) {
+    for (size_t i = halve(v); i < v->length; i++) out[i] += 5;
+}
+
 #ifdef MAIN
 int main(void) {
     void (*volatile kernels[])(struct box *, struct box *, unsigned char *, const int *, unsigned) = {
         fields, bound, image, pointer_only, factor, while_loop, unbraced, global, name_taken, outer_counter,
-        short_counter, pairs, byte_counter, appended, rarely,
+        short_counter, pairs, byte_counter, appended, rarely, twice, with_macro, starts_with_call,
     };
     const int sizes[] = {0, 1, 2, 5, 40};
     for (size_t which = 0; which < sizeof kernels / sizeof *kernels; which++)

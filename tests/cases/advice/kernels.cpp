@@ -4,7 +4,17 @@
 #include <vector>
 
 using Bytes = std::vector<unsigned char>;
-struct Box { Bytes bytes; int step; };
+struct Box { Bytes bytes; int step; unsigned bits : 5; };
+
+struct Filler {
+    Bytes &bytes;
+    __attribute__((noinline)) void fill(int n) {
+        for (int i = 0; i < n; i++) bytes[i] = 1;
+    }
+    __attribute__((noinline)) static void count(Box *b, unsigned char *out, size_t) {
+        for (int i = -2; i < b->bits - 2; i++) out[i + 2] += 1;
+    }
+};
 
 extern "C" int increment(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
     int t = 0;
@@ -52,14 +62,35 @@ extern "C" int growing(Bytes &v, std::string &s, const std::vector<int> &a, Box 
     return t;
 }
 
+extern "C" int through_reference(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    Filler{v}.fill(v.size());
+    return t;
+}
+
+extern "C" int bit_field(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    b.bits = v.size();
+    Filler::count(&b, v.data(), n);
+    return t;
+}
+
+extern "C" int copy_at(Bytes &v, std::string &s, const std::vector<int> &a, Box &b, size_t n) {
+    int t = 0;
+    unsigned char *out = v.data();
+    size_t count = n < v.size() ? n : v.size();
+    for (size_t i = 0; i < count; i++) out[i] = a.at(i);
+    return t;
+}
+
 #ifdef MAIN
 int main() {
-    for (auto kernel : {increment, upper, mix, checked_sum, checked_int, member, growing})
+    for (auto kernel : {increment, upper, mix, checked_sum, checked_int, member, growing, through_reference, bit_field, copy_at})
         for (size_t length : {0, 1, 5, 40})
             for (size_t n : {0, 1, 5, 50}) try {
                 Bytes v(length, 2);
                 std::string s(length, 'a');
-                Box b{v, 3};
+                Box b{v, 3, 0};
                 unsigned hash = kernel(v, s, std::vector<int>(length + 2, 6), b, n);
                 for (size_t i = 0; i < length; i++) hash = 31 * hash + v[i] + s[i] + b.bytes[i];
                 std::printf("%u %zu\n", hash, v.size());

@@ -262,13 +262,81 @@ pub fn short_circuit(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> 
     t
 }
 
+#[no_mangle]
+#[inline(never)]
+pub fn destructured(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut t = 0u32;
+    let width: usize = k;
+    for i in 0..n {
+        let &Grid { width, .. } = g;
+        t ^= a[width + i];
+    }
+    t
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn offset_by_reference(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut t = 0u32;
+    for o in &[k, 1] {
+        for i in 0..n {
+            t ^= a[o + i];
+        }
+    }
+    t
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn cast_bound(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut t = 0u32;
+    for i in 0..=2 * (n as u8) as usize {
+        t ^= a[i];
+    }
+    t
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn bound_by_pattern(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut t = 0u32;
+    for i in 0..n {
+        let ref mut x = d[k + i];
+        *x += 1;
+    }
+    t
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn set_late(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut t = 0u32;
+    let mut last;
+    for i in 1..=n {
+        last = i as u32;
+        t = t.wrapping_add(last.wrapping_mul(last));
+    }
+    t
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn in_tuple(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut t = 0u32;
+    let pair = (a, 1);
+    for i in 0..n {
+        t ^= pair.0[k + i];
+    }
+    t
+}
+
 /// Prints the outcome of each kernel on each small input.
 pub fn main() {
     std::panic::set_hook(Box::new(|_| ()));
     let kernels = [
         add, copy_n, window, inclusive, backwards, shifted, neighbours, rows, field, field_rows, narrow,
         one_line, halves, search, sometimes, in_arm, squares, two_offsets, shadowed, resliced, moved_offset,
-        in_place, skipped, short_circuit,
+        in_place, skipped, short_circuit, destructured, offset_by_reference, cast_bound, bound_by_pattern, set_late, in_tuple,
     ];
     let sizes = [0, 1, 2, 5, 9, 40];
     for kernel in kernels {

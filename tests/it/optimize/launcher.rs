@@ -83,3 +83,30 @@ fn an_error_in_one_source_is_reported_once_and_the_other_is_compiled() {
     assert_eq!((status, errors.matches("undeclared identifier").count()), (1, 1));
     assert!(folder.read("my loop.o").contains("add"));
 }
+
+#[test]
+fn pipes_are_read_once_and_standard_output_is_kept() {
+    let (folder, clang) = (project(), clang());
+    for (input, flags) in
+        [("#define STEP 1", "-include /dev/stdin"), ("-DSTEP=1", "@/dev/fd/0"), ("", "-DSTEP=1 -MD -MF -")]
+    {
+        let [plain, ours] = ["", "scev cc"].map(|launcher| {
+            folder.attempt(&format!("echo '{input}' | {launcher} {clang} -O2 {flags} -c 'my loop.c'"))
+        });
+        assert_eq!(ours, plain, "{flags}");
+    }
+}
+
+#[test]
+fn a_small_target_needs_no_new_library() {
+    let (folder, clang) = (project(), clang());
+    folder.write(
+        "step.c",
+        "void fail(void) __attribute__((noreturn));
+        void f(char *a, unsigned long long n, unsigned long long size, unsigned long long step) {
+            for (unsigned long long i = 0; i < n; i += step | 1) { if (i >= size) fail(); a[i]++; } }",
+    );
+    let code =
+        folder.run(&format!("scev cc {clang} --target=i686-linux-gnu -ffreestanding -O2 -S -o - step.c"));
+    assert!(code.contains("fail") && !code.contains("__udivdi3"));
+}

@@ -104,3 +104,28 @@ fn csmith_programs_print_the_same() {
     println!("{changed} builds of {programs} programs were changed and ran");
     assert!(2 * changed > programs);
 }
+
+#[test]
+fn memory_that_has_been_given_another_type_is_read_again() {
+    let changes = [
+        "*(long long *)q = 40;",
+        "*(double *)q = 1.976e-322;",
+        "if (out[99] == 0) *(int *)q = 40;",
+        "((short *)q)[0] = 40;",
+    ];
+    for change in changes {
+        let folder = Folder::new();
+        let function = format!(
+            "__attribute__((noinline)) long f(long *p, void *q, int *out) {{
+                long old = *p, i = 0, n;
+                {change}
+                do {{ out[i++] += 1; __builtin_memcpy(&n, p, sizeof n); }} while (i < n);
+                return old + i;
+            }}
+            int main(void) {{ static int out[100]; long *volatile p = __builtin_malloc(8); *p = 20; return f(p, p, out); }}"
+        );
+        folder.write("f.c", &function);
+        folder.run(&format!("scev cc {} -O2 f.c", clang()));
+        assert_eq!(folder.attempt("./a.out").0, 60, "{change}");
+    }
+}

@@ -98,7 +98,7 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
                 .args(["-Clinker=true", "-Cstrip=none"])
                 .arg(emit);
             let name = format!("{} of {}", target.name, package.manifest_path.display());
-            inputs.units.push(Ok(Unit { name, ir, command: Some(command) }));
+            inputs.units.push(Ok(Unit { name, ir, command: Some(command), is_foreign: false }));
         }
     }
     Ok(())

@@ -107,7 +107,12 @@ impl<'t> SourceLoop<'t> {
             .all(|&it| source.is_invariant(body, it) && source.uses(it, head.counter).next().is_none());
         let offset = (!terms.is_empty())
             .then(|| terms.iter().map(|&it| source.of(it)).collect::<Vec<_>>().join(" + "));
-        (cannot_wrap && is_fixed).then_some((Element { node, array, offset }, is_cast(counter)))
+        // A sum is a number, but a variable alone may be a reference to one.
+        let is_counter = |it: Node<'_>| {
+            around(node).filter_map(|of| source.head(of)).any(|head| source.is_same(head.counter, it))
+        };
+        let is_number = !matches!(terms[..], [only] if only.kind() == "identifier" && source.declared_type(only) != Some("usize") && !is_counter(only));
+        (cannot_wrap && is_fixed && is_number).then_some((Element { node, array, offset }, is_cast(counter)))
     }
 
     fn in_rust(&self, head: &Head<'t>, sites: &[Site<'t>]) -> Option<Change> {
@@ -132,11 +137,7 @@ impl<'t> SourceLoop<'t> {
         } else {
             source.of(head.bound).into()
         };
-        let left = if head.bound.kind() == "type_cast_expression" {
-            self.operand(head.bound)
-        } else {
-            bound.clone()
-        };
+        let left = if !is_cast && bound.contains(" as ") { self.operand(head.bound) } else { bound.clone() };
         let (within, entry) = if head.is_inclusive { ("<", "<=") } else { ("<=", "<") };
         let plain = elements.iter().filter(|it| it.offset.is_none());
         let mut tests: Vec<String> = Vec::new();
@@ -161,7 +162,12 @@ impl<'t> SourceLoop<'t> {
                 continue;
             }
             let last = field(element.array, "field").unwrap_or(element.array);
-            let name = source.fresh(of, &format!("{}_part", source.of(last)), &mut taken);
+            let name = source.fresh(
+                of,
+                format!("{}_part", source.of(last))
+                    .trim_start_matches(|it: char| it.is_ascii_digit() || it == '_'),
+                &mut taken,
+            );
             let (borrow, array, dots) = (
                 self.borrow(body, element)?,
                 source.of(element.array),
@@ -191,6 +197,11 @@ impl<'t> SourceLoop<'t> {
         let source = self.source;
         let all: Vec<Node<'_>> =
             source.uses(self.node, element.array).map(|it| it.parent()).collect::<Option<_>>()?;
+        // Through a smart pointer, one field cannot be borrowed by itself.
+        let is_plain = |owner: Node<'_>| {
+            owner.kind() == "self" || source.declared_type(owner).is_some_and(|it| it.starts_with('&'))
+        };
+        base(element.array).is_none_or(is_plain).then_some(())?;
         let is_written = |it: &Node<'_>| it.parent().is_some_and(|above| target(above) == Some(*it));
         let is_read = |it: &Node<'_>| {
             let above = it.parent().filter(|_| !is_written(it) && it.kind() == "index_expression");
@@ -198,9 +209,10 @@ impl<'t> SourceLoop<'t> {
                 "field_expression" => {
                     above.parent().is_some_and(|call| source.method(call).is_some() && source.is_pure(call))
                 }
-                kind => {
-                    !matches!(kind, "index_expression" | "reference_expression" | "parenthesized_expression")
-                }
+                "let_declaration" => field(above, "pattern").is_some_and(|it| it.kind() == "identifier"),
+                kind => ["binary", "arguments", "type_cast", "assignment", "compound", "return", "block"]
+                    .iter()
+                    .any(|it| kind.starts_with(it)),
             })
         };
         if source.declared_type(element.array).is_some_and(|it| it.starts_with("&["))

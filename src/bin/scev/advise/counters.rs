@@ -1,9 +1,9 @@
 //! Advice on a loop's counter: its type, the form of its range, and its place in a nest.
 
 use super::finding::{Finding, Kind};
-use super::source::{Language, around, below, contains, field, is_loop, unwrapped};
+use super::source::{Language, Source, around, below, contains, field, is_loop, unwrapped};
 use super::study::SourceLoop;
-use super::syntax::{Head, jumps};
+use super::syntax::{Head, jumps, target};
 use scev::CacheNest;
 use tree_sitter::Node;
 
@@ -109,8 +109,29 @@ impl<'t> SourceLoop<'t> {
             source.of(range).into()
         };
         let call = format!("{receiver}.for_each(|{}| {});", source.of(head.counter), source.of(body));
-        // A `const fn` has no closures, and a loop with a label is jumped out of.
-        let edit = if below(body).any(|it| jumps(&it)) { None } else { source.replace_loop(of, &[call]) };
+        // A closure can neither move a variable out nor give it its first value, and a `const fn` has no closures.
+        let function = Source::function(of)?;
+        let is_number = |name: Node<'_>| {
+            let mut declarations = source
+                .uses(function, name)
+                .filter_map(|it| it.parent().filter(|&above| field(above, "pattern") == Some(it)));
+            declarations.all(|it| {
+                contains(body, it)
+                    || field(it, "value")
+                        .is_some_and(|value| matches!(value.kind(), "integer_literal" | "float_literal"))
+            })
+        };
+        let mut assigned = below(body).filter(|it| it.kind() == "assignment_expression").filter_map(target);
+        let is_const = function
+            .child(0)
+            .into_iter()
+            .chain(function.child(1))
+            .any(|it| it.kind() == "function_modifiers" && source.of(it).contains("const"));
+        let can_close = !is_const
+            && !below(body).any(|it| jumps(&it))
+            && assigned
+                .all(|it| it.kind() == "index_expression" || it.kind() == "identifier" && is_number(it));
+        let edit = can_close.then(|| source.replace_loop(of, &[call])).flatten();
         let help = match edit {
             Some(_) => "let the range run the loop".into(),
             None => {

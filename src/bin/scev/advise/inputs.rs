@@ -27,6 +27,8 @@ pub struct Unit {
     pub ir: PathBuf,
     /// What writes it, unless it is there.
     pub command: Option<Command>,
+    /// The flags were written for another compiler.
+    pub is_foreign: bool,
 }
 
 #[derive(Deserialize)]
@@ -55,13 +57,37 @@ pub fn run(name: &str, command: &mut Command) -> Result<Vec<u8>, Failure> {
         .stdin(Stdio::null())
         .output()
         .map_err(|error| Failure::new(format_args!("cannot run {program} for {name}: {error}")))?;
-    if output.status.success() {
-        return Ok(output.stdout);
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    match output.status.success() {
+        true => Ok(output.stdout),
+        false => {
+            Err(Failure::Input(format!("error: {program} cannot compile {name}\n{}", complaints.trim_end())))
+        }
     }
-    let Failure::Input(title) = Failure::new(format_args!("{program} cannot compile {name}")) else {
-        return Ok(output.stdout);
-    };
-    Err(Failure::Input(format!("{title}\n{}", String::from_utf8_lossy(&output.stderr).trim_end())))
+}
+
+impl Unit {
+    /// Writes the IR, unless it is there. Clang is not given those of another compiler's flags that it does not know.
+    pub fn compile(&mut self) -> Result<(), Failure> {
+        let Some(command) = &mut self.command else { return Ok(()) };
+        match run(&self.name, command) {
+            Err(Failure::Input(complaints)) if self.is_foreign && complaints.contains("unknown argument") => {
+                let unknown: Vec<&str> = complaints
+                    .lines()
+                    .filter(|it| it.contains("unknown argument"))
+                    .filter_map(|it| it.split('\'').nth(1))
+                    .collect();
+                let mut again = Command::new(command.get_program());
+                again.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+                run(
+                    &self.name,
+                    again.args(command.get_args().filter(|&word| unknown.iter().all(|&it| word != it))),
+                )
+            }
+            result => result,
+        }
+        .map(drop)
+    }
 }
 
 impl Inputs<'_> {
@@ -101,13 +127,13 @@ impl Inputs<'_> {
                     .args(["--cap-lints=allow", "--emit=llvm-ir", "-o"])
                     .arg(&ir)
                     .arg(Path::new(".").join(path));
-                self.units.push(Ok(Unit { name, ir, command: Some(command) }));
+                self.units.push(Ok(Unit { name, ir, command: Some(command), is_foreign: false }));
             }
             ending if C_FAMILY.contains(&ending) => {
                 self.c_family(name, None, vec![Path::new(".").join(path).into()], Path::new("."))
             }
             ending if ending == "ll" || name == "-" => {
-                self.units.push(Ok(Unit { name, ir: path.into(), command: None }))
+                self.units.push(Ok(Unit { name, ir: path.into(), command: None, is_foreign: false }))
             }
             _ => {
                 return Err(unreadable(
@@ -194,6 +220,11 @@ impl Inputs<'_> {
             .args((!is_fastest).then_some("-O2"))
             .args(["-w", "-g", "-gcolumn-info", "-flto=thin", "-S", "-emit-llvm", "-o"])
             .arg(&ir);
-        self.units.push(Ok(Unit { name, ir, command: Some(command) }));
+        self.units.push(Ok(Unit {
+            name,
+            ir,
+            command: Some(command),
+            is_foreign: compiler.is_some() && own.is_none(),
+        }));
     }
 }

@@ -117,11 +117,10 @@ impl Advise {
     }
 }
 
-fn study(unit: Unit) -> Result<(Found, Vec<Failure>), Failure> {
-    let is_made =
-        unit.command.map(|mut command| inputs::run(&unit.name, &mut command)).transpose()?.is_some();
+fn study(mut unit: Unit) -> Result<(Found, Vec<Failure>), Failure> {
+    unit.compile()?;
     let (_, text) = files::read(&unit.ir)?;
-    if is_made {
+    if unit.command.is_some() {
         _ = std::fs::remove_file(&unit.ir);
     }
     let located = |error| Failure::in_text(&unit.name, &text, &error);

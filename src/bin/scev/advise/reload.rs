@@ -1,7 +1,7 @@
 //! Advice on bounds and pointers that are read again in each iteration.
 
 use super::finding::{Finding, Kind, OPTIMIZE, listed};
-use super::source::{Edit, Language, Replacements, Source, below, field};
+use super::source::{Edit, Language, Replacements, Source, around, below, field};
 use super::study::{Site, SourceLoop};
 use super::syntax::{base, is_unconditional, target};
 use scev::ir::Value;
@@ -109,6 +109,12 @@ impl<'t> SourceLoop<'t> {
         let (source, of) = (self.source, self.node);
         let (mut statements, mut replacements, mut taken, mut needs_entry) =
             (Vec::new(), Replacements::new(), Vec::new(), false);
+        let calls_first = field(of, "initializer").is_some_and(|first| {
+            below(first).any(|it| it.kind() == "call_expression" && !source.is_pure(it))
+        });
+        if calls_first || below(of).any(|it| it.kind() == "lambda_expression") {
+            return None;
+        }
         // A container's size and its elements may be found from one load, which has only one place in the source.
         let elements = reloads.iter().filter_map(|it| {
             let (array, _) = source.method(it.site.node)?;
@@ -159,15 +165,15 @@ impl<'t> SourceLoop<'t> {
                     ),
                     _ => return None,
                 };
-            let ty = match source.language {
-                Language::C => {
-                    self.study
-                        .debug
-                        .member(self.study.function.value_name(*value))
-                        .filter(|it| it.0 == initial)?
-                        .1
-                }
-                _ => "auto ".into(),
+            // Debug info has such a type only for a plain number or pointer, and not for a reference or a bit-field.
+            let member = self.study.debug.member(self.study.function.value_name(*value));
+            let ty = match member
+                .filter(|it| it.0 == initial || it.0.strip_prefix("this->") == Some(&initial))
+            {
+                _ if in_container && around(of).any(|it| it.kind() == "template_declaration") => return None,
+                _ if in_container => "auto ".into(),
+                member if source.language == Language::C => member?.1,
+                member => member.map(|_| "auto ".into())?,
             };
             if !source.is_invariant(of, place)
                 || !source.is_path(object) && !base(object).is_some_and(|it| source.is_path(it))

@@ -147,13 +147,24 @@ impl Source {
     }
 
     /// A name for a new variable beside `node`, which its function does not use, and no edit has `taken`.
+    ///
+    /// A macro of C may use a variable that the function does not name. So where there may be one, the name is an unusual one.
     pub fn fresh(&self, node: Node<'_>, wanted: &str, taken: &mut Vec<String>) -> String {
         let scope = Source::function(node).unwrap_or(self.tree.root_node());
-        let is_used = |name: &String| {
-            taken.contains(name)
-                || below(scope)
-                    .any(|it| matches!(it.kind(), "identifier" | "type_identifier") && self.of(it) == name)
+        let is_name = |it: &Node<'_>| {
+            matches!(it.kind(), "identifier" | "type_identifier" | "shorthand_field_identifier")
         };
+        let is_used = |name: &String| {
+            taken.contains(name) || below(scope).filter(is_name).any(|it| self.of(it) == name)
+        };
+        let is_macro = |it: Node<'_>| {
+            it.parent().is_some_and(|call| field(call, "function") == Some(it))
+                || self.of(it).len() > 1 && !self.of(it).contains(char::is_lowercase)
+                || self.text.contains(&format!("#define {}", self.of(it)))
+        };
+        let may_capture =
+            !wanted.contains('_') && below(scope).filter(|it| it.kind() == "identifier").any(is_macro);
+        let wanted = &if may_capture { format!("{wanted}_copy") } else { wanted.to_string() };
         let numbered = (2..).map(|number| format!("{wanted}{number}"));
         let name =
             std::iter::once(wanted.to_string()).chain(numbered).find(|it| !is_used(it)).unwrap_or_default();
@@ -210,7 +221,11 @@ impl Source {
         // C++ lets no jump pass a declaration.
         let has_jump =
             || Source::function(of).is_some_and(|it| below(it).any(|it| it.kind() == "goto_statement"));
-        let is_listed = matches!(statement.parent()?.kind(), "block" | "compound_statement") && !has_jump();
+        // The edit for a neighbour may declare the same names.
+        let (parent, is_rust) = (statement.parent()?, self.language == Language::Rust);
+        let has_neighbour = || parent.named_children(&mut parent.walk()).filter(is_loop).count() > 1;
+        let is_listed = matches!(parent.kind(), "block" | "compound_statement")
+            && (is_rust || !has_jump() && !has_neighbour());
         self.replace(
             of.byte_range(),
             &if is_listed { self.sequence(of, statements) } else { self.block(of, statements) },

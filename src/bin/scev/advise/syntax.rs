@@ -176,8 +176,12 @@ impl Source {
             below(node).any(|it| matches!(it.kind(), "index_expression" | "subscript_expression"));
         let derefs = self.language == Language::Rust
             && below(node).any(|it| it.kind() == "unary_expression" && self.of(it).starts_with('*'));
+        let is_rebound = below(within)
+            .filter(|it| it.kind() == "shorthand_field_identifier")
+            .any(|name| below(node).any(|it| self.of(it) == self.of(name)));
         !reads_element
             && !derefs
+            && !is_rebound
             && self.is_pure(node)
             && read.all(|part| {
                 let is_object = part != node && part.parent().is_some_and(|it| base(it) == Some(part));
@@ -210,7 +214,10 @@ impl Source {
             "init_declarator" | "let_declaration" => {
                 field(parent, "value") == Some(usage) && !self.of(parent).contains('&')
             }
-            "argument_list" => self.language == Language::C,
+            "argument_list" => {
+                self.language == Language::C
+                    || parent.parent().and_then(|it| self.method(it)).is_some_and(|it| it.1 == "at")
+            }
             kind => {
                 let plain = [
                     "binary",

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::process::Command;
 
-/// A job with one of these is left whole: it instruments the code, reports on its passes, or optimises later anyway.
+/// A job with one of these is left whole: it instruments the code, reports on its passes, optimises later anyway, or
+/// has a flag that clang ignores for IR.
 #[rustfmt::skip]
-const WHOLE: [&str; 27] = [
+const WHOLE: [&str; 29] = [
     "-fsanitize", "-fprofile", "-fcoverage", "-ftest-coverage", "-coverage-notes", "-coverage-data", "-fxray", "-finstrument",
     "-pg", "-fmemory-profile", "-fpseudo-probe", "-flto", "-ffat-lto", "-fthinlto", "-fembed", "-fcuda", "-fmodule-output",
     "-fpass-plugin", "-load", "-Rpass", "-opt-record", "-ftime-", "-stats-file", "-serialize-diagnostic",
-    "-disable-llvm-passes", "--show-includes", "-v",
+    "-disable-llvm-passes", "--show-includes", "-v", "-fexperimental-sanitize", "-mthread-model",
 ];
 
 pub struct Job {

@@ -25,6 +25,8 @@ With SCEV_REMARKS=1 it tells what it did to each loop.";
 const DRIVER_FLAGS: [&str; 7] =
     ["-###", "-MJ", "-gen-", "-save-temps", "--save-temps", "-ccc-", "-fproc-stat-report"];
 
+const STREAMS: [&str; 3] = ["/dev/fd/", "/dev/stdin", "/proc/self/fd/"];
+
 /// Run clang, with `scev optimize` between its simplifying and its vectorising
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -72,13 +74,18 @@ impl Cc {
         let name = Path::new(&self.command[0]).file_name().unwrap_or_default().to_string_lossy();
         let needs_driver = |argument: &OsString| {
             let argument = argument.to_string_lossy();
+            let path = Path::new(argument.strip_prefix('@').unwrap_or(&argument));
+            // A pipe can be read only once.
+            if path != "/dev/null" && path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+                return true;
+            }
             let listed = argument
-                .strip_prefix('@')
-                .filter(|it| Path::new(it).is_file())
-                .and_then(|it| std::fs::read_to_string(it).ok());
-            DRIVER_FLAGS
-                .iter()
-                .any(|flag| argument.starts_with(flag) || listed.as_ref().is_some_and(|it| it.contains(flag)))
+                .starts_with('@')
+                .then(|| std::fs::read_to_string(path).ok())
+                .flatten()
+                .unwrap_or_default();
+            DRIVER_FLAGS.iter().any(|flag| argument.starts_with(flag) || listed.contains(flag))
+                || STREAMS.iter().any(|it| argument.contains(it) || listed.contains(it))
         };
         (name.contains("clang") || name == "cc" || name == "c++") && !self.command.iter().any(needs_driver)
     }
@@ -106,7 +113,7 @@ impl Cc {
 /// A source as rewritten IR.
 struct Half {
     file: std::path::PathBuf,
-    diagnostics: Vec<u8>,
+    printed: std::process::Output,
 }
 
 /// There is none if no loop was rewritten, or if the source has an error, which the plain job then reports.
@@ -122,7 +129,7 @@ fn first_half(job: &Job, file: &Path) -> Option<Half> {
     remarks.for_each(|remark| tell(optimize::line(job.source(), remark)));
     optimized.remarks().iter().find(|remark| remark.is_change())?;
     std::fs::write(file, optimized.text()).ok()?;
-    Some(Half { file: file.into(), diagnostics: simplified.stderr })
+    Some(Half { file: file.into(), printed: simplified })
 }
 
 fn second_half(job: &Job, half: Option<Half>) -> io::Result<ExitStatus> {
@@ -130,7 +137,8 @@ fn second_half(job: &Job, half: Option<Half>) -> io::Result<ExitStatus> {
     let finished = job.finishing(&half.file).output()?;
     // The back end's diagnostics point into the source only in a plain job.
     if finished.status.success() && finished.stderr.is_empty() {
-        io::stderr().write_all(&half.diagnostics)?;
+        io::stderr().write_all(&half.printed.stderr)?;
+        io::stdout().write_all(&half.printed.stdout)?;
         io::stdout().write_all(&finished.stdout)?;
         return Ok(finished.status);
     }
