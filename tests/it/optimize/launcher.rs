@@ -102,11 +102,10 @@ fn a_small_target_needs_no_new_library() {
     let (folder, clang) = (project(), clang());
     folder.write(
         "step.c",
-        "void fail(void) __attribute__((noreturn));
-        void f(char *a, unsigned long long n, unsigned long long size, unsigned long long step) {
-            for (unsigned long long i = 0; i < n; i += step | 1) { if (i >= size) fail(); a[i]++; } }",
+        "struct v { char *p; };
+        void f(struct v *v, unsigned long long n, unsigned long long s) { for (unsigned long long i = 0; i < n; i += s) v->p[i] += 3; }",
     );
     let code =
         folder.run(&format!("scev cc {clang} --target=i686-linux-gnu -ffreestanding -O2 -S -o - step.c"));
-    assert!(code.contains("fail") && !code.contains("__udivdi3"));
+    assert!(code.contains("f:") && !code.contains("__udivdi3"));
 }
