@@ -130,7 +130,7 @@ fn a_reload_names_the_store_or_the_call_however_the_file_is_saved() {
         let found = findings(&folder, "'a b.c' -- -DSTEP=1");
         assert_eq!(found.iter().map(|it| it["message"].as_str().unwrap()).collect::<Vec<_>>(), expected);
         assert_eq!((&found[0]["file"], &found[0]["line"]), (&"a b.c".into(), &4.into()));
-        assert!(found[0]["suggestion"]["insert"].as_str().unwrap().contains("int len = v->len;"));
+        assert!(found[0]["suggestion"]["insert"].as_str().unwrap().contains("int len_copy = v->len;"));
     }
 }
 

@@ -135,7 +135,8 @@ fn every_format_is_read_and_true_claims_are_proved() {
                 *kinds.entry(claim.kind()).or_insert(0) += 1;
             }
         }
-        let printed = ClaimKind::ALL.iter().filter(|&&kind| kind != ClaimKind::NeverTaken);
+        let printed =
+            ClaimKind::ALL.iter().filter(|&&kind| !matches!(kind, ClaimKind::NeverTaken | ClaimKind::Plan));
         assert!(kinds.keys().eq(printed), "LLVM {version}: {kinds:?}");
         assert_eq!(kinds[&ClaimKind::Exact], 4, "LLVM {version}");
     }
