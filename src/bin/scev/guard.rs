@@ -145,7 +145,7 @@ impl Guard {
         if planned > 0 {
             let (plans, them) =
                 if planned == 1 { ("loop has a plan", "it") } else { ("loops have plans", "them") };
-            tell(&format!(
+            tell(format!(
                 "note: {planned} {plans} to hoist loads or remove checks; `scev plan` shows {them}"
             ));
         } else if seen.is_empty() && status == Status::Done && !self.json {
