@@ -36,7 +36,10 @@ impl<'t> SourceLoop<'t> {
                 .and_then(|it| field(it, "condition"));
             let is_access =
                 matches!(site.node.kind(), "index_expression" | "subscript_expression" | "call_expression");
-            test.filter(|_| !is_access).map_or(site.node, unwrapped)
+            let assertion = around(site.node)
+                .take_while(|&it| it != self.node)
+                .find(|it| it.kind() == "macro_invocation");
+            assertion.or(test.filter(|_| !is_access)).map_or(site.node, unwrapped)
         };
         let (names, is_one) = listed(sites.iter().map(|it| source.quoted(shown(it))));
         let never = if plan.assumptions().next().is_none() { ", and can never fail" } else { "" };

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 use std::ops::Range;
 
 /// The help where no change to the source is known to persuade LLVM.
-pub const OPTIMIZE: &str =
-    "let `scev optimize` do it: it tests once, before the loop, and needs no change to the source";
+pub const OPTIMIZE: &str = "let `scev optimize` do it, which needs no change to the source";
 const MOST_LISTED: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

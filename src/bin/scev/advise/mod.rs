@@ -22,7 +22,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
-use study::{Found, Sources};
+use study::{Found, Planned, Sources};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -131,11 +131,11 @@ fn study(mut unit: Unit) -> Result<(Found, Vec<Failure>), Failure> {
     }
     let is_c = language.is_some_and(|it| !it.contains("_C_plus_plus"));
     let (mut sources, mut found) = (Sources::default(), Found::default());
-    for definition in module.functions().filter(|it| it.may_have_loop()) {
-        match (definition.read(), definition.debug_info()) {
-            (Ok(function), Some(debug)) => sources.study(&function, &debug, is_c, &mut found),
-            (Ok(_), None) => {}
-            (Err(error), _) => sources.failures.push(located(error)),
+    let definitions: Vec<_> = module.functions().filter(|it| it.may_have_loop()).collect();
+    for planned in definitions.par_iter().with_max_len(1).map(Planned::new).collect::<Vec<_>>() {
+        match planned {
+            Ok(planned) => planned.iter().for_each(|it| sources.study(it, is_c, &mut found)),
+            Err(error) => sources.failures.push(located(error)),
         }
     }
     Ok((found, sources.failures))

@@ -1,14 +1,14 @@
 //! Ties a function's plans to the loops of its source.
 
 use super::finding::{Finding, Kind, OPTIMIZE};
-use super::source::{Language, Source, around, contains, field, is_loop};
+use super::source::{Language, Source, around, below, contains, field, is_loop};
 use crate::output::demangled;
 use crate::report::Failure;
 use scev::ir::{Block, Function};
-use scev::llvm::{DebugInfo, Frame};
+use scev::llvm::{DebugInfo, Definition, Frame};
 use scev::optimize::{Worth, worth};
-use scev::plan::Plan;
-use scev::{Analyzer, DEFAULT_LINE_SIZE, Limits, ScalarEvolution};
+use scev::plan::{Plan, Plans};
+use scev::{DEFAULT_LINE_SIZE, Error, Limits, ScalarEvolution};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use tree_sitter::Node;
@@ -26,6 +26,14 @@ pub struct Found {
     pub findings: Vec<Finding>,
     /// Each loop's file, and where it starts.
     pub loops: Vec<(String, usize)>,
+}
+
+/// What is known of a function before its source is read.
+pub struct Planned<'m> {
+    function: Function,
+    debug: DebugInfo<'m>,
+    headers: Vec<Block>,
+    plans: Plans,
 }
 
 pub struct Study<'a> {
@@ -72,36 +80,22 @@ impl Sources {
         self.files.insert(path.into(), source);
     }
 
-    pub fn study(&mut self, function: &Function, debug: &DebugInfo<'_>, is_c: bool, found: &mut Found) {
-        let analysis = Analyzer::new().counts_only(true).analyze(function);
-        let frames =
-            analysis.loops().iter().filter_map(|it| debug.loop_frame(function.block_name(it.header())));
-        let own: Vec<Frame> = frames.filter(|it| !it.is_in_library()).collect();
-        own.iter().for_each(|frame| self.load(frame.path(), is_c));
+    pub fn study(&mut self, planned: &Planned<'_>, is_c: bool, found: &mut Found) {
+        let Planned { function, debug, headers, plans } = planned;
+        let frames = headers.iter().filter_map(|&it| debug.loop_frame(function.block_name(it)));
+        frames.filter(|it| !it.is_in_library()).for_each(|frame| self.load(frame.path(), is_c));
         let study = Study { function, debug, sources: self };
-        let loops: Vec<SourceLoop<'_>> =
-            analysis.loops().iter().filter_map(|it| study.source_loop(it.header())).collect();
-        if loops.is_empty() {
-            return;
-        }
+        let loops: Vec<SourceLoop<'_>> = headers.iter().filter_map(|&it| study.source_loop(it)).collect();
         found.loops.extend(loops.iter().map(|it| (it.source.name.clone(), it.node.start_byte())));
-        let plans = ScalarEvolution::new(function).plans();
+        let is_innermost = |of: &SourceLoop<'_>| below(of.node).filter(is_loop).count() == 1;
         for plan in plans.plans() {
             match (study.source_loop(plan.header()), worth(function, plan)) {
                 (Some(of), Worth::Gains) => found.findings.extend(of.gains(plan)),
                 (Some(_), Worth::OnlyWrapping) => {
-                    let inner = analysis.loops().iter().filter(|it| {
-                        analysis.loops().iter().all(|other| other.parent() != Some(it.header()))
-                    });
-                    let wraps = |header| {
-                        ScalarEvolution::new(function)
-                            .plan(header)
-                            .is_some_and(|it| it.assumptions().next().is_some())
-                    };
-                    let covered = inner
-                        .map(|it| it.header())
-                        .filter(|&it| plan.counts().iter().any(|count| count.0 == it) && wraps(it));
-                    found.findings.extend(covered.filter_map(|it| study.source_loop(it)?.wrapping()));
+                    found.findings.extend(plan.counts().iter().filter_map(|&(header, _)| {
+                        let finding = study.source_loop(header).filter(is_innermost)?.wrapping()?;
+                        ScalarEvolution::new(function).plan(header)?.assumptions().next().map(|_| finding)
+                    }))
                 }
                 _ => {}
             }
@@ -109,12 +103,31 @@ impl Sources {
         found.findings.extend(
             plans.obstacles().iter().filter_map(|it| study.source_loop(it.header())?.reloaded_bound(it)),
         );
-        if analysis.loops().iter().any(|it| it.parent().is_some()) {
+        if loops.iter().any(|it| {
+            !is_innermost(it) && below(it.node).filter(is_loop).all(|of| it.source.head(of).is_some())
+        }) {
             for nest in scev::cache_cost(function, DEFAULT_LINE_SIZE, &Limits::default()) {
                 let loops: Option<Vec<_>> = nest.headers().iter().map(|&it| study.source_loop(it)).collect();
                 found.findings.extend(loops.and_then(|loops| loops.first()?.order(&nest, &loops)));
             }
         }
+    }
+}
+
+impl<'m> Planned<'m> {
+    /// There is none for a function without a loop of the user's.
+    pub fn new(definition: &Definition<'m>) -> Result<Option<Planned<'m>>, Error> {
+        let function = definition.read()?;
+        let headers: Vec<Block> = ScalarEvolution::new(&function).loops().collect();
+        let is_own = |debug: &DebugInfo<'_>| {
+            headers
+                .iter()
+                .filter_map(|&it| debug.loop_frame(function.block_name(it)))
+                .any(|it| !it.is_in_library())
+        };
+        let Some(debug) = definition.debug_info().filter(is_own) else { return Ok(None) };
+        let plans = ScalarEvolution::new(&function).plans();
+        Ok(Some(Planned { function, debug, headers, plans }))
     }
 }
 
