@@ -11,11 +11,11 @@ type Total = (&'static str, usize, fn(&LoopReport) -> usize);
 const LOOPS: usize = 2916;
 /// Raise a total when it rises.
 const TOTALS: [Total; 5] = [
-    ("exact counts", 1797, |it| it.exact().is_some().into()),
-    ("exact or predicated counts", 1811, |it| (it.exact().is_some() || it.predicated().is_some()).into()),
-    ("constant maxima", 2433, |it| it.constant_max().is_some().into()),
+    ("exact counts", 1798, |it| it.exact().is_some().into()),
+    ("exact or predicated counts", 1815, |it| (it.exact().is_some() || it.predicated().is_some()).into()),
+    ("constant maxima", 2497, |it| it.constant_max().is_some().into()),
     ("dead exits", 39, |it| it.exits().iter().filter(|exit| matches!(exit.taken(), Taken::Never)).count()),
-    ("dead or guarded exits", 61, |it| {
+    ("dead or guarded exits", 75, |it| {
         it.exits().iter().filter(|exit| !matches!(exit.taken(), Taken::Unknown)).count()
     }),
 ];
