@@ -184,10 +184,25 @@ fn judged(
     let effort =
         |index: usize| if is_plentiful(kind(index)) && !is_small { Effort::Firm } else { Effort::Full };
     let (mut retries, enough) = (0..limits.audit_retries, prover.solver.spent + allowance);
+    let lacking = |open: &[(usize, &Statement, Failure)]| {
+        open.iter()
+            .filter(|it| kind(it.0) == ClaimKind::Value && prove::is_remembered(function, it.1))
+            .count()
+    };
+    let before = lacking(&open);
     open.retain(|(index, statement, _)| {
         let is_retried = prover.solver.spent < enough && retries.next().is_some();
         !is_retried || prover.prove(statement, effort(*index)).is_err()
     });
+    // A counter's recurrence that has only now been proved may be all that a count or an exit lacked.
+    if lacking(&open) < before {
+        let enough = prover.solver.spent + allowance;
+        open.retain(|(index, statement, _)| {
+            is_plentiful(kind(*index))
+                || prover.solver.spent >= enough
+                || prover.prove(statement, Effort::Firm).is_err()
+        });
+    }
     let enough = prover.solver.spent + allowance;
     open.retain(|it| it.0 < claims.len());
 
