@@ -29,7 +29,7 @@
 //! let found = ScalarEvolution::new(&function).plans();
 //! let plan = &found.plans()[0];
 //! assert_eq!(function.value_name(plan.loads().next().unwrap().value()), "%limit");
-//! assert_eq!(plan.assumptions().next().unwrap().text(), "%bound + 8 <= %to || %limit + %to <= %bound");
+//! assert_eq!(plan.assumptions().last().unwrap().text(), "%bound + 8 <= %to || %limit + %to <= %bound");
 //! assert_eq!(plan.counts()[0].1.to_string(), "%limit");
 //! # Ok::<(), scev::Error>(())
 //! ```
