@@ -7,7 +7,8 @@ use crate::files::Files;
 use crate::names::Names;
 use crate::report::{Failure, Status, tell};
 use crate::stats::Stats;
-use scev::{Analyzer, Limits};
+use scev::plan::Plans;
+use scev::{Analyzer, Limits, ScalarEvolution};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const EXAMPLES: &str = "\
@@ -68,7 +69,14 @@ impl Analyze {
                 job,
                 analysis.statistics(),
                 || json::Function::new(&function, &analysis),
-                || text::function(&function, &analysis, &Names::new(&job.definition), self.short),
+                || {
+                    let plans = if self.counts_only {
+                        Plans::default()
+                    } else {
+                        ScalarEvolution::new(&function).plans()
+                    };
+                    text::function(&function, &analysis, &Names::new(&job.definition), &plans, self.short)
+                },
             ))
         })?;
         if is_unoptimised.into_inner() {

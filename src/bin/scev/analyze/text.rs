@@ -2,9 +2,9 @@
 
 use crate::names::Names;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
+use scev::plan::Plans;
 use scev::{
-    Analysis, Assumption, Cause, Conditional, ExitReport, Int, Kind, LoopReport, ScalarEvolution, Sign,
-    Taken, ValueReport, ir,
+    Analysis, Assumption, Cause, Conditional, ExitReport, Int, Kind, LoopReport, Sign, Taken, ValueReport, ir,
 };
 use std::ops::RangeInclusive;
 
@@ -15,9 +15,14 @@ struct Page<'a> {
     out: String,
 }
 
-pub fn function(function: &ir::Function, analysis: &Analysis, names: &Names<'_>, is_short: bool) -> String {
+pub fn function(
+    function: &ir::Function,
+    analysis: &Analysis,
+    names: &Names<'_>,
+    found: &Plans,
+    is_short: bool,
+) -> String {
     let mut page = Page { function, names, is_short, out: String::new() };
-    let found = ScalarEvolution::new(function).plans();
     for report in analysis.loops() {
         page.of_loop(report);
         if found
