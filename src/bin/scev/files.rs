@@ -73,12 +73,10 @@ impl Job<'_> {
         object: impl FnOnce() -> T,
     ) -> Answer {
         let names = Names::new(&self.definition);
-        let text = write(&names);
-        if self.wants_json {
-            self.json(Explained { object: object(), legend: names.legend() })
-        } else {
-            self.text(&text)
+        if !self.wants_json {
+            return self.text(&write(&names));
         }
+        self.json(Explained { object: object(), legend: names.legend_of(write) })
     }
 
     /// The lines of `body` under the function's name, or nothing if there are none.

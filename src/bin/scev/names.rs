@@ -46,6 +46,14 @@ impl<'a> Names<'a> {
         self.asked.into_inner()
     }
 
+    /// The legend of the names that `write` would use. Without debug info there are none, so nothing is written.
+    pub fn legend_of(self, write: impl FnOnce(&Names<'_>) -> String) -> Legend {
+        if self.debug.is_some() {
+            write(&self);
+        }
+        self.legend()
+    }
+
     pub fn name(&self, value: &str) -> Option<String> {
         let name = self.debug.as_ref()?.name(value)?;
         self.asked.borrow_mut().names.insert(value.into(), name.clone());

@@ -100,9 +100,10 @@ impl PlanCommand {
         let mut unit = Unit::default();
         self.files.run_then(
             |job| {
-                let ((function, found), names) = (self.plans(job)?, Names::new(&job.definition));
-                text(&function, &found, &names);
-                Ok((job.file.to_string(), function, found, names.legend()))
+                let (function, found) = self.plans(job)?;
+                let names = if job.wants_json { Names::new(&job.definition) } else { Names::default() };
+                let legend = names.legend_of(|names| text(&function, &found, names));
+                Ok((job.file.to_string(), function, found, legend))
             },
             |(file, function, found, legend)| {
                 let (mut object, name, mut text) =

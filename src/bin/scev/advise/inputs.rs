@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 /// These make rustc stop where ThinLTO's first step does, and keep the functions that nothing calls.
 pub const RUSTC_FLAGS: [&str; 5] =
     ["-Copt-level=3", "-Cdebuginfo=2", "-Ccodegen-units=1", "-Clinker-plugin-lto", "-Clink-dead-code"];
-/// Flags that write files, pick the kind of output, or hide where the sources are. The first few take the next word.
+/// Flags that write files or hide where the sources are. These are dropped with the next word, and those below by prefix.
 const WITH_VALUE: [&str; 7] =
     ["-o", "-MF", "-MT", "-MQ", "-MJ", "--serialize-diagnostics", "-fdebug-compilation-dir"];
 #[rustfmt::skip]

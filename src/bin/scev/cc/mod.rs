@@ -1,6 +1,6 @@
 //! `scev cc`: a compiler launcher that puts `scev optimize` between two halves of clang's work.
 //!
-//! The driver is asked for its jobs, so no flag is interpreted here. Unless some loop is rewritten, the command is then run
+//! The driver is asked for its jobs, so a flag is read here only to see whether to stand aside. Unless some loop is rewritten, the command is then run
 //! just as it was given.
 
 mod job;
@@ -25,6 +25,7 @@ With SCEV_REMARKS=1 it tells what it did to each loop.";
 const DRIVER_FLAGS: [&str; 7] =
     ["-###", "-MJ", "-gen-", "-save-temps", "--save-temps", "-ccc-", "-fproc-stat-report"];
 
+/// An argument that names one of these may be a pipe.
 const STREAMS: [&str; 3] = ["/dev/fd/", "/dev/stdin", "/proc/self/fd/"];
 
 /// Run clang, with `scev optimize` between its simplifying and its vectorising
