@@ -22,16 +22,39 @@ pub struct Int(Repr);
 /// `Large` never holds a value that fits `Small`, so equal values have one form.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repr {
-    Small(i128),
+    Small(Packed),
     Large(Arc<Big>),
 }
-use Repr::{Large, Small};
+
+/// With the alignment of an `i128`, an `Int` would take 32 bytes in place of 24, and a term of a sum 48 in place of 32.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(8))]
+struct Packed(i128);
+
+enum View<'a> {
+    Small(i128),
+    Large(&'a Big),
+}
+use View::{Large, Small};
 
 impl Int {
     /// 0.
-    pub const ZERO: Int = Int(Small(0));
+    pub const ZERO: Int = Int::small(0);
     /// 1.
-    pub const ONE: Int = Int(Small(1));
+    pub const ONE: Int = Int::small(1);
+
+    #[inline]
+    const fn small(value: i128) -> Int {
+        Int(Repr::Small(Packed(value)))
+    }
+
+    #[inline]
+    fn view(&self) -> View<'_> {
+        match &self.0 {
+            Repr::Small(small) => Small(small.0),
+            Repr::Large(big) => Large(big),
+        }
+    }
 
     /// 2 to the power `exponent`.
     #[inline]
@@ -54,7 +77,7 @@ impl Int {
     /// The value, if it fits an `i128`.
     #[inline]
     pub fn to_i128(&self) -> Option<i128> {
-        match self.0 {
+        match self.view() {
             Small(small) => Some(small),
             Large(_) => None,
         }
@@ -83,21 +106,21 @@ impl Int {
     /// Whether this is 0.
     #[inline]
     pub fn is_zero(&self) -> bool {
-        matches!(self.0, Small(0))
+        matches!(self.view(), Small(0))
     }
 
     /// Whether this is below 0.
     #[inline]
     pub fn is_negative(&self) -> bool {
-        match &self.0 {
-            Small(small) => *small < 0,
-            Large(big) => Signed::is_negative(&**big),
+        match self.view() {
+            Small(small) => small < 0,
+            Large(big) => Signed::is_negative(big),
         }
     }
 
     /// The number of bits in the magnitude; 0 for 0.
     pub fn bit_len(&self) -> u32 {
-        match &self.0 {
+        match self.view() {
             Small(small) => 128 - small.unsigned_abs().leading_zeros(),
             Large(big) => bit_counts(big).0,
         }
@@ -105,7 +128,7 @@ impl Int {
 
     #[inline]
     pub(crate) fn is_one(&self) -> bool {
-        matches!(self.0, Small(1))
+        matches!(self.view(), Small(1))
     }
 
     #[inline]
@@ -120,7 +143,7 @@ impl Int {
 
     /// `None` for 0.
     pub(crate) fn trailing_zeros(&self) -> Option<u32> {
-        match &self.0 {
+        match self.view() {
             Small(0) => None,
             Small(small) => Some(small.trailing_zeros()),
             Large(big) => Some(bit_counts(big).1),
@@ -129,7 +152,7 @@ impl Int {
 
     /// The ones in the magnitude.
     pub(crate) fn count_ones(&self) -> u32 {
-        match &self.0 {
+        match self.view() {
             Small(small) => small.unsigned_abs().count_ones(),
             Large(big) => bit_counts(big).2,
         }
@@ -143,11 +166,11 @@ impl Int {
     /// The quotient rounded down. `divisor` is not 0.
     #[inline]
     pub(crate) fn div_floor(&self, divisor: &Int) -> Int {
-        match (&self.0, &divisor.0) {
+        match (self.view(), divisor.view()) {
             (_, Small(1)) => self.clone(),
             (_, Small(-1)) => -self,
-            (Small(a), Small(b)) if b.count_ones() == 1 && *b > 0 => Int(Small(a >> b.trailing_zeros())),
-            (Small(a), Small(b)) => Int(Small(Integer::div_floor(a, b))),
+            (Small(a), Small(b)) if b.count_ones() == 1 && b > 0 => Int::small(a >> b.trailing_zeros()),
+            (Small(a), Small(b)) => Int::small(Integer::div_floor(&a, &b)),
             _ => self.slowly(divisor, |a, b| Integer::div_floor(&a, &b)),
         }
     }
@@ -165,7 +188,7 @@ impl Int {
 
     /// The greatest common divisor, never negative.
     pub(crate) fn gcd(&self, other: &Int) -> Int {
-        match (&self.0, &other.0) {
+        match (self.view(), other.view()) {
             (Small(1 | -1), _) | (_, Small(1 | -1)) => Int::ONE,
             (Small(0), _) => other.abs(),
             (_, Small(0)) => self.abs(),
@@ -185,10 +208,10 @@ impl Int {
     /// Adds `a * b` in place.
     #[inline]
     pub(crate) fn add_product(&mut self, a: &Int, b: &Int) {
-        if let (Small(sum), Small(a), Small(b)) = (&mut self.0, &a.0, &b.0)
-            && let Some(total) = multiply(*a, *b).and_then(|product| sum.checked_add(product))
+        if let (Repr::Small(sum), Small(a), Small(b)) = (&mut self.0, a.view(), b.view())
+            && let Some(total) = multiply(a, b).and_then(|product| product.checked_add(sum.0))
         {
-            *sum = total;
+            *sum = Packed(total);
         } else {
             *self = &*self + a * b;
         }
@@ -201,15 +224,15 @@ impl Int {
 
     pub(super) fn from_big(big: Big) -> Int {
         match ToPrimitive::to_i128(&big) {
-            Some(small) => Int(Small(small)),
-            None => Int(Large(Arc::new(big))),
+            Some(small) => Int::small(small),
+            None => Int(Repr::Large(Arc::new(big))),
         }
     }
 
     pub(super) fn to_big(&self) -> Big {
-        match &self.0 {
-            Small(small) => Big::from(*small),
-            Large(big) => (**big).clone(),
+        match self.view() {
+            Small(small) => Big::from(small),
+            Large(big) => big.clone(),
         }
     }
 
@@ -225,7 +248,7 @@ macro_rules! from_primitive {
         impl From<$primitive> for Int {
             #[inline]
             fn from(value: $primitive) -> Int {
-                Int(Small(value as i128))
+                Int::small(value as i128)
             }
         }
     )*};
@@ -255,10 +278,10 @@ macro_rules! operator {
             type Output = Int;
             #[inline]
             fn $method(self, other: &Int) -> Int {
-                if let (Small(a), Small(b)) = (&self.0, &other.0)
-                    && let Some(result) = $small(*a, *b)
+                if let (Small(a), Small(b)) = (self.view(), other.view())
+                    && let Some(result) = $small(a, b)
                 {
-                    return Int(Small(result));
+                    return Int::small(result);
                 }
                 self.slowly(other, ops::$name::$method)
             }
@@ -312,8 +335,8 @@ impl ops::Shl<u32> for Int {
     type Output = Int;
     #[inline]
     fn shl(self, bits: u32) -> Int {
-        match self.0 {
-            Small(small) if bits < small.unsigned_abs().leading_zeros() => Int(Small(small << bits)),
+        match self.view() {
+            Small(small) if bits < small.unsigned_abs().leading_zeros() => Int::small(small << bits),
             _ => Int::from_big(self.to_big() << bits),
         }
     }
@@ -324,8 +347,8 @@ impl ops::Shr<u32> for Int {
     type Output = Int;
     #[inline]
     fn shr(self, bits: u32) -> Int {
-        match self.0 {
-            Small(small) => Int(Small(small >> bits.min(127))),
+        match self.view() {
+            Small(small) => Int::small(small >> bits.min(127)),
             Large(_) => Int::from_big(self.to_big() >> bits),
         }
     }
@@ -334,8 +357,8 @@ impl ops::Shr<u32> for Int {
 impl Ord for Int {
     #[inline]
     fn cmp(&self, other: &Int) -> Ordering {
-        match (&self.0, &other.0) {
-            (Small(a), Small(b)) => a.cmp(b),
+        match (self.view(), other.view()) {
+            (Small(a), Small(b)) => a.cmp(&b),
             (Large(a), Large(b)) => a.cmp(b),
             (Large(_), Small(_)) => true.cmp(&self.is_negative()).then(Ordering::Less),
             (Small(_), Large(_)) => other.cmp(self).reverse(),
@@ -358,7 +381,7 @@ impl Default for Int {
 
 impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match self.view() {
             Small(small) => small.fmt(f),
             Large(big) => big.fmt(f),
         }

@@ -1,9 +1,12 @@
-//! Projects the constraints onto the objective: equations by substitution, then inequalities by Fourier and Motzkin's
-//! method. Each new row is divided by its factors' gcd and rounded, which is what makes wrapping decidable in practice.
+//! Projects the constraints onto the objective: equations by substitution, then inequalities by conflict resolution, or
+//! where that fails by Fourier and Motzkin's method.
+//!
+//! Each new row is divided by its factors' gcd and rounded, which is what makes wrapping decidable in practice.
 
 use super::super::formula::extent_of;
-use super::propagate::squeeze;
+use super::propagate::{squeeze, tighten};
 use super::{Infeasible, Linear, Problem, Unknown};
+use crate::limits::fixed::algebra::MOST_RESOLVENTS;
 use crate::num::{Extent, Int};
 
 /// A bound of this many bits is too far to be worth multiplying by.
@@ -25,13 +28,13 @@ enum Step {
     Between(Unknown, Vec<Linear>),
 }
 
-struct System {
-    bounds: Vec<Extent>,
-    rows: Vec<Linear>,
+pub(super) struct System {
+    pub bounds: Vec<Extent>,
+    pub rows: Vec<Linear>,
     steps: Vec<Step>,
     /// A row with a longer factor is dropped: it comes of crossing moduli, and is slow and next to useless.
     longest: u32,
-    work: usize,
+    pub work: usize,
     /// The space of the last row that was not kept.
     spare: Vec<(Unknown, Int)>,
 }
@@ -56,12 +59,24 @@ pub(super) fn project(
         system.solve(equation, &mut equations)?;
     }
     let mut most_rows = system.rows.len();
-    while let Some(unknown) = system.cheapest(|unknown| unknown == goal).filter(|_| system.work <= work_limit)
-    {
-        most_rows = most_rows.max(system.eliminate(unknown, row_limit)?);
+    if let [_, Some(hi)] = problem.extent(objective) {
+        tighten(&mut system.bounds[goal], 1, hi)?;
     }
-    let bound = [&system.bounds[goal][1], &problem.extent(objective)[1]].into_iter().flatten().min().cloned();
-    Ok(Projection { values: system.values(goal), bound, most_rows, work: system.work })
+    let given = system.rows.len();
+    let values = match system.resolve(goal, work_limit.min(system.work + MOST_RESOLVENTS))? {
+        Some(values) => values,
+        None => {
+            system.rows.truncate(given);
+            while let Some(unknown) = system.cheapest(|it| it == goal).filter(|_| system.work <= work_limit) {
+                most_rows = most_rows.max(system.eliminate(unknown, row_limit)?);
+            }
+            let mut values: Vec<Int> = system.bounds.iter().map(modest).collect();
+            values[goal] = system.bounds[goal][1].clone().unwrap_or_default();
+            values
+        }
+    };
+    let bound = system.bounds[goal][1].take();
+    Ok(Projection { values: system.completed(values), bound, most_rows, work: system.work })
 }
 
 /// What the constraints without products say of the kept unknowns alone, as rows, and the work that this took.
@@ -115,7 +130,7 @@ pub(super) fn evaluate(sum: &Linear, values: &[Int]) -> Int {
 }
 
 /// The value in the bounds that is nearest to zero.
-fn modest([lo, hi]: &Extent) -> Int {
+pub(super) fn modest([lo, hi]: &Extent) -> Int {
     let at_least = lo.iter().fold(Int::ZERO, |value, lo| value.max(lo.clone()));
     hi.iter().fold(at_least, |value, hi| value.min(hi.clone()))
 }
@@ -137,7 +152,7 @@ impl System {
         }
     }
 
-    fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
+    pub(super) fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
         self.work += 1 + self.longest as usize / 256;
         if row.terms.len() <= 1 {
             squeeze(&mut self.bounds, &row, false)?;
@@ -146,13 +161,17 @@ impl System {
             row = row.divided(&content);
             if let Some(other) = self.rows.iter_mut().find(|other| other.terms == row.terms) {
                 other.constant = row.constant.min(other.constant.clone());
-            } else if row.terms.iter().all(|term| term.1.bit_len() <= self.longest) {
+            } else if !self.is_too_long(&row) {
                 self.rows.push(row);
                 return Ok(());
             }
         }
         self.spare = row.terms;
         Ok(())
+    }
+
+    pub(super) fn is_too_long(&self, row: &Linear) -> bool {
+        row.terms.iter().any(|term| term.1.bit_len() > self.longest)
     }
 
     /// Whether the bounds alone meet the row.
@@ -204,14 +223,19 @@ impl System {
         Ok(())
     }
 
-    /// The unknown whose elimination loses no integer information, if any, and makes the fewest rows.
-    fn cheapest(&self, is_kept: impl Fn(Unknown) -> bool) -> Option<Unknown> {
-        // For the lower side and the upper: how many rows, and the longest factor.
+    /// For each unknown, on its lower side and its upper: how many rows, and the longest factor.
+    pub(super) fn uses(&self) -> Vec<[(usize, u32); 2]> {
         let mut uses = vec![[(0_usize, 0_u32); 2]; self.bounds.len()];
         for (unknown, factor) in self.rows.iter().flat_map(|row| &row.terms) {
             let side = &mut uses[*unknown][usize::from(factor.is_negative())];
             *side = (side.0 + 1, side.1.max(factor.bit_len()));
         }
+        uses
+    }
+
+    /// The unknown whose elimination loses no integer information, if any, and makes the fewest rows.
+    fn cheapest(&self, is_kept: impl Fn(Unknown) -> bool) -> Option<Unknown> {
+        let uses = self.uses();
         let used =
             uses.iter().enumerate().filter(|(unknown, [lo, hi])| !is_kept(*unknown) && lo.0 + hi.0 > 0);
         let cost = |&(unknown, [lo, hi]): &(Unknown, &[(usize, u32); 2])| {
@@ -243,9 +267,8 @@ impl System {
         Ok(self.rows.len() + dropped)
     }
 
-    fn values(&self, goal: Unknown) -> Vec<Int> {
-        let mut values: Vec<Int> = self.bounds.iter().map(modest).collect();
-        values[goal] = self.bounds[goal][1].clone().unwrap_or_default();
+    /// `values`, with those of the unknowns that were taken out.
+    fn completed(&self, mut values: Vec<Int>) -> Vec<Int> {
         for step in self.steps.iter().rev() {
             match step {
                 Step::Equals(unknown, value) => values[*unknown] = evaluate(value, &values),

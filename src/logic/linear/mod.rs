@@ -7,6 +7,7 @@
 mod eliminate;
 mod products;
 mod propagate;
+mod resolve;
 mod search;
 #[cfg(test)]
 mod tests;
