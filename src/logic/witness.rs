@@ -91,10 +91,7 @@ impl Witnesses {
     ) -> Vec<Vec<Int>> {
         let mut other = Witnesses { definitions: self.definitions.clone(), draw, ..Witnesses::default() };
         let trials = other.meeting(terms, cond);
-        let columns = unknowns.iter().map(|&atom| match atom {
-            Atom::Read(_, term) => other.values(terms, term),
-            Atom::Iteration(of) | Atom::Count(of) => Some(other.iteration(terms, of)),
-        });
+        let columns = unknowns.iter().map(|&atom| Some(other.column(terms, atom)?.2));
         let Some(columns) = columns.collect::<Option<Vec<_>>>() else { return Vec::new() };
         let met = (0..TRIALS).filter(|trial| trials >> trial & 1 == 1);
         met.map(|trial| columns.iter().map(|column| column[trial].into()).collect()).collect()
@@ -122,14 +119,21 @@ impl Witnesses {
 
     fn where_value(&mut self, terms: &Terms, poly: &Poly, test: impl Fn(i128) -> bool) -> Option<Trials> {
         let (mut sums, mut overflowed) = ([poly.constant.to_i128()?; TRIALS], 0);
+        // Such a sum is far from overflowing, and nearly all are such.
+        let is_modest = poly.constant.bit_len() < 100
+            && poly.terms.iter().all(|(atoms, factor)| atoms.len() == 1 && factor.bit_len() < 32);
         for (atoms, factor) in &poly.terms {
-            let mut products = [factor.to_i128()?; TRIALS];
+            let factor = factor.to_i128()?;
+            if is_modest {
+                let (sign, bits, values) = self.column(terms, atoms[0])?;
+                sums.iter_mut()
+                    .zip(&*values)
+                    .for_each(|(sum, &value)| *sum += factor * read(sign, bits, value));
+                continue;
+            }
+            let mut products = [factor; TRIALS];
             for &atom in atoms {
-                let (sign, bits, values) = match atom {
-                    Atom::Read(sign, term) => (sign, terms.width(term).bits(), self.values(terms, term)?),
-                    // A loop with no stated count may end at any iteration.
-                    Atom::Iteration(of) | Atom::Count(of) => (Unsigned, 64, self.iteration(terms, of)),
-                };
+                let (sign, bits, values) = self.column(terms, atom)?;
                 overflowed |= those(|trial| {
                     let is_small = products[trial].unsigned_abs() >> 62 == 0;
                     let value = read(sign, bits, values[trial]);
@@ -145,6 +149,15 @@ impl Witnesses {
             });
         }
         Some(those(|trial| test(sums[trial])) & !overflowed)
+    }
+
+    /// How the atom is read, its width, and its bits in each trial.
+    fn column(&mut self, terms: &Terms, atom: Atom) -> Option<(Sign, u32, Rc<Values>)> {
+        Some(match atom {
+            Atom::Read(sign, term) => (sign, terms.width(term).bits(), self.values(terms, term)?),
+            // A loop with no stated count may end at any iteration.
+            Atom::Iteration(of) | Atom::Count(of) => (Unsigned, 64, self.iteration(terms, of)),
+        })
     }
 
     fn iteration(&mut self, terms: &Terms, of: LoopKey) -> Rc<Values> {

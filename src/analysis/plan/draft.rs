@@ -1,8 +1,8 @@
 //! One attempt at a plan: the conditions that a model needs, and the claims that follow from them.
 
-use super::Planner;
 use super::cells::{Body, Cells, Rival};
 use super::model::Model;
+use super::{Planner, Wanted};
 use crate::analysis::evolution::{Bounded, ScalarEvolution, Use};
 use crate::analysis::facts::Test;
 use crate::analysis::values::{Place, Site, View};
@@ -14,6 +14,7 @@ use crate::num::Sign::Unsigned;
 use crate::num::Width;
 use crate::plan::{Obstacle, ObstacleKind, Plan};
 use crate::term::{Head, Term, Terms};
+use rustc_hash::FxHashSet;
 
 /// What a plan has that the loop does not have without it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,6 +53,8 @@ pub(super) struct Drafter<'a, 'f> {
     guarded: Context,
     gains: Vec<Gain>,
     is_complete: bool,
+    /// The real blocks that have a count with assumptions, or a recurrence to gain.
+    promising: Vec<Block>,
 }
 
 impl Planner<'_> {
@@ -63,6 +66,7 @@ impl Planner<'_> {
         model: &Model,
         checks: &[EdgeId],
         removed: &[EdgeId],
+        barren: &mut FxHashSet<LoopId>,
     ) -> Result<Option<Draft>, Setbacks> {
         let mut evolution =
             ScalarEvolution::with_limits(&model.function, &self.limits).using_z3(self.uses_z3);
@@ -81,6 +85,7 @@ impl Planner<'_> {
             guarded,
             gains,
             is_complete: true,
+            promising: Vec::new(),
         };
         let (mut dead_exits, mut setbacks, mut premises) = (Vec::new(), Vec::new(), Vec::new());
         for &check in checks {
@@ -105,16 +110,24 @@ impl Planner<'_> {
         let counts: Vec<(Block, Expr)> = self
             .cfg
             .loops_within(body.of)
-            .filter(|_| !self.only_checks)
+            .filter(|_| self.wanted != Wanted::Checks)
             .filter_map(|it| drafter.count(it))
             .collect();
         let counters = counts.iter().flat_map(|count| &self.function[count.0].parameters);
         let counters = counters.filter(|&&it| self.steps_by_choice(it));
         let recurrences = counters
             .chain(&body.instructions)
-            .filter(|_| !self.only_checks)
+            .filter(|_| self.wanted != Wanted::Checks)
             .filter_map(|&it| drafter.recurrence(it))
             .collect();
+        if cells.list.is_empty() && checks.is_empty() {
+            // The model was the loop as it is, and the model of an inner loop would be a part of it.
+            let has_nothing = |&inner: &LoopId| {
+                drafter.promising.iter().all(|&block| !self.cfg.contains(inner, block))
+                    && self.checks(inner).is_empty()
+            };
+            barren.extend(self.cfg.loops_within(body.of).filter(has_nothing));
+        }
         let gains_more = drafter.gains.iter().any(|gain| !matches!(gain, Gain::Load(_)));
         if !gains_more && (cells.list.is_empty() || counts.is_empty()) {
             return Ok(None);
@@ -277,6 +290,7 @@ impl Drafter<'_, '_> {
         let (header, was_complete) = (self.planner.cfg[real].header, std::mem::take(&mut self.is_complete));
         let (of, summary) = self.evolution.summary(self.model.blocks[&header])?;
         let (count, conds) = summary.exact.map(|count| (count, Vec::new())).or(summary.predicated.clone())?;
+        self.promising.extend((!conds.is_empty()).then_some(header));
         let count = self.evolution.best(of, count);
         let expr = self.evolution.outright(count, &self.evolution.counted(of, &summary))?;
         if !conds.is_empty() {
@@ -305,8 +319,10 @@ impl Drafter<'_, '_> {
         let of = terms.recurs_in(term).filter(|&of| terms.is_computable(term, of))?;
         let is_line =
             |terms: &Terms, term| *terms.head(term) == Head::AddRec(of) && terms.args(term).len() == 2;
-        if terms.as_recurrence(term, of).is_none() {
-            let (may_assume, block) = (has_room(terms, term), self.model.blocks[&data.block?]);
+        let (is_recurrence, may_assume) = (terms.as_recurrence(term, of).is_some(), has_room(terms, term));
+        self.promising.extend(data.block.filter(|_| !is_recurrence || matches!(data.op, Op::Parameter(_))));
+        if !is_recurrence {
+            let block = self.model.blocks[&data.block?];
             let was_complete = self.is_complete;
             self.is_complete &= !may_assume;
             let bounded = self.bounded(Place::Start(block), block);

@@ -25,8 +25,16 @@ struct Planner<'f> {
     poison: Poison<'f>,
     limits: Limits,
     uses_z3: bool,
-    /// The caller wants no counts and no recurrences.
-    only_checks: bool,
+    wanted: Wanted,
+}
+
+/// What the caller has a use for. A loop that has none of it is not analysed.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Everything,
+    LoadsOrChecks,
+    /// And no counts or recurrences with them.
+    Checks,
 }
 
 impl<'f> ScalarEvolution<'f> {
@@ -54,16 +62,23 @@ impl<'f> ScalarEvolution<'f> {
 
     /// Plans that remove checks, and have no counts or recurrences. They are found sooner, and their guards are shorter.
     pub fn plans_for_checks(&self) -> Vec<Plan> {
-        let planner = Planner { only_checks: true, ..self.planner() };
-        let nests = planner.cfg.loops().filter(|&of| planner.cfg[of].parent.is_none());
-        nests.flat_map(|nest| planner.plan_nest(nest, &mut Vec::new())).map(|draft| draft.plan).collect()
+        self.planner().plans(Wanted::Checks)
+    }
+
+    /// Those of the [`plans`](Self::plans) that hoist a load, or remove a check by a guard. They are found sooner.
+    pub fn plans_for_loads_and_checks(&self) -> Vec<Plan> {
+        let mut plans = self.planner().plans(Wanted::LoadsOrChecks);
+        plans.retain(|plan| {
+            plan.loads().next().is_some() || !plan.steps.is_empty() && !plan.dead_exits.is_empty()
+        });
+        plans
     }
 
     /// The plan whose guard stands right before this loop, whatever one further out would give.
     pub fn plan(&self, header: Block) -> Option<Plan> {
         let planner = self.planner();
         let of = planner.function.owns_block(header).then(|| planner.cfg.loop_headed_by(header))??;
-        Some(planner.plan_loop(&planner.body(of)?, &mut Vec::new())?.plan)
+        Some(planner.plan_loop(&planner.body(of)?, &mut Vec::new(), &mut FxHashSet::default())?.plan)
     }
 
     fn planner(&self) -> Planner<'f> {
@@ -76,7 +91,7 @@ impl<'f> ScalarEvolution<'f> {
             poison,
             limits,
             uses_z3: self.uses_z3,
-            only_checks: false,
+            wanted: Wanted::Everything,
         }
     }
 }
@@ -86,11 +101,21 @@ impl<'f> Planner<'f> {
         self.aliasing.get_or_init(|| Aliasing::new(self.function))
     }
 
+    fn plans(mut self, wanted: Wanted) -> Vec<Plan> {
+        self.wanted = wanted;
+        let nests = self.cfg.loops().filter(|&of| self.cfg[of].parent.is_none());
+        nests.flat_map(|nest| self.plan_nest(nest, &mut Vec::new())).map(|draft| draft.plan).collect()
+    }
+
     /// An inner plan stays if it has something that no outer one has, and an outer one unless the inner ones have it all.
     fn plan_nest(&self, nest: LoopId, obstacles: &mut Vec<Obstacle>) -> Vec<Draft> {
         let (cfg, mut drafts) = (self.cfg, Vec::<(LoopId, Draft)>::new());
+        let mut barren = FxHashSet::default();
         for of in cfg.loops_within(nest) {
             let Some(body) = self.body(of) else { continue };
+            if barren.contains(&of) && self.cells(&body, &FxHashSet::default()).list.is_empty() {
+                continue;
+            }
             let around = drafts.iter().rev().take_while(|_| cfg[of].parent.is_some());
             let around: Vec<&Draft> =
                 around.filter(|it| cfg.contains_loop(it.0, of)).map(|it| &it.1).collect();
@@ -99,12 +124,14 @@ impl<'f> Planner<'f> {
                 let cells = self.cells(&body, &FxHashSet::default());
                 cells.list.iter().any(|cell| is_new(&Gain::Load(cell.loads[0])))
             };
-            if around.iter().any(|outer| outer.is_complete) && (self.only_checks || !has_new_load()) {
+            if around.iter().any(|outer| outer.is_complete)
+                && (self.wanted == Wanted::Checks || !has_new_load())
+            {
                 continue;
             }
             let is_newly_counted =
                 |header| around.iter().all(|outer| outer.plan.counts.iter().all(|it| it.0 != header));
-            let draft = self.plan_loop(&body, obstacles).filter(|draft| {
+            let draft = self.plan_loop(&body, obstacles, &mut barren).filter(|draft| {
                 draft.gains.iter().any(is_new) || draft.plan.counts.iter().any(|it| is_newly_counted(it.0))
             });
             drafts.extend(draft.map(|draft| (of, draft)));
@@ -140,28 +167,39 @@ impl<'f> Planner<'f> {
     }
 
     /// The checks that leave the loop from a two-way branch whose other edge stays.
-    fn checks(&self, body: &Body) -> Vec<EdgeId> {
+    fn checks(&self, of: LoopId) -> Vec<EdgeId> {
         let (function, cfg) = (self.function, self.cfg);
         let branches =
-            body.blocks.iter().filter(|&&it| matches!(function[it].terminator, Terminator::Branch { .. }));
+            cfg.blocks(of).iter().filter(|&&it| matches!(function[it].terminator, Terminator::Branch { .. }));
         let leaving = branches.filter_map(|&block| {
-            let mut exits = function.successors(block).filter(|way| !cfg.contains(body.of, way.1));
+            let mut exits = function.successors(block).filter(|way| !cfg.contains(of, way.1));
             exits.next().filter(|_| exits.next().is_none()).map(|way| way.0)
         });
-        leaving.filter(|&edge| function.is_check(edge)).collect()
+        let mut checks: Vec<EdgeId> = leaving.filter(|&edge| function.is_check(edge)).collect();
+        checks.sort_by_key(|check| cfg.rank(check.from));
+        checks
     }
 
-    /// Each attempt gives up the loads or the checks that the last one could not guard.
-    fn plan_loop(&self, body: &Body, obstacles: &mut Vec<Obstacle>) -> Option<Draft> {
-        let (checks, mut refused) = (self.checks(body), FxHashSet::default());
+    /// Each attempt gives up the loads or the checks that the last one could not guard. The inner loops that turn out to
+    /// have nothing to gain but loads are added to `barren`.
+    fn plan_loop(
+        &self,
+        body: &Body,
+        obstacles: &mut Vec<Obstacle>,
+        barren: &mut FxHashSet<LoopId>,
+    ) -> Option<Draft> {
+        let (checks, mut refused) = (self.checks(body.of), FxHashSet::default());
         let (mut removed, mut freezes) = (checks.clone(), false);
         for _ in 0..MOST_ATTEMPTS {
-            if self.only_checks && removed.is_empty() {
+            if self.wanted == Wanted::Checks && removed.is_empty() {
                 break;
             }
             let cells = self.guardable_cells(body, &mut refused, obstacles)?;
+            if self.wanted == Wanted::LoadsOrChecks && checks.is_empty() && cells.list.is_empty() {
+                break;
+            }
             let model = self.model(body, &cells, &removed, freezes);
-            let setbacks = match self.draft(body, &cells, &model, &checks, &removed) {
+            let setbacks = match self.draft(body, &cells, &model, &checks, &removed, barren) {
                 Ok(draft) => return draft,
                 Err(Setbacks::Guard) if !freezes => {
                     freezes = true;

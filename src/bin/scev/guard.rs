@@ -162,8 +162,7 @@ impl Guard {
             return Ok(needs);
         }
         if !self.json {
-            let found = ScalarEvolution::new(&function).plans();
-            needs.plans = found.plans().iter().filter(|plan| crate::plan::goes_further(plan)).count();
+            needs.plans = ScalarEvolution::new(&function).plans_for_loads_and_checks().len();
         }
         let analysis = Analyzer::new().analyze(&function);
         for report in analysis.loops() {

@@ -133,11 +133,6 @@ impl PlanCommand {
     }
 }
 
-/// Whether a plan hoists a load or removes a check, which is more than `analyze` and `guard` show of its loop.
-pub fn goes_further(plan: &Plan) -> bool {
-    plan.loads().next().is_some() || !plan.steps().is_empty() && !plan.dead_exits().is_empty()
-}
-
 fn object<'a>(function: &'a Function, found: &Plans) -> Object<'a> {
     let obstacles = found.obstacles().iter().map(|it| Obstacle {
         header: function.block_name(it.header()),

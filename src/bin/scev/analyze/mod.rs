@@ -7,7 +7,6 @@ use crate::files::Files;
 use crate::names::Names;
 use crate::report::{Failure, Status, tell};
 use crate::stats::Stats;
-use scev::plan::Plans;
 use scev::{Analyzer, Limits, ScalarEvolution};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -71,9 +70,9 @@ impl Analyze {
                 || json::Function::new(&function, &analysis),
                 || {
                     let plans = if self.counts_only {
-                        Plans::default()
+                        Vec::new()
                     } else {
-                        ScalarEvolution::new(&function).plans()
+                        ScalarEvolution::new(&function).plans_for_loads_and_checks()
                     };
                     text::function(&function, &analysis, &Names::new(&job.definition), &plans, self.short)
                 },

@@ -2,7 +2,7 @@
 
 use crate::names::Names;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
-use scev::plan::Plans;
+use scev::plan::Plan;
 use scev::{
     Analysis, Assumption, Cause, Conditional, ExitReport, Int, Kind, LoopReport, Sign, Taken, ValueReport, ir,
 };
@@ -19,17 +19,13 @@ pub fn function(
     function: &ir::Function,
     analysis: &Analysis,
     names: &Names<'_>,
-    found: &Plans,
+    plans: &[Plan],
     is_short: bool,
 ) -> String {
     let mut page = Page { function, names, is_short, out: String::new() };
     for report in analysis.loops() {
         page.of_loop(report);
-        if found
-            .plans()
-            .iter()
-            .any(|plan| plan.header() == report.header() && crate::plan::goes_further(plan))
-        {
+        if plans.iter().any(|plan| plan.header() == report.header()) {
             put!(page.out, "    it has a plan: see `scev plan`");
         }
     }
