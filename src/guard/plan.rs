@@ -24,7 +24,7 @@ impl Plan {
             return Err(Error::OtherFunction("plan"));
         }
         let steps = self.tested_steps();
-        let is_native = |value| function.width(value).is_some_and(|it| matches!(it.bits(), 8 | 16 | 32 | 64));
+        let is_native = |value| function.width(value).is_some_and(Width::is_native);
         let mut items = Vec::new();
         for step in &steps {
             items.push(match step {

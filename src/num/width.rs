@@ -112,6 +112,11 @@ impl Width {
     pub(crate) fn holds(self, sign: Sign, value: &Int) -> bool {
         self.read(sign, value) == *value
     }
+
+    /// Whether machines have registers of this width.
+    pub(crate) fn is_native(self) -> bool {
+        matches!(self.bits(), 8 | 16 | 32 | 64)
+    }
 }
 
 impl fmt::Display for Width {

@@ -2,7 +2,7 @@
 
 use super::edits::Edits;
 use super::fast::FastLoop;
-use super::{PREFIX, Remark};
+use super::{PREFIX, Remark, Worth};
 use crate::ir::{Block, Function, LoopId, Op, Value};
 use crate::limits::fixed::optimize::{FEWEST_ITERATIONS, LARGEST_COPY, MOST_COPIED, MOST_REWRITES};
 use crate::llvm::{Definition, Listing, Location};
@@ -11,8 +11,6 @@ use crate::plan::Plan;
 use crate::{ScalarEvolution, Taken};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-
-pub(super) const ONLY_WRAPPING: &str = "its guard would only rule out wrapping, as LLVM's own does";
 
 /// A loop that is still to be looked at.
 struct Item {
@@ -94,6 +92,7 @@ impl Agenda {
             };
             let Some(plan) = plan.or_else(|| evolution.plan(cfg[of].header)) else { continue };
             let refusal = match weigh(function, of, &plan, self.copied)
+                .map_err(|(_, reason)| reason)
                 .and_then(|()| self.rewrite(listing, of, &plan, edits))
             {
                 Ok(()) => return self.remark(function, &original, true, summary(function, &plan)),
@@ -141,15 +140,21 @@ impl Agenda {
     }
 }
 
-/// Why a guard and a second copy of the loop would not pay, once so many instructions of its function have been copied.
-pub(super) fn weigh(function: &Function, of: LoopId, plan: &Plan, copied: usize) -> Result<(), &'static str> {
+/// Whether a guard and a second copy of the loop would pay, once so many instructions of its function have been copied.
+/// If not, it says why.
+pub(super) fn weigh(
+    function: &Function,
+    of: LoopId,
+    plan: &Plan,
+    copied: usize,
+) -> Result<(), (Worth, &'static str)> {
     let is_call = |&value: &Value| matches!(&function[value].op, Op::Call(call) if call.callee.as_ref().is_none_or(|it| !it.starts_with("@llvm.")));
     let has_call = function.cfg().blocks(of).iter().flat_map(|&it| &function[it].instructions).any(is_call);
     let trips =
         plan.counts().iter().try_fold(Int::ONE, |all, (_, count)| Some(all * (count.as_constant()? + 1)));
     let is_tiny = plan.counts().len() == function.cfg().loops_within(of).count()
         && trips.is_some_and(|it| it < FEWEST_ITERATIONS.into());
-    Err(match size(function, of) {
+    let reason = match size(function, of) {
         _ if plan.assumptions().next().is_none() => return Ok(()),
         _ if is_tiny => "it has too few iterations to pay for a guard",
         _ if has_call => "it makes a call, so a guard would gain little",
@@ -157,13 +162,14 @@ pub(super) fn weigh(function: &Function, of: LoopId, plan: &Plan, copied: usize)
             && plan.dead_exits().is_empty()
             && counters(function, plan) == 0 =>
         {
-            ONLY_WRAPPING
+            return Err((Worth::OnlyWrapping, "its guard would only rule out wrapping, as LLVM's own does"));
         }
         _ if plan.counts().is_empty() => "it has no count, so a guard would gain little",
         size if size > LARGEST_COPY => "it is too large to copy",
         size if size + copied > MOST_COPIED => "the function has grown enough",
         _ => return Ok(()),
-    })
+    };
+    Err((Worth::Little, reason))
 }
 
 fn size(function: &Function, of: LoopId) -> usize {

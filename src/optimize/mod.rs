@@ -109,8 +109,8 @@ pub fn worth(function: &Function, plan: &Plan) -> Worth {
         function.owns_block(plan.header()).then(|| function.cfg().loop_headed_by(plan.header())).flatten();
     match of.map(|of| choice::weigh(function, of, plan, 0)) {
         Some(Ok(())) => Worth::Gains,
-        Some(Err(choice::ONLY_WRAPPING)) => Worth::OnlyWrapping,
-        _ => Worth::Little,
+        Some(Err((worth, _))) => worth,
+        None => Worth::Little,
     }
 }
 

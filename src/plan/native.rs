@@ -25,8 +25,8 @@ impl Plan {
         {
             expr.visit(&mut |part| {
                 fits &= match part.kind() {
-                    crate::Kind::Variable(_) => is_native(part.width()) || part.width() == Width::I1,
-                    crate::Kind::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop, _) => is_native(part.width()),
+                    crate::Kind::Variable(_) => part.width().is_native() || part.width() == Width::I1,
+                    crate::Kind::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop, _) => part.width().is_native(),
                     crate::Kind::Apply(Op::UDiv, _) => part.width() <= WORD,
                     _ => part.width() <= Width::I128,
                 }
@@ -35,10 +35,6 @@ impl Plan {
         fits.then(|| self.emit_guard(&mut Native(emitter)))
             .ok_or(Error::TooLarge { what: "for a native guard, the width of an operation", limit: 64 })
     }
-}
-
-fn is_native(width: Width) -> bool {
-    matches!(width.bits(), 8 | 16 | 32 | 64)
 }
 
 struct Native<'e, E>(&'e mut E);
@@ -102,7 +98,7 @@ impl<E: Emitter> Native<'_, E> {
         }
         let low = if from == Width::I1 { self.number(low) } else { low };
         let low = match sign {
-            _ if is_native(from) && from < WORD => self.0.apply(Op::Extend(sign), from, WORD, &[low]),
+            _ if from.is_native() && from < WORD => self.0.apply(Op::Extend(sign), from, WORD, &[low]),
             Signed => self.signed(low, from.bits()),
             Unsigned => low,
         };
@@ -122,7 +118,7 @@ impl<E: Emitter> Native<'_, E> {
             .map(|it| if to == Width::I128 { it } else { self.split(&it, to.bits() - 64)[0].clone() });
         let low = match to {
             _ if to >= WORD => low,
-            _ if is_native(to) => self.0.apply(Op::Trunc, WORD, to, &[low]),
+            _ if to.is_native() => self.0.apply(Op::Trunc, WORD, to, &[low]),
             _ => self.split(&low, to.bits())[0].clone(),
         };
         Words {
@@ -199,7 +195,7 @@ impl<E: Emitter> Emitter for Native<'_, E> {
     type Value = Words<E::Value>;
 
     fn constant(&mut self, width: Width, value: &Int) -> Self::Value {
-        let low = if is_native(width) || width == Width::I1 {
+        let low = if width.is_native() || width == Width::I1 {
             self.0.constant(width, value)
         } else {
             self.word(value.clone())
@@ -214,8 +210,8 @@ impl<E: Emitter> Emitter for Native<'_, E> {
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Self::Value]) -> Self::Value {
         let is_direct = match op {
             Op::And | Op::Or => true,
-            Op::Compare(_) => is_native(from),
-            _ => is_native(to) && (is_native(from) || from == Width::I1 && op == Op::Extend(Unsigned)),
+            Op::Compare(_) => from.is_native(),
+            _ => to.is_native() && (from.is_native() || from == Width::I1 && op == Op::Extend(Unsigned)),
         };
         if is_direct {
             let operands: Vec<E::Value> = operands.iter().map(|it| it.low.clone()).collect();
@@ -271,7 +267,7 @@ mod tests {
 
         fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Int]) -> Int {
             let on_bits = matches!(op, Op::And | Op::Or | Op::Extend(Unsigned));
-            assert!(!self.0 || (is_native(from) || from == Width::I1 && on_bits) && to <= WORD);
+            assert!(!self.0 || (from.is_native() || from == Width::I1 && on_bits) && to <= WORD);
             let (a, b) = (&operands[0], operands.last().unwrap());
             let read = |sign| [a, b].map(|it| from.read(sign, it));
             to.wrap(&match op {
