@@ -11,7 +11,7 @@ use super::solver::{Effort, Theory};
 use super::statement::{Count, Premise};
 use crate::expr::{Expr, Kind, Op};
 use crate::ir::{EdgeId, LoopId};
-use crate::limits::fixed::audit::{HARD_STEPS, UNROLLED};
+use crate::limits::fixed::audit::UNROLLED;
 use crate::num::{Int, Sign};
 
 /// Whether a count is one of bits. The least of several counts is not: it follows from theirs.
@@ -154,12 +154,15 @@ impl Prover<'_, '_> {
             (previous, reached) = (terms.all([entered, back]), terms.all([reached, back]));
         }
         let entry = Context { spots: [Spot::entry(header)][..].into(), extra: Vec::new() };
-        let (Prover { model, solver, .. }, mut hard) = (self, 0..HARD_STEPS);
-        steps.into_iter().all(|[brief, full]| {
+        let Prover { model, solver, .. } = self;
+        let is_easy = |&[brief, full]: &[Term; 2]| {
             let cheap = [(brief, Theory::Coarse), (full, Theory::Coarse), (brief, Theory::Linear)];
             cheap.into_iter().any(|(goal, theory)| solver.follows(model, &entry, goal, theory))
                 || solver.prove(model, &entry, full, Effort::Firm, None).is_ok()
-                || hard.next().is_some() && solver.follows(model, &entry, full, Theory::Vectors)
-        })
+        };
+        // Shifts are plain to bit-vectors, which take all the steps from the first hard one at once.
+        let hard: Vec<Term> = steps.into_iter().skip_while(is_easy).map(|[_, full]| full).collect();
+        let hard = model.terms.all(hard);
+        solver.follows(model, &entry, hard, Theory::Vectors)
     }
 }

@@ -69,6 +69,7 @@ pub use inventory::Inventory;
 use model::Model;
 use names::Names;
 use prove::{Failure, Prover};
+use rustc_hash::FxHashSet;
 use search::Search;
 use solver::{Effort, Solver};
 use statement::{Assertion, Course, Site, Statement};
@@ -168,7 +169,14 @@ fn judged(
         Prover { model: Model::new(function, &cfg), solver: Solver::new(meter.clone()), names: &names };
 
     let mut open: Vec<(usize, &Statement, Failure)> = Vec::new();
-    for (index, statement) in &statements {
+    // The counts of a nest may all rest on a counter in which the model has found no recurrence.
+    let mut proved = FxHashSet::default();
+    for (index, statement) in statements.iter().filter(|it| kind(it.0) == ClaimKind::Value) {
+        if prover.defines_counter(statement) && prover.prove(statement, Effort::Firm).is_ok() {
+            proved.insert(*index);
+        }
+    }
+    for (index, statement) in statements.iter().filter(|it| !proved.contains(&it.0)) {
         let effort = if is_plentiful(kind(*index)) { Effort::Light } else { Effort::Firm };
         open.extend(prover.prove(statement, effort).err().map(|failure| (*index, statement, failure)));
     }

@@ -5,12 +5,12 @@
 //! the rank of its block, so a term is invariant in a loop if it is younger than the header.
 
 use super::facts::{Context, Fact, Facts, Role, Spot};
-use super::formula::{Bounds, Substitution, Term, Terms};
+use super::formula::{Bounds, Node, Substitution, Term, Terms};
 use super::semantics::{Instruction, Meaning, natural_sign};
 use super::word::Word;
 use crate::expr::Expr;
 use crate::ir::{Block, Cfg, EdgeId, Function, LoopId, Op, Terminator, Value};
-use crate::limits::fixed::audit::{BLOCKS_AHEAD, MERGE_FACTS, MERGE_WAYS};
+use crate::limits::fixed::audit::{BLOCKS_AHEAD, CARRIED_LEVELS, MERGE_FACTS, MERGE_WAYS};
 use crate::num::{Int, Sign};
 use rustc_hash::FxHashMap;
 
@@ -230,7 +230,9 @@ impl<'f> Model<'f> {
         let chain = std::iter::successors(Some(edge.from), |&block| {
             self.cfg.dominator(block).filter(|_| block != top)
         });
-        for block in chain.take(4 * most).filter(|&block| inclusive || block != top) {
+        let depth = |block| self.cfg.loop_of(block).map_or(0, |id| self.cfg[id].depth);
+        let is_near = |&block: &Block| depth(block) <= depth(edge.from) + CARRIED_LEVELS;
+        for block in chain.take(4 * most).filter(is_near).filter(|&block| inclusive || block != top) {
             for fact in self.facts.of(block).iter().rev() {
                 if facts.len() < if fact.role == Role::Condition { 2 * most } else { most } {
                     facts.push(*fact);
@@ -249,8 +251,28 @@ impl<'f> Model<'f> {
 
     /// Whether entering a block is undefined behaviour.
     pub(super) fn is_doomed(&self, block: Block) -> bool {
-        matches!(self.function[block].terminator, Terminator::Unreachable)
-            && self.sure_end(Spot::entry(block)).position == u32::MAX
+        let next = |&block: &Block| match &self.function[block].terminator {
+            Terminator::Jump(edge) => Some(edge.target),
+            _ => None,
+        };
+        std::iter::successors(Some(block), next)
+            .take(BLOCKS_AHEAD)
+            .take_while(|&block| self.sure_end(Spot::entry(block)).position == u32::MAX)
+            .any(|block| matches!(self.function[block].terminator, Terminator::Unreachable))
+    }
+
+    /// Puts true for each truth value in `terms` that is a fact here. A frozen value that is known not to be poison
+    /// thereby becomes the value itself, so that their products are the same terms.
+    pub(super) fn given(&self, context: &Context, terms: &[Term]) -> Substitution {
+        let mut substitution = Substitution::partial();
+        for &variable in terms.iter().flat_map(|&term| self.terms.variables(term)) {
+            if matches!(self.terms.node(variable), Node::Boolean(_))
+                && self.facts.knows(&self.terms, context, variable)
+            {
+                substitution.set(variable, Term::TRUE);
+            }
+        }
+        substitution
     }
 
     /// What holds at a spot in a run that stays defined.

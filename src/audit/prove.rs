@@ -93,6 +93,17 @@ impl Prover<'_, '_> {
         }
     }
 
+    /// Whether a statement gives a recurrence to a header's parameter that has no closed form in the model.
+    pub(super) fn defines_counter(&self, statement: &Statement) -> bool {
+        let Assertion::At(Site::Value(value), Property::Equals(expr)) = &statement.assertion else {
+            return false;
+        };
+        let own = self.model.cfg.loop_headed_by(self.names.block_of(*value));
+        matches!(expr.kind(), Kind::AddRec(..))
+            && statement.premises.is_empty()
+            && own.is_some_and(|id| self.model.loops[&id].free.iter().any(|free| free.0 == *value))
+    }
+
     fn divides_safely(&mut self, site: Site, expr: &Expr, effort: Effort) -> Result<(), Failure> {
         for case in self.cases(site)? {
             let goal = Lowering::new(&mut self.model, self.names, &case.context).divides_safely(expr)?;
@@ -277,7 +288,13 @@ impl Prover<'_, '_> {
                 }
                 (Property::Equals(expr), Some(word)) => {
                     let claimed = lowering.word(expr)?;
-                    self.model.terms.same(word, claimed)
+                    let (mut given, terms) =
+                        (self.model.given(&case.context, &[word.bits, claimed.bits]), &mut self.model.terms);
+                    let [word, claimed] = [word, claimed].map(|it| it.map(|term| given.apply(terms, term)));
+                    let difference = terms.subtract(word.bits, claimed.bits);
+                    let difference = terms.reduce(difference, word.width);
+                    case.context.extra.extend(terms.unwrappings(difference).into_iter().map(Fact::condition));
+                    terms.same(word, claimed)
                 }
                 (Property::Within(start, end), Some(word)) => self.model.terms.within(word, start, end),
                 (_, None) => return Err(String::from("the value is not modelled").into()),
@@ -291,7 +308,12 @@ impl Prover<'_, '_> {
             };
             let (spot, is_remembered) = (self.spot(value), is_remembered(self.model.function, statement));
             let is_free = is_remembered && self.model.terms.node(word.bits).is_variable();
-            let role = if is_free { Role::Defines(word.bits) } else { Role::Condition };
+            // A recurrence also says something of the iteration, so it matters where only that is named.
+            let role = if is_free && !self.defines_counter(statement) {
+                Role::Defines(word.bits)
+            } else {
+                Role::Condition
+            };
             let fact = Fact { term: self.model.terms.implies(word.defined, goal), role };
             // Premises that hold on entry to this loop, or to one around it, held in its previous iteration too.
             let cfg = self.model.cfg;

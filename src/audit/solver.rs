@@ -6,7 +6,7 @@
 use super::facts::{Context, Reach};
 use super::formula::{Bounds, Cone, Detail, Script, Substitution, Term, Terms};
 use super::model::Model;
-use crate::limits::fixed::audit::{SOLVER_DEGREE, SOLVER_PRODUCTS};
+use crate::limits::fixed::audit::{SHORT_LOOP, SOLVER_DEGREE, SOLVER_PRODUCTS};
 use crate::limits::{Limit, Meter};
 use crate::num::{Int, Sign, Width};
 use crate::smt::{self, Answer, Outcome, Session};
@@ -92,6 +92,8 @@ impl Solver {
         for reach in [NEAR, WIDER, WIDEST].into_iter().take(if effort == Effort::Light { 2 } else { 3 }) {
             let mut roots = model.facts.slice(&model.terms, context, &seeds, reach);
             roots.push(denial);
+            let mut given = model.given(context, &roots);
+            roots.iter_mut().for_each(|root| *root = given.apply(&mut model.terms, *root));
             last = self.check(&model.terms, &roots, Theory::Linear, effort);
             if effort > Effort::Light && matches!(last, Answer::Unknown(_)) {
                 last = Some(self.check(&model.terms, &roots, Theory::Coarse, effort))
@@ -111,6 +113,9 @@ impl Solver {
         if effort > Effort::Light
             && slices.iter().any(|slice| self.by_lemmas(&mut model.terms, &slice.0, effort))
         {
+            return Ok(());
+        }
+        if effort > Effort::Light && slices.iter().any(|slice| self.by_cases(model, &slice.0, effort)) {
             return Ok(());
         }
         let tries = if effort == Effort::Full { 3 } else { usize::from(effort == Effort::Firm) };
@@ -147,6 +152,25 @@ impl Solver {
             }
         }
         false
+    }
+
+    /// Whether the roots are contradictory in each iteration of a short loop. A number for that makes its products linear.
+    fn by_cases(&mut self, model: &mut Model<'_>, roots: &[Term], effort: Effort) -> bool {
+        let curvature = |terms: &Terms, roots: &[Term]| terms.curvature(&terms.cone(roots, size(effort))).1;
+        let (before, limits) = (curvature(&model.terms, roots), proved_limits(model, roots));
+        let short = limits.into_iter().filter_map(|(iteration, most)| {
+            Some((iteration, most.to_u64().filter(|&most| most <= SHORT_LOOP && before > 0)?))
+        });
+        short.rev().any(|(iteration, most)| {
+            (0..=most).rev().all(|at| {
+                let mut substitution = Substitution::partial();
+                substitution.set(iteration, model.terms.constant(at));
+                let roots: Vec<Term> =
+                    roots.iter().map(|&it| substitution.apply(&mut model.terms, it)).collect();
+                curvature(&model.terms, &roots) < before
+                    && self.check(&model.terms, &roots, Theory::Linear, Effort::Firm) == Answer::Unsat
+            })
+        })
     }
 
     /// Whether the goal follows in one theory from the facts that are nearest to it.
@@ -298,15 +322,19 @@ pub(super) fn bounded(
     ceilings: impl IntoIterator<Item = (Term, Int)>,
 ) -> Vec<Term> {
     let mut substitution = Substitution::partial();
-    let mut proved = Vec::new();
-    for id in model.cfg.loops() {
-        let own = &model.loops[&id];
-        let least = own.limits.iter().filter_map(|&limit| model.terms.bounds(limit).high.clone()).min();
-        let is_used = roots.iter().any(|&root| model.terms.variables(root).contains(&own.iteration));
-        proved.extend(least.filter(|_| is_used).map(|least| (own.iteration, least)));
-    }
-    for (iteration, most) in proved.into_iter().chain(ceilings) {
+    for (iteration, most) in proved_limits(model, roots).into_iter().chain(ceilings) {
         substitution.set(iteration, model.terms.integer(Bounds::new(0, most.max(Int::ZERO)), 0));
     }
     roots.iter().map(|&root| substitution.apply(&mut model.terms, root)).collect()
+}
+
+/// Each iteration in the formulas that is proved never to pass some number, with that number.
+fn proved_limits(model: &Model<'_>, roots: &[Term]) -> Vec<(Term, Int)> {
+    let limit = |id| {
+        let own = &model.loops[&id];
+        let least = own.limits.iter().filter_map(|&limit| model.terms.bounds(limit).high.clone()).min()?;
+        let is_used = roots.iter().any(|&root| model.terms.variables(root).contains(&own.iteration));
+        is_used.then_some((own.iteration, least))
+    };
+    model.cfg.loops().filter_map(limit).collect()
 }

@@ -144,6 +144,8 @@ pub mod engine {
 pub mod analysis {
     /// In a loop with more exits, only the simpler conditions for not taking one are sought.
     pub const MOST_GUARDED_EXITS: usize = 128;
+    /// So too for an exit that leaves more loops at once: the others need facts about each of those loops.
+    pub const MOST_BOUNDED_LEVELS: usize = 8;
     /// How many steps lead from an address to its object.
     pub const MOST_OFFSETS: usize = 8;
     /// Two calls with more pairs of pointer arguments are taken to interfere.
@@ -277,14 +279,12 @@ pub mod audit {
     pub const RUNS_PER_CLAIM: usize = 4;
     /// A function with no more claims than this, besides flags, is taken for a reproducer, and gets more work.
     pub const SMALL_FUNCTION: usize = 48;
-    /// How many of the iterations of an unrolled loop may be put to the solver as bit-vectors.
-    pub const HARD_STEPS: usize = 4;
     /// The most conditions kept of each way into a merge, and the most ways that have any.
     pub const MERGE_FACTS: usize = 12;
     pub const MERGE_WAYS: usize = 16;
     /// How many blocks that are sure to follow a spot lend it their facts.
     pub const BLOCKS_AHEAD: usize = 4;
-    /// The solver is first asked for a run whose loops are this short.
+    /// The solver is first asked for a run whose loops are this short. A proof takes the iterations of such a loop one by one.
     pub const SHORT_LOOP: u64 = 12;
     /// The steps of one run, and of one that is stepped through again because it broke a claim and was not long.
     pub const RUN_STEPS: u64 = 12_000;
@@ -325,6 +325,8 @@ pub mod audit {
     /// The most facts that are carried from one iteration, and the most edges that they are taken from.
     pub const CARRIED_FACTS: usize = 160;
     pub const CARRIED_EDGES: usize = 16;
+    /// The facts of a loop that is nested more levels further in are not carried. In a deep nest they would crowd out the rest.
+    pub const CARRIED_LEVELS: u32 = 8;
     /// A loop whose count is at most this may be unrolled in full.
     pub const UNROLLED: u64 = 128;
     /// The flags of a recurrence that is not affine take time in its iteration, and are judged up to this one.

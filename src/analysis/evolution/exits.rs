@@ -6,7 +6,7 @@ use crate::analysis::report::{ExitReport, Taken};
 use crate::analysis::summary::{Count, Exit, Summary};
 use crate::analysis::values::{Place, Site, Values, View};
 use crate::ir::{Block, LoopId, Reached};
-use crate::limits::fixed::analysis::{MOST_GUARDED_EXITS, MOST_RIVALS};
+use crate::limits::fixed::analysis::{MOST_BOUNDED_LEVELS, MOST_GUARDED_EXITS, MOST_RIVALS};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
 
@@ -123,6 +123,10 @@ impl ScalarEvolution<'_> {
     /// The same for a test that is no line, or in a loop that has no exact count: by the bounds on what it reads.
     fn never_reached_if(&mut self, of: LoopId, summary: &Summary, exit: &Exit) -> Option<Vec<Cond>> {
         if exit.is_far || summary.exits.len() > MOST_GUARDED_EXITS || summary.live_exits().count() == 1 {
+            return None;
+        }
+        let cfg = self.values.cfg;
+        if cfg.loops_around(exit.edge.from).nth(MOST_BOUNDED_LEVELS).is_some_and(|outer| outer >= of) {
             return None;
         }
         // An exit that has a count is how the loop is meant to end, unless another has one too.

@@ -49,6 +49,24 @@ impl Terms {
         Lemmas { expansions, orderings: self.orderings(&products) }
     }
 
+    /// Lemmas towards `difference == 0`, where that says of a wrapped product that it is some polynomial. If the two are
+    /// equal modulo 2^w by their form, it is enough that the polynomial fits.
+    pub(crate) fn unwrappings(&mut self, difference: Term) -> Vec<Term> {
+        let (constant, parts) = self.parts(difference);
+        let lemma = |(wrapped, factor): &(Term, Int)| {
+            let Node::Wrap(inner, width, sign) = *self.node(*wrapped) else { return None };
+            let others = parts.iter().filter(|part| part.0 != *wrapped);
+            let others: Vec<_> = others.map(|(term, own)| (*term, -own.div_floor(factor))).collect();
+            let claimed = self.sum(-constant.div_floor(factor), &others);
+            let gap = self.subtract(claimed, inner);
+            (gap != Term::ZERO && self.reduce(gap, width) == Term::ZERO).then(|| {
+                let (fits, same) = (self.fits(claimed, width, sign), self.equal(*wrapped, claimed));
+                self.implies(fits, same)
+            })
+        };
+        parts.iter().filter_map(lemma).collect()
+    }
+
     fn note_products(&self, term: Term, products: &mut Vec<Term>) {
         for (monomial, _) in self.parts(term).1 {
             let is_product = matches!(self.node(monomial), Node::Product(_));
