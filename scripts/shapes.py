@@ -96,6 +96,28 @@ def returning_nest(size: int) -> str:
     return re.sub(r"\[ %next(\d+), %latch", r"[ %next\1, %on", re.sub(r"(?m)^latch(\d+):\n", leave, text))
 
 
+def checked_loops(size: int, checks: int) -> str:
+    """Loops in a row, each with checks of its own and a store that may change its bound."""
+    lines = ["  br label %b0"]
+    for k in range(size):
+        lines += [f"b{k}:", f"  %p{k} = load ptr, ptr @data", f"  br label %h{k}", f"h{k}:"]
+        lines.append(f"  %i{k} = phi i32 [ 0, %b{k} ], [ %next{k}, %on{k}.{checks - 1} ]")
+        for j in range(checks):
+            lines += [f"  %a{k}.{j} = add i32 %i{k}, {j}", f"  %in{k}.{j} = icmp ult i32 %a{k}.{j}, %c"]
+            lines += [f"  br i1 %in{k}.{j}, label %on{k}.{j}, label %fail", f"on{k}.{j}:"]
+        lines += [f"  %g{k} = getelementptr inbounds i8, ptr %p{k}, i32 %i{k}", f"  store i8 0, ptr %g{k}"]
+        lines += [f"  %next{k} = add nsw i32 %i{k}, 1", f"  %n{k} = load i32, ptr @bound"]
+        lines += [f"  %more{k} = icmp slt i32 %next{k}, %n{k}", f"  br i1 %more{k}, label %h{k}, label %b{k + 1}"]
+    lines += ["fail:", "  call void @abort()", "  unreachable", f"b{size}:", "  br label %exit"]
+    return "@data = external global ptr\n@bound = external global i32\ndeclare void @abort()\n" + function(lines)
+
+
+def checked_source(size: int) -> str:
+    """C functions that each reload a bound."""
+    loop = "void f{}(struct v *v) {{ for (int i = 0; i < v->n; i++) v->data[i]++; }}\n"
+    return "struct v { char *data; int n; };\n" + "".join(map(loop.format, range(size)))
+
+
 def many_addresses(size: int) -> str:
     """Each load is at the counter plus an offset of its own, so each needs an assumption."""
     offsets = "".join(f"  %s{k} = load i32, ptr @data\n" for k in range(size))
