@@ -69,7 +69,7 @@ pub mod algebra {
     pub const WIDEST_SPLIT: u64 = 16;
     /// Bounds can creep by 1 a round for ever, as under `x < y` and `y < x`. Elimination deals with that.
     pub const PROPAGATION_ROUNDS: usize = 6;
-    /// Rows that conflict resolution derives before it leaves a problem to elimination.
+    /// The work, in rows weighed by their length, that conflict resolution does before it leaves a problem to elimination.
     pub const MOST_RESOLVENTS: usize = 64;
     /// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
     pub const MOST_CONDITIONS: usize = 64;

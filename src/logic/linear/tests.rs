@@ -54,3 +54,37 @@ fn bounds_agree_with_enumeration() {
     }
     assert!(tight * 100 >= rounds * 85, "only {tight} of {rounds} bounds are tight");
 }
+
+/// Rows that a chosen point barely meets, with factors and values on both sides of a machine word, and unknowns with no bound.
+#[test]
+fn no_bound_cuts_off_a_planted_solution() {
+    let (mut rng, meter) = (fastrand::Rng::with_seed(2), Meter::new(&Limits::default(), false));
+    let number = |rng: &mut fastrand::Rng| {
+        let size = Int::pow2([0, 0, 2, 31, 63, 64, 126][rng.usize(..7)]) + Int::from(rng.i32(0..3));
+        if rng.bool() { size } else { -size }
+    };
+    let (rounds, mut bounded) = (2000, 0);
+    for _ in 0..rounds {
+        let (mut problem, point) = (Problem::default(), [(); UNKNOWNS].map(|()| number(&mut rng)));
+        for value in &point {
+            let ends = [-1, 1].map(|way| rng.bool().then(|| value + &(number(&mut rng).abs() * way)));
+            problem.unknown(ends);
+        }
+        let mut rows = Vec::new();
+        for _ in 0..rng.usize(2..9) {
+            let mut row = Linear::number(0);
+            (0..rng.usize(1..4)).for_each(|_| row.push(rng.usize(..UNKNOWNS), number(&mut rng)));
+            let slack = Int::from(rng.i32(0..3)) - evaluate(&row, &point);
+            rows.push(Formula::AtLeastZero(row.offset(slack)));
+        }
+        let (all, objective) = (Formula::All(rows), sum(&mut rng));
+        problem.assert(all.clone());
+        let Outcome::Open { bound, .. } = maximize(problem, &objective, &meter, |limit| meter.get(limit))
+        else {
+            panic!("{all:?} holds at {point:?}");
+        };
+        bounded += usize::from(bound.is_some());
+        assert!(bound.is_none_or(|bound| bound >= evaluate(&objective, &point)), "{all:?} at {point:?}");
+    }
+    assert!(bounded * 2 >= rounds, "only {bounded} of {rounds} objectives have a bound");
+}

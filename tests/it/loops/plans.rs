@@ -284,3 +284,18 @@ fn plans_hold_behind_their_guards_and_guards_mostly_pass() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(plans * 5 > loops && tally.caught > 0 && tally.passed >= 9 * tally.missed);
 }
+
+#[test]
+fn asking_only_for_loads_and_checks_loses_and_changes_none_of_those_plans() {
+    let mut compared = 0;
+    for seed in 0..120 {
+        let function = MemoryGenerator::new(8).case(seed).function();
+        let evolution = ScalarEvolution::new(&function);
+        let (all, some) = (evolution.plans(), evolution.plans_for_loads_and_checks());
+        let guards_check = |it: &Plan| it.assumptions().next().is_some() && !it.dead_exits().is_empty();
+        let expected = all.plans().iter().filter(|it| it.loads().next().is_some() || guards_check(it));
+        assert_eq!(format!("{some:?}"), format!("{:?}", Vec::from_iter(expected)), "seed {seed}");
+        compared += some.len();
+    }
+    assert!(compared >= 30, "only {compared} plans");
+}
