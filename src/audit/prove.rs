@@ -12,8 +12,8 @@ use super::solver::{Effort, Solver};
 use super::statement::{Assertion, Course, Premise, Property, Site, Statement};
 use crate::expr::{Expr, Kind};
 use crate::ir::{Block, EdgeId, Function, LoopId, Op, Value};
-use crate::limits::fixed::audit::{TESTS_ON_THE_WAY, UNROLLED};
-use crate::num::Int;
+use crate::limits::fixed::audit::{TALLIES, TESTS_ON_THE_WAY, UNROLLED};
+use crate::num::{Int, Sign};
 
 /// Why a claim was not proved.
 pub(super) struct Failure {
@@ -242,9 +242,37 @@ impl Prover<'_, '_> {
                 way.filter(|fact| fact.role == Role::Condition).chain(case.context.extra.iter().copied());
             let taken = self.model.terms.all(way.map(|fact| fact.term));
             let goal = self.model.terms.not(taken);
-            self.settle(case, goal, effort)?;
+            let again = Case { context: case.context.clone(), within: case.within, last: None };
+            match self.settle(case, goal, effort) {
+                Err(_) if self.bound_tallies(id) => self.settle(again, goal, effort)?,
+                settled => settled?,
+            }
         }
         Ok(())
+    }
+
+    /// Proves of the parameters with no closed form, where it can, that they gain at most one an iteration, as a tally
+    /// of matches does. The step of the induction has that of the previous iteration. Says whether any of it is new.
+    fn bound_tallies(&mut self, id: LoopId) -> bool {
+        let (model, mut is_new) = (&mut self.model, false);
+        let (spot, iteration) = (Spot::entry(model.cfg[id].header), model.loops[&id].iteration);
+        for (parameter, start) in model.loops[&id].free.clone().into_iter().take(TALLIES) {
+            let Some(word) = model.words[parameter.index()] else { continue };
+            let [now, first] = [word, start].map(|it| model.terms.read(it, Sign::Unsigned));
+            let gain = model.terms.subtract(now, first);
+            let is_bounded = model.terms.at_most(gain, iteration);
+            let (fact, mut context) =
+                (Fact::condition(model.terms.implies(word.defined, is_bounded)), model.at(spot));
+            if model.facts.knows(&model.terms, &context, fact.term) {
+                continue;
+            }
+            context.extra.push(model.in_previous(id, fact));
+            if self.solver.prove(model, &context, fact.term, Effort::Light, None).is_ok() {
+                model.learn(spot, fact);
+                is_new = true;
+            }
+        }
+        is_new
     }
 
     fn multiple(

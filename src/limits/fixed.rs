@@ -327,6 +327,8 @@ pub mod audit {
     pub const CARRIED_EDGES: usize = 16;
     /// The facts of a loop that is nested more levels further in are not carried. In a deep nest they would crowd out the rest.
     pub const CARRIED_LEVELS: u32 = 8;
+    /// How many parameters of a loop are tried as tallies.
+    pub const TALLIES: usize = 8;
     /// A loop whose count is at most this may be unrolled in full.
     pub const UNROLLED: u64 = 128;
     /// The flags of a recurrence that is not affine take time in its iteration, and are judged up to this one.
