@@ -71,6 +71,10 @@ pub mod algebra {
     pub const PROPAGATION_ROUNDS: usize = 6;
     /// The work, in rows weighed by their length, that conflict resolution does before it leaves a problem to elimination.
     pub const MOST_RESOLVENTS: usize = 64;
+    /// The steps of Euclid's algorithm on one problem's equations, weighed as rows are. A factor can take one for each bit.
+    pub const MOST_EUCLID_STEPS: usize = 4096;
+    /// A gcd takes time in the square of the numbers' length, and longer ones hardly ever share an odd factor.
+    pub const LONGEST_GCD_BITS: u32 = 1024;
     /// Each nested loop and each minimum doubles the conditions. Past this many, nobody would check them.
     pub const MOST_CONDITIONS: usize = 64;
     /// How many assumptions are compared with each other at once.

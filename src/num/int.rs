@@ -1,6 +1,7 @@
 //! Integers that never overflow: a machine word while they fit one.
 
 use super::big::{Big, bit_counts};
+use crate::limits::fixed::algebra::LONGEST_GCD_BITS;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 use std::cmp::Ordering;
@@ -186,8 +187,8 @@ impl Int {
         self - self.div_floor(divisor) * divisor
     }
 
-    /// The greatest common divisor, never negative.
-    pub(crate) fn gcd(&self, other: &Int) -> Int {
+    /// A common divisor, never negative. It is the greatest unless both odd parts are longer than [`LONGEST_GCD_BITS`].
+    pub(crate) fn common_divisor(&self, other: &Int) -> Int {
         match (self.view(), other.view()) {
             (Small(1 | -1), _) | (_, Small(1 | -1)) => Int::ONE,
             (Small(0), _) => other.abs(),
@@ -201,7 +202,16 @@ impl Int {
                 }
                 (if b == 0 { a } else { 1 } << twos).into()
             }
-            _ => self.slowly(other, super::big::gcd),
+            _ => {
+                let [a, b] = [self, other].map(|side| side.trailing_zeros().unwrap_or(0));
+                if (self.bit_len() - a).min(other.bit_len() - b) > LONGEST_GCD_BITS
+                    && self.abs() != other.abs()
+                {
+                    Int::pow2(a.min(b))
+                } else {
+                    self.slowly(other, super::big::gcd)
+                }
+            }
         }
     }
 

@@ -32,7 +32,7 @@ impl Polynomial {
             powers[0] = powers[0].clone() + whole(operand);
         }
         let denominators = powers.iter().map(|power| Int::from_big(power.denom().clone()));
-        let denominator = denominators.fold(Int::ONE, |a, b| (&a * &b).div_floor(&a.gcd(&b)));
+        let denominator = denominators.fold(Int::ONE, |a, b| (&a * &b).div_floor(&a.common_divisor(&b)));
         let factors =
             powers.into_iter().map(|power| Int::from_big((power * whole(&denominator)).to_integer()));
         Polynomial { factors: factors.collect(), denominator }

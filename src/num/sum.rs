@@ -82,9 +82,11 @@ impl<K: Ord + Clone> Sum<K> {
         self
     }
 
-    /// The greatest common divisor of the factors; 0 if there are none.
+    /// The factors' [common divisor](Int::common_divisor); 0 if there are none.
     pub(crate) fn content(&self) -> Int {
-        self.terms.iter().fold(Int::ZERO, |gcd, term| if gcd.is_one() { gcd } else { gcd.gcd(&term.1) })
+        self.terms
+            .iter()
+            .fold(Int::ZERO, |gcd, term| if gcd.is_one() { gcd } else { gcd.common_divisor(&term.1) })
     }
 
     /// The quotient, rounded down, by a positive divisor of every factor.

@@ -48,7 +48,7 @@ fn without(whole: &Monomial, part: &Monomial) -> Option<Monomial> {
 
 /// The greatest common factor, which is negative if every term is, and what is left.
 fn primitive(poly: &Poly) -> (Int, Poly) {
-    let common = poly.content().gcd(&poly.constant).max(Int::ONE);
+    let common = poly.content().common_divisor(&poly.constant).max(Int::ONE);
     let part = poly.clone().divided(&common);
     if poly.terms.iter().all(|term| term.1.is_negative()) { (-common, -&part) } else { (common, part) }
 }

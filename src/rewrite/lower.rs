@@ -86,7 +86,7 @@ impl Prover {
         if divisor.as_number().is_some_and(|divisor| !divisor.is_positive()) {
             return None;
         }
-        let common = dividend.content().gcd(&divisor.content()).gcd(&divisor.constant);
+        let common = dividend.content().common_divisor(&divisor.content()).common_divisor(&divisor.constant);
         let (dividend, divisor) = (dividend.clone().divided(&common), divisor.clone().divided(&common));
         if let (Some(dividend), Some(divisor)) = (dividend.as_number(), divisor.as_number()) {
             return self.natural(context, &Poly::number(dividend.div_floor(divisor).max(Int::ZERO)), width);

@@ -44,7 +44,7 @@ fn factors(poly: &Poly) -> impl Iterator<Item = &Int> {
 }
 
 fn common_factor(poly: &Poly) -> Int {
-    poly.content().gcd(&poly.constant)
+    poly.content().common_divisor(&poly.constant)
 }
 
 /// The quotient and the remainder, which has no term that the divisor's leading one divides.
@@ -79,8 +79,9 @@ fn divide_exactly(dividend: &Poly, divisor: &Poly) -> Option<Poly> {
 impl<'a> Shape<'a> {
     /// Declared sizes are rows. So is a loop's step, if other loops move within it and stay there.
     pub(super) fn of(references: &[Evidence<'_>], loops: Loops<'a>, line: &Int) -> Shape<'a> {
-        let sizes = references.iter().map(|each| common_factor(each.offset).gcd(&each.size.into()));
-        let element = sizes.fold(Int::ZERO, |gcd, size| gcd.gcd(&size)).max(Int::ONE);
+        let sizes =
+            references.iter().map(|each| common_factor(each.offset).common_divisor(&each.size.into()));
+        let element = sizes.fold(Int::ZERO, |gcd, size| gcd.common_divisor(&size)).max(Int::ONE);
         let mut shape = Shape { element, rows: Vec::new(), loops };
         let mut declared: Vec<u64> = references.iter().flat_map(|each| each.declared).copied().collect();
         declared.sort_unstable();

@@ -131,7 +131,7 @@ impl<'f> ScalarEvolution<'f> {
             twos += 1;
         }
         let unwrapped = Poly::unwrapped(&prover.terms, Unsigned, trips);
-        let factor = unwrapped.content().gcd(&unwrapped.constant);
+        let factor = unwrapped.content().common_divisor(&unwrapped.constant);
         let odd = factor.clone() >> factor.trailing_zeros().unwrap_or(0);
         let is_exact = Cond::equal(&unwrapped, &Poly::read(&prover.terms, Unsigned, count).offset(1));
         let has_odd = odd > Int::ONE

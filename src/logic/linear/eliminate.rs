@@ -6,7 +6,7 @@
 use super::super::formula::extent_of;
 use super::propagate::{squeeze, tighten};
 use super::{Infeasible, Linear, Problem, Unknown};
-use crate::limits::fixed::algebra::MOST_RESOLVENTS;
+use crate::limits::fixed::algebra::{MOST_EUCLID_STEPS, MOST_RESOLVENTS};
 use crate::num::{Extent, Int};
 
 /// A bound of this many bits is too far to be worth multiplying by.
@@ -35,6 +35,7 @@ pub(super) struct System {
     /// A row with a longer factor is dropped: it comes of crossing moduli, and is slow and next to useless.
     longest: u32,
     pub work: usize,
+    euclid_steps: usize,
     /// The space of the last row that was not kept.
     spare: Vec<(Unknown, Int)>,
 }
@@ -148,12 +149,17 @@ impl System {
             steps: Vec::new(),
             longest,
             work: 0,
+            euclid_steps: 0,
             spare: Vec::new(),
         }
     }
 
+    fn row_weight(&self) -> usize {
+        1 + self.longest as usize / 256
+    }
+
     pub(super) fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
-        self.work += 1 + self.longest as usize / 256;
+        self.work += self.row_weight();
         if row.terms.len() <= 1 {
             squeeze(&mut self.bounds, &row, false)?;
         } else if !self.is_met(&row)? {
@@ -192,6 +198,7 @@ impl System {
     }
 
     /// Substitutes for an unknown. If no factor is 1 or -1, a step of Euclid's algorithm makes the factors smaller.
+    /// When those steps run out the equation is dropped, which only adds solutions, so a bound still holds.
     fn solve(&mut self, equation: Linear, equations: &mut Vec<Linear>) -> Result<(), Infeasible> {
         let content = equation.content();
         if content.is_zero() || !equation.constant.mod_floor(&content).is_zero() {
@@ -207,6 +214,10 @@ impl System {
             value.push(*other, -factor.div_floor(&pivot));
         }
         if !pivot.abs().is_one() {
+            self.euclid_steps += self.row_weight();
+            if self.euclid_steps > MOST_EUCLID_STEPS {
+                return Ok(());
+            }
             value.push(self.bounds.len(), Int::ONE);
             self.bounds.push([None, None]);
             equations.push(equation);
@@ -256,7 +267,7 @@ impl System {
         for (lower, a) in side(false) {
             for (upper, b) in side(true) {
                 if self.rows.len() < row_limit {
-                    let (space, common) = (std::mem::take(&mut self.spare), a.gcd(b));
+                    let (space, common) = (std::mem::take(&mut self.spare), a.common_divisor(b));
                     self.push(lower.combine_in(space, &-b.div_floor(&common), upper, &a.div_floor(&common)))?;
                 } else {
                     dropped = 1;

@@ -50,7 +50,7 @@ impl System {
             let (Some(a), Some(b)) = (lower.factor(&unknown), upper.factor(&unknown)) else {
                 return Ok(None);
             };
-            let common = a.gcd(b);
+            let common = a.common_divisor(b);
             let row = lower.combine(&-b.div_floor(&common), upper, &a.div_floor(&common));
             let content = row.content().max(Int::ONE);
             let row = row.divided(&content);

@@ -88,3 +88,20 @@ fn no_bound_cuts_off_a_planted_solution() {
     }
     assert!(bounded * 2 >= rounds, "only {bounded} of {rounds} objectives have a bound");
 }
+
+/// Neighbouring Fibonacci numbers take Euclid's algorithm the most steps: here 20,000, on numbers of 14,000 bits.
+#[test]
+fn an_equation_with_long_factors_takes_bounded_work_and_keeps_its_solution() {
+    let (a, b) = (0..20_000).fold((Int::ONE, Int::ONE), |(a, b), _| (&a + &b, a));
+    let mut problem = Problem::default();
+    let [x, y] = [(); 2].map(|()| problem.unknown([Some(Int::ZERO), Some(&a * &a)]));
+    let mut equation = Linear::number(&b * &Int::from(5) - &a * &Int::from(7));
+    equation.push(x, a.clone());
+    equation.push(y, -&b);
+    problem.assert(Formula::Zero(equation));
+    let Ok(found) = eliminate::project(&problem, &-&Linear::of(x), 64, 8192) else {
+        panic!("x = 7 and y = 5 is a solution");
+    };
+    assert!(found.bound.is_some_and(|bound| bound >= Int::from(-7)));
+    assert!(found.work < 50_000, "{}", found.work);
+}
