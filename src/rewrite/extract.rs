@@ -20,7 +20,7 @@ pub(crate) enum Origin {
     Program,
 }
 
-/// What extraction minimises, most important first. All but the first and the last count a shared part once.
+/// What extraction minimises, most important first. The extensions and `size` count a shared part once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     /// Operators above recurrences.
@@ -32,6 +32,8 @@ pub(super) struct Rank {
     /// Operands, over all operators.
     size: usize,
     tree_size: usize,
+    /// So that a constant replaces a variable that equals it.
+    variable_uses: usize,
 }
 
 pub(super) struct Extractor {
@@ -84,6 +86,7 @@ impl Extractor {
         walk_exposed(terms, term, |part, is_exposed| {
             is_allowed &= self.allows(prover, graph, part, is_exposed);
             rank.size += terms.args(part).len();
+            rank.variable_uses += usize::from(matches!(terms.head(part), Head::Variable(_)));
             if let Some(Op::Extend(_)) = terms.op(part) {
                 match terms.op(terms.args(part)[0]) {
                     Some(Op::Add | Op::Mul) => rank.hiding += 1,
@@ -92,8 +95,6 @@ impl Extractor {
                 }
             }
         });
-        // Of two leaves, a constant is the better.
-        rank.size += usize::from(terms.value(term).is_none());
         let rank = is_allowed.then_some((rank, self.ranks.len()));
         self.ranks.insert(term, rank);
         rank

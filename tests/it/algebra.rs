@@ -97,6 +97,16 @@ fn each_goal_gets_an_answer_that_is_no_larger() {
 fn congruence_spreads_an_equation() {
     assert_eq!(simplified(&["a == b", "a /u c == 5"], "(b /u c) + 1"), "6");
     assert_eq!(simplified(&["a == b", "ctpop(a) == 5"], "ctpop(b) * x"), "(5 * %x)");
+    assert_eq!(simplified(&["s == 1"], "{0,+,4 * s}<%L>"), "{0,+,4}<%L>");
+}
+
+#[test]
+fn a_constant_replaces_a_variable_that_equals_it() {
+    assert_eq!(simplified(&["stride == 1"], "{a,+,stride}<%L>"), "{%a,+,1}<%L>");
+    assert_eq!(simplified(&["3 == first"], "{first,+,2}<%L>"), "{3,+,2}<%L>");
+    assert_eq!(simplified(&["k == 7"], "x + k"), "(7 + %x)");
+    assert_eq!(simplified(&["k == 7"], "x /u k"), "(%x /u 7)");
+    assert_eq!(simplified(&["k == 7"], "x umin k"), "(7 umin %x)");
 }
 
 /// Both are in the class of each, and the older is not always the better.
