@@ -1,7 +1,7 @@
 //! The answers of [`Aliasing`], against runs of generated loops. `SCEV_LOOPS` sets how many there are.
 
 #[expect(dead_code, reason = "other tests use the rest")]
-#[path = "../../../tests/generator/memory.rs"]
+#[path = "../../../tests/generator/memory/mod.rs"]
 mod generator;
 
 use super::{Aliasing, Footprint, Interference, Size};

@@ -1,7 +1,7 @@
 //! The same claims on loops that use memory, against runs in a real one.
 
 use super::{Judge, setting};
-use crate::generator::memory::{Layout, MemoryGenerator};
+use crate::generator::memory::{MemoryGenerator, inputs::Layout};
 use scev::{Analyzer, ir::interpret::Outcome};
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Plans against runs in a real memory. The guard is evaluated through [`Emitter`], with arithmetic of its own.
 
 use super::setting;
-use crate::generator::memory::{MemoryGenerator, MemoryInput};
+use crate::generator::memory::{MemoryGenerator, inputs::MemoryInput};
 use rustc_hash::FxHashMap;
 use scev::ir::interpret::{Event, Host, Interpreter, Outcome, State};
 use scev::ir::{Block, Function, Value};
