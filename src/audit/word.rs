@@ -113,6 +113,7 @@ impl Terms {
         let is_wild = |terms: &Terms, term: Term| {
             let Bounds { low, high } = terms.bounds(term);
             terms.is_large(term)
+                || terms.is_vast(term, word.width)
                 || low.iter().chain(high).any(|end| end.bit_len() > 4 * word.width.bits() + 64)
         };
         word.readings = word.readings.map(|reading| reading.filter(|&term| !is_wild(self, term)));

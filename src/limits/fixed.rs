@@ -312,6 +312,8 @@ pub mod audit {
     /// A polynomial with more monomials, or of a higher degree, is grouped before it is used again.
     pub const MONOMIALS: usize = 24;
     pub const GROUPED_DEGREE: usize = 6;
+    /// An unbounded term of a higher degree keeps its wrap, or its value in a given iteration could fill the memory.
+    pub const UNWRAPPED_DEGREE: usize = 24;
     /// A longer conjunction stays one member of the next, so that a chain of them takes linear space.
     pub const FLAT_CONJUNCTION: usize = 48;
     /// The longest chain of choices that a comparison is moved into. It covers a count of 128 bits.

@@ -308,6 +308,40 @@ fn repeated_squaring_does_not_exhaust_the_audit() {
 }
 
 #[test]
+fn powers_of_a_counter_do_not_exhaust_the_audit_of_a_short_loop() {
+    let steps = [
+        "%NEW = mul i32 %OLD, %OLD",
+        "%s.NEW = mul i32 %OLD, %OLD\n%NEW = add i32 %s.NEW, %i",
+        "%s.NEW = mul i32 %OLD, %OLD\n%NEW = mul i32 %s.NEW, %OLD",
+        "%s.NEW = mul i32 %OLD, %OLD\n%NEW = select i1 %c, i32 %s.NEW, i32 %OLD",
+    ];
+    for (step, seed) in steps.into_iter().flat_map(|step| ["%carried", "%n", "3"].map(|seed| (step, seed))) {
+        let line = |k| step.replace("OLD", &format!("x{k}")).replace("NEW", &format!("x{}", k + 1)) + "\n";
+        let powers: String = (0..48).map(line).collect();
+        let function = function(&format!(
+            "define i32 @f(i32 %n, i1 %c) {{
+            entry:
+              br label %loop
+            loop:
+              %i = phi i32 [ 5, %entry ], [ %next, %loop ]
+              %carried = phi i32 [ %n, %entry ], [ %x48, %loop ]
+              %x0 = add i32 {seed}, %i
+              {powers}
+              %next = add i32 %i, 1
+              %more = icmp sgt i32 %next, 9
+              br i1 %more, label %loop, label %exit
+            exit:
+              %last = phi i32 [ %x48, %loop ]
+              ret i32 %last
+            }}"
+        ));
+        let claims = Claim::from_analysis(&Analyzer::new().analyze(&function), &function).unwrap();
+        let found = names(&verdicts(&function, &claims, &Limits::default()));
+        assert!(found.contains(&"proved") && !found.contains(&"refuted"), "{step} of {seed}: {found:?}");
+    }
+}
+
+#[test]
 fn an_object_ends_before_the_last_address() {
     let verdict = |attribute: &str| {
         let ir = format!(

@@ -1,7 +1,7 @@
 //! The integer constructors, which keep polynomials multiplied out and drop wraps that cannot matter.
 
 use super::{BitOp, Node, Term, Terms};
-use crate::limits::fixed::audit::{GROUPED_DEGREE, MONOMIALS};
+use crate::limits::fixed::audit::{GROUPED_DEGREE, MONOMIALS, UNWRAPPED_DEGREE};
 use crate::num::{Int, Sign, Width};
 
 impl Terms {
@@ -80,13 +80,13 @@ impl Terms {
     }
 
     /// Whether its bounds are longer than any polynomial of values of this width needs. Squaring doubles their length.
+    /// An infinite end is judged by the degree, since a substitution can make it finite.
     pub(crate) fn is_vast(&self, term: Term, width: Width) -> bool {
         let bounds = self.bounds(term);
-        bounds
-            .low
-            .iter()
-            .chain(&bounds.high)
-            .any(|end| end.bit_len() > 2 * GROUPED_DEGREE as u32 * (width.bits() + 64))
+        [&bounds.low, &bounds.high].into_iter().any(|end| match end {
+            Some(end) => end.bit_len() > 2 * GROUPED_DEGREE as u32 * (width.bits() + 64),
+            None => self.degree(term) > UNWRAPPED_DEGREE,
+        })
     }
 
     pub(crate) fn group(&mut self, term: Term) -> Term {

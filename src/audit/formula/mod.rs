@@ -93,6 +93,8 @@ struct Entry {
     bounds: Bounds,
     /// The greatest age among its variables.
     age: usize,
+    /// As a polynomial in variables and wraps.
+    degree: usize,
     variables: Rc<[Term]>,
 }
 
@@ -218,6 +220,10 @@ impl Terms {
         cone.terms.iter().any(|&term| matches!(self.node(term), Node::Bitwise(..)))
     }
 
+    fn degree(&self, term: Term) -> usize {
+        self.entries[term.0 as usize].degree
+    }
+
     fn shared(&self, term: Term) -> Rc<Node> {
         Rc::clone(&self.entries[term.0 as usize].node)
     }
@@ -232,7 +238,14 @@ impl Terms {
         variables.sort_unstable();
         variables.dedup();
         let variables = variables[variables.len().saturating_sub(LISTED_VARIABLES)..].into();
-        self.entries.push(Entry { node, bounds, age, variables });
+        let degrees = operands.iter().map(|&operand| self.degree(operand));
+        let degree = match *node {
+            Node::Product(_) => degrees.fold(0, usize::saturating_add),
+            Node::Wrap(..) => 1,
+            _ if node.is_boolean() => 1,
+            _ => degrees.max().unwrap_or(1),
+        };
+        self.entries.push(Entry { node, bounds, age, degree, variables });
         term
     }
 
