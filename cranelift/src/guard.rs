@@ -1,6 +1,7 @@
 //! A plan's guard as Cranelift instructions.
 
-use crate::translate::{Translation, flags, predicate};
+use crate::loads::flags;
+use crate::translate::{Translation, predicate};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Type, Value, types};

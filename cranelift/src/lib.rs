@@ -10,6 +10,7 @@
 //! ```
 
 mod guard;
+mod loads;
 mod translate;
 mod version;
 
@@ -37,7 +38,8 @@ pub struct FastLoop {
 impl Plans {
     /// Plans a function that passes Cranelift's verifier. One that catches exceptions gets no plan.
     ///
-    /// A `notrap` load at a constant offset from the `vmctx` parameter is taken to be safe anywhere in the function.
+    /// Another thread may write what the function polls. But it must not lower what a `heap_oob` check takes for a heap's size, or
+    /// change a `can_move` base.
     ///
     /// # Errors
     ///
@@ -45,7 +47,6 @@ impl Plans {
     pub fn new(function: &Function) -> Result<Plans, scev::Error> {
         let (translated, translation) = translate::translate(function)?;
         let mut plans = translated.map(|it| ScalarEvolution::new(&it).plans_for_checks()).unwrap_or_default();
-        plans.retain(|plan| plan.loads().all(|load| translation.can_hoist(function, plan.header(), load)));
         // A guard may read what an earlier loop leaves, so it must be there when that loop is copied.
         plans.sort_by_key(|plan| std::cmp::Reverse(translation.blocks[&plan.header()].1));
         Ok(Plans { translation, plans })

@@ -2,13 +2,17 @@
 //!
 //! There a bad access is undefined behaviour, and here it may be a trap. So an access that may trap gets an unknown address,
 //! and nothing can be concluded from it.
+//!
+//! `notrap` says only that a load is safe where it stands, so nothing is declared dereferenceable. A guard then loads only what its
+//! loop is certain to, and for that the analysis is told of every instruction that may end the run.
 
+use crate::loads::{self, flags};
 use cranelift_codegen::ir::{ArgumentPurpose::VMContext, Opcode::*, condcodes::IntCC};
-use cranelift_codegen::ir::{Block, BlockCall, Function, Inst, InstructionData, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, BlockCall, Function, Inst, InstructionData, Value};
 use cranelift_codegen::{dominator_tree::DominatorTree, flowgraph::ControlFlowGraph};
-use scev::ir::{self, BinaryOp, FunctionBuilder, MemoryFlags, Pointee};
-use scev::{Error, Predicate, Sign::*, Width, plan};
-use std::collections::HashMap;
+use scev::ir::{self, BinaryOp, CallEffects, FunctionBuilder, MemoryFlags, Pointee, Reach};
+use scev::{Error, Predicate, Sign::*, Width};
+use std::collections::{HashMap, HashSet};
 
 /// The way back.
 #[derive(Default)]
@@ -22,6 +26,8 @@ pub struct Translation {
 
 struct Translator<'f> {
     function: &'f Function,
+    /// Any other load gives an unknown value each time.
+    steady: HashSet<Inst>,
     b: FunctionBuilder,
     back: Translation,
     values: HashMap<Value, ir::Value>,
@@ -29,25 +35,6 @@ struct Translator<'f> {
     bits: HashMap<Value, ir::Value>,
     pointers: HashMap<Value, ir::Value>,
     blocks: HashMap<Block, ir::Block>,
-}
-
-pub fn flags(function: &Function, inst: Inst) -> MemFlagsData {
-    function.dfg.insts[inst].memflags().map_or(MemFlagsData::new(), |it| function.dfg.mem_flags[it])
-}
-
-impl Translation {
-    /// A plan loads only what the loop would. But it does not know that an access or a division before that may trap.
-    pub fn can_hoist(&self, function: &Function, header: ir::Block, load: &plan::Load) -> bool {
-        let (dfg, header) = (&function.dfg, self.blocks[&header].0);
-        let inst = dfg.value_def(self.values[&load.value()]).unwrap_inst();
-        let is_quiet = |&it: &Inst| {
-            !dfg.insts[it].opcode().can_trap()
-                && (dfg.insts[it].memflags().is_none() || flags(function, it).notrap())
-        };
-        flags(function, inst).can_move()
-            || Some(dfg.resolve_aliases(dfg.inst_args(inst)[0])) == function.special_param(VMContext)
-            || function.layout.block_insts(header).take_while(is_quiet).any(|it| it == inst)
-    }
 }
 
 /// There is no function if it has no loop, or catches exceptions.
@@ -60,7 +47,9 @@ pub fn translate(function: &Function) -> Result<(Option<ir::Function>, Translati
         return Ok((None, Translation::default()));
     }
     let (back, values, bits, pointers, blocks) = Default::default();
-    let mut it = Translator { function, b: FunctionBuilder::new("f"), back, values, bits, pointers, blocks };
+    let steady = loads::steady(function, &order);
+    let mut it =
+        Translator { function, steady, b: FunctionBuilder::new("f"), back, values, bits, pointers, blocks };
     for (rank, &block) in order.iter().enumerate() {
         let own = if rank == 0 { it.b.entry() } else { it.b.block(&block.to_string()) };
         it.blocks.insert(block, own);
@@ -69,8 +58,7 @@ pub fn translate(function: &Function) -> Result<(Option<ir::Function>, Translati
             let (name, Some(width)) = (parameter.to_string(), it.width(parameter)) else { continue };
             let value = match rank {
                 0 if Some(parameter) == function.special_param(VMContext) => {
-                    let pointer =
-                        it.b.pointer_argument(&name, width, Pointee::new().dereferenceable(i32::MAX as u64));
+                    let pointer = it.b.pointer_argument(&name, width, Pointee::new());
                     it.pointers.insert(parameter, pointer);
                     it.back.values.insert(pointer, parameter);
                     it.b.to_integer(pointer)?
@@ -134,6 +122,9 @@ impl Translator<'_> {
         let edges: Vec<_> = calls.iter().map(|it| self.edge(it)).collect();
         let way = |index: usize| (edges[index].0, &edges[index].1[..]);
         self.back.ends.insert(self.b.current(), inst);
+        if may_fault(self.function, inst) {
+            self.b.call_with("fault", &[], CallEffects::new(Reach::Nothing, Reach::Nothing), None)?;
+        }
         let traps = match data.opcode() {
             Jump => return self.b.jump(way(0).0, way(0).1),
             Brif => return self.is_set(args[0]).and_then(|it| self.b.branch(it, way(0), way(1))),
@@ -217,7 +208,7 @@ impl Translator<'_> {
                 let narrow = b.unknown("", if opcode == Uload8 { Width::I8 } else { Width::I16 });
                 return Some(narrow.and_then(|it| b.extend(Unsigned, it, width)));
             }
-            (Load, _) if flags.notrap() && flags.explicit_endianness().is_none() => {
+            (Load, _) if self.steady.contains(&inst) && flags.explicit_endianness().is_none() => {
                 return Some(self.address(inst, args[0]).and_then(|it| self.b.load(it.0, width, it.1)));
             }
             _ => return None,
@@ -232,6 +223,15 @@ impl Translator<'_> {
             _ => return None,
         };
         Some(b.binary(op, own[0], second))
+    }
+}
+
+/// Whether it may trap and is no check: an access or a division, say.
+fn may_fault(function: &Function, inst: Inst) -> bool {
+    let data = &function.dfg.insts[inst];
+    match data.opcode() {
+        Trap | Trapz | Trapnz | UaddOverflowTrap => false,
+        opcode => opcode.can_trap() || (data.memflags().is_some() && !flags(function, inst).notrap()),
     }
 }
 

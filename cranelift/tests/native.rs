@@ -58,7 +58,7 @@ fn wasmtimes_kernels_lose_their_checks_and_behave_as_before() {
         let ran = loops.iter().enumerate().filter(|it| entered >> it.0 & 1 == 1);
         removed += ran.flat_map(|it| &it.1.removed).collect::<std::collections::BTreeSet<_>>().len();
     }
-    assert!(removed >= 50 && trapped > 10_000, "{removed} {trapped}");
+    assert!(removed >= 51 && trapped > 10_000, "{removed} {trapped}");
 }
 
 #[test]
@@ -69,6 +69,37 @@ fn other_spellings_do_too() {
             trapped > 0 && (entered == 0) == original.name.to_string().starts_with("%keeps_"),
             "{trapped} {entered}\n{fast}"
         );
+    }
+}
+
+#[test]
+fn a_polled_word_is_read_in_each_iteration() {
+    for (original, fast, loops) in versioned(include_str!("cases/polls.clif")) {
+        let [trapped, entered] = compare(&original, &fast, &loops);
+        assert!(trapped > 0 && entered > 0, "{trapped} {entered}\n{fast}");
+    }
+}
+
+#[test]
+fn a_guard_makes_no_load_that_is_safe_only_in_its_place() {
+    for (original, fast, loops) in versioned(include_str!("cases/unreached.clif")) {
+        assert!(compare(&original, &fast, &loops)[0] > 0, "{fast}");
+    }
+}
+
+/// The test machine cannot run these traps.
+#[test]
+fn a_load_stays_behind_an_instruction_that_may_fault() {
+    let size = "v13 = load";
+    let form = include_str!("cases/forms.clif").split_inclusive("\n}\n").next().unwrap();
+    for (before, stays) in [
+        ("v40 = udiv v3, v4", true),
+        ("v40 = load.i32 region2 v1", true),
+        ("store region2 v4, v1", true),
+        ("v40 = imul v3, v4", false),
+    ] {
+        let (_, _, loops) = versioned(&form.replace(size, &format!("{before}\n{size}"))).remove(0);
+        assert_eq!(loops.is_empty(), stays, "{before}");
     }
 }
 
