@@ -82,6 +82,8 @@ pub(super) enum Level {
 pub(super) struct Printer<'a> {
     pub(super) out: String,
     for_people: bool,
+    /// Whether a variable that is read as unsigned needs `unsigned(…)` around it.
+    pub(super) spells_unsigned: bool,
     rename: Option<&'a Rename<'a>>,
     bound: FxHashMap<&'a Expr, usize>,
 }

@@ -3,7 +3,7 @@
 //! A quantity is small enough to walk as a tree and to evaluate. One that would not be is a read of an invalid expression.
 
 use super::node::TOO_DEEP;
-use super::{Condition, Expr, Loop, Relation};
+use super::{Condition, Expr, Loop, Point, Relation};
 use crate::error::Error;
 use crate::limits::fixed::input::{MAX_DEPTH, MAX_QUANTITY_BITS, MAX_QUANTITY_TERMS};
 use crate::num::{Int, Sign, Width};
@@ -138,6 +138,34 @@ impl Quantity {
         match &self.0.shape {
             Shape::Read(_, expr) => expr.validate(),
             _ => Ok(()),
+        }
+    }
+
+    /// Whether `other` is a negative number, and this is above it whatever its unsigned values are.
+    ///
+    /// Text that compares the two most likely meant those values to be signed.
+    pub(super) fn is_above_negative(&self, other: &Quantity) -> bool {
+        let Ok(number) = other.evaluate(&Point::new()) else { return false };
+        number.is_negative() && self.least().is_some_and(|least| least > number)
+    }
+
+    /// The value when all its unsigned parts are 0, if it only grows with them.
+    fn least(&self) -> Option<Int> {
+        match &self.0.shape {
+            Shape::Number(value) => Some(value.clone()),
+            Shape::Read(Sign::Signed, _) => None,
+            Shape::Read(Sign::Unsigned, _) | Shape::Count(_) | Shape::Iteration(_) => Some(Int::ZERO),
+            Shape::Sum(terms) => terms.iter().try_fold(Int::ZERO, |sum, term| Some(sum + term.least()?)),
+            Shape::Product(factors) => {
+                let mut product = factors.iter().filter_map(Quantity::as_number).fold(Int::ONE, |a, b| a * b);
+                if product.is_negative() {
+                    return None;
+                }
+                for factor in factors.iter().filter(|factor| factor.as_number().is_none()) {
+                    product = product * factor.least().filter(|least| !least.is_negative())?;
+                }
+                Some(product)
+            }
         }
     }
 

@@ -22,6 +22,8 @@ impl<'a> Printer<'a> {
                     .grouped(level > Level::Or && test.depth() > 1, |printer| printer.whole(test, false));
             }
             ConditionKind::Compare(relation, left, right) => {
+                // The parser refuses a bare name there.
+                self.spells_unsigned = left.is_above_negative(right) || right.is_above_negative(left);
                 self.quantity(left);
                 self.put(format_args!(" {relation} "));
                 return self.quantity(right);
@@ -73,7 +75,9 @@ impl<'a> Printer<'a> {
             QuantityKind::Count(of) => self.put(of.count_name()),
             QuantityKind::Iteration(of) => self.put(format_args!("iteration({of})")),
             QuantityKind::Read(sign, expr) => match expr.kind() {
-                Kind::Variable(variable) if sign == Sign::Unsigned && expr.shows_width() => {
+                Kind::Variable(variable)
+                    if sign == Sign::Unsigned && expr.shows_width() && !self.spells_unsigned =>
+                {
                     self.variable(variable)
                 }
                 _ => {

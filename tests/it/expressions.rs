@@ -224,6 +224,18 @@ fn symbols_compare_true_integers_and_words_wrapped_values() {
 }
 
 #[test]
+fn a_negative_bound_is_read_where_it_means_something_or_the_sign_is_stated() {
+    for fact in
+        ["signed(a) >= -5", "a - b >= -5", "a - 9 > -5", "-a > -5", "a /s b > -5", "a sgt -5", "a ult -5"]
+    {
+        assert!(names().parse_fact(fact).is_ok(), "{fact}");
+    }
+    assert!(matches!(&parse(&[Text::Goal("a == -1")]).goals()[0], Goal::Equal(..)));
+    let stated = names().parse_fact("-5 <= 2*unsigned(a)").unwrap();
+    assert_eq!(stated.to_string(), "-5 <= 2*unsigned(%a)");
+}
+
+#[test]
 fn a_check_does_not_overflow() {
     for (fact, check) in [
         ("2*n + 1 < 2^32", "(%n ult 2147483648)"),
@@ -264,6 +276,12 @@ fn an_error_points_at_its_cause() {
         (Fact("a + 1"), "a + 1", "expected a comparison"),
         (Fact("a = 1"), "=", "`==`"),
         (Fact("a == b == c"), "a == b == c", "need parentheses"),
+        (Fact("-5 <= %a <= 5"), "%a", "write `signed(%a)`"),
+        (Fact("n < 9 && !(a != -1)"), "a", "write `signed(a)`"),
+        (Fact("2*unsigned(n) + a - 1 > -2^7 + 1"), "a", "write `signed(a)`"),
+        (Fact("smax(a, b) > -(2*3)"), "smax(a, b)", "write `signed(smax(a, b))`"),
+        (Text::Condition("a*b < 0 - 1"), "a", "write `signed(a)`"),
+        (Goal("p => a >= -128"), "a", "write `signed(a)`"),
         (Goal("a == n"), "n", "expected i8, found i32"),
         (Variable("x"), "", "`N:i32`"),
         (Variable("a:i16"), "i16", "expected i8, found i16"),

@@ -49,6 +49,7 @@ impl<'a> Builder<'a> {
         for (id, node) in tree.nodes.iter().enumerate() {
             let value = builder.value(id, node).map_err(|error| tree.locate(id, error))?;
             builder.values.push(value);
+            builder.check_signs(node)?;
         }
         builder.defaulted.sort();
         Ok(builder)
@@ -110,6 +111,39 @@ impl<'a> Builder<'a> {
             Value::Condition(condition) => condition.validate(),
         }?;
         Ok(value)
+    }
+
+    /// Refuses `-5 <= x`, which says nothing of an unsigned `x`. `unsigned(x)` is taken at its word.
+    fn check_signs(&self, node: &Node) -> Result<(), Error> {
+        let (Form::Relate(_), Role::Integer) = (&node.form, node.inner_role()) else { return Ok(()) };
+        for [side, other] in [[0, 1], [1, 0]].map(|order| order.map(|index| node.operands[index])) {
+            if self.quantity(side).is_above_negative(&self.quantity(other))
+                && let Some(id) = self.first_bare_value(side)
+            {
+                let value = &self.tree.nodes[id];
+                let text = &self.tree.sources[value.input][value.span.clone()];
+                let message = format!(
+                    "this is read as unsigned, but is compared with a negative number; write `signed({text})`"
+                );
+                return Err(self.tree.refuse(id, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// The first expression in a true integer that has no `signed(…)` or `unsigned(…)` around it.
+    fn first_bare_value(&self, root: Id) -> Option<Id> {
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            let node = &self.tree.nodes[id];
+            if let Value::Expr(_) = self.values[id] {
+                return Some(id);
+            }
+            if node.inner_role() == Role::Integer {
+                pending.extend(node.operands.iter().rev());
+            }
+        }
+        None
     }
 
     fn width(&self, id: Id) -> Width {
