@@ -324,3 +324,16 @@ fn a_file_past_the_limit_is_refused() {
     let ran = scev(&["analyze", sparse.path().to_str().unwrap()]);
     assert!(ran.status == 2 && ran.err.contains("past the limit of 2147483648 bytes"), "{}", ran.err);
 }
+
+#[test]
+fn many_threads_fit_a_limit_on_address_space() {
+    let expected = scev(&["plan", "-j", "1", "examples/plans.ll"]).out;
+    for (limit, jobs) in [("-v 4000000", "64"), ("-v 1000000", "1000"), ("-d 2000000", "64")] {
+        let script = format!("ulimit {limit} && exec \"$0\" plan -j {jobs} examples/plans.ll");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_scev")]).current_dir(env!("CARGO_MANIFEST_DIR"));
+        let output = shell.output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{limit}");
+        assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{limit}");
+    }
+}

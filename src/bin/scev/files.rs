@@ -20,6 +20,8 @@ use std::time::Duration;
 
 /// Expressions are walked recursively, to a bounded depth.
 const STACK_BYTES: usize = 64 << 20;
+/// The address space that one thread gets under a limit: for its stack, 64 MiB for its arena in glibc's `malloc`, and its work.
+const THREAD_BYTES: u64 = 384 << 20;
 /// A shorter run shows no progress bar.
 const QUIET: Duration = Duration::from_millis(500);
 
@@ -165,7 +167,26 @@ struct Results<T> {
     found: Vec<String>,
 }
 
-pub fn pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
+/// The smaller of `ulimit -v` and `ulimit -d`. Both count a thread's whole stack, used or not.
+#[cfg(unix)]
+fn address_space() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+}
+
+#[cfg(not(unix))]
+fn address_space() -> Option<u64> {
+    None
+}
+
+/// So many threads, or one per core for 0. It has fewer if they would leave no address space for the work.
+pub fn pool(mut threads: usize) -> Result<rayon::ThreadPool, Failure> {
+    if threads == 0 {
+        threads = std::thread::available_parallelism().map_or(1, usize::from);
+    }
+    if let Some(bytes) = address_space() {
+        threads = threads.min((bytes / THREAD_BYTES).max(1) as usize);
+    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     pool.build().map_err(|error| Failure::new(format_args!("cannot start threads: {error}")))
 }
@@ -196,9 +217,8 @@ impl Files {
         work: impl Fn(&Job<'_>, &P) -> Result<T, Error> + Sync,
         mut finish: impl FnMut(T) -> Result<Answer, Failure>,
     ) -> Result<Status, Failure> {
-        let jobs =
-            self.selection.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        let pool = pool(jobs)?;
+        let pool = pool(self.selection.jobs.map_or(0, usize::from))?;
+        let jobs = pool.current_num_threads();
         let paths: Vec<_> = self.paths.iter().flat_map(|path| expand(path)).collect();
         let bar = ProgressBar::hidden();
         bar.set_length(paths.iter().flatten().map(|path| size(path)).sum());
