@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const EXAMPLES: &str = "\
 Examples:
   scev optimize examples/plans.ll -o fast.ll --remarks
-  clang -O3 -flto=thin -S -emit-llvm -o - loops.c | scev optimize - | clang -O3 -c -x ir -o loops.o -";
+  clang -O3 -flto=thin -Xclang -fno-lto-unit -S -emit-llvm -o - loops.c | scev optimize - | clang -O3 -c -x ir -o loops.o -";
 
 /// Put a guard and a fast copy before each loop that gains by it, in textual LLVM IR
 #[derive(clap::Args)]

@@ -109,3 +109,102 @@ fn a_small_target_needs_no_new_library() {
         folder.run(&format!("scev cc {clang} --target=i686-linux-gnu -ffreestanding -O2 -S -o - step.c"));
     assert!(code.contains("f:") && !code.contains("__udivdi3"));
 }
+
+/// The remarks on a command that succeeds.
+fn remarks(folder: &Folder, command: &str) -> String {
+    let (status, _, remarks) = folder.attempt(&format!("export SCEV_REMARKS=1; {command}"));
+    assert_eq!(status, 0, "{command}\n{remarks}");
+    remarks
+}
+
+#[test]
+fn an_argument_is_not_taken_for_a_diagnostic_or_a_flag() {
+    let (folder, clang) = (project(), clang());
+    folder.write("flags", "-DNAME=-MJ -Imy-gen-headers -DPATH=/dev/stdin");
+    for flags in [
+        "'-DTAG=\"error: \"'",
+        "'-DTAG=\"warning: \"'",
+        "'-I$a `b` \\c\n \"d\"'",
+        "-I -v -MD -MT -O0",
+        "-o -pg.o",
+        "@flags",
+    ] {
+        let remarks = remarks(&folder, &format!("scev cc {clang} -O2 -DSTEP=1 -c 'my loop.c' {flags}"));
+        assert!(remarks.contains(": done: ") && remarks.lines().count() == 1, "{flags}: {remarks}");
+    }
+    let command = format!("scev cc {clang} -O2 -DSTEP=1 -c 'my loop.c' '-Wl,: error: '");
+    let remarks = remarks(&folder, &command);
+    assert!(remarks.contains(": done: ") && remarks.contains("'linker' input unused"), "{remarks}");
+}
+
+#[test]
+fn odd_paths_are_compiled_like_any_other() {
+    let (folder, clang) = (project(), clang());
+    for name in ["caf\\351", "two\\nlines", "carriage\\rreturn", "a \"b\" \\\\ $c", "error: x"] {
+        let command = format!(
+            "name=$(printf '{name}'); mkdir \"$name\"; cp 'my loop.c' \"$name/$name.c\"
+            TMPDIR=$name scev cc {clang} -O2 -I. -DSTEP=1 -g -c \"$name/$name.c\" -o \"$name/$name.o\" && test -s \"$name/$name.o\""
+        );
+        let remarks = remarks(&folder, &command);
+        assert!(remarks.contains(": done: ") && !remarks.contains("passed through"), "{name}: {remarks}");
+    }
+    let command = format!("TMPDIR=missing scev cc {clang} -O2 -DSTEP=1 -c 'my loop.c'");
+    assert!(remarks(&folder, &command).contains(": done: "));
+}
+
+#[test]
+fn each_pass_through_says_why() {
+    let (folder, clang) = (project(), clang());
+    folder.write("empty.s", "");
+    folder.write("outer", "@inner");
+    folder.write("inner", "-MJ entry.json");
+    folder.write("endless", "@endless");
+    for (arguments, why) in [
+        ("-O2 main.c", "main.c: passed through: no loop is rewritten"),
+        ("-O1 'my loop.c'", "my loop.c: passed through: it is not compiled at -O2"),
+        ("-O2 -E 'my loop.c'", "not compiled to an object"),
+        ("-O2 -Xclang -emit-llvm 'my loop.c'", "not compiled to an object"),
+        ("-O2 -x objective-c 'my loop.c'", "not C or C++"),
+        ("-O2 -fsanitize=address 'my loop.c'", "-fsanitize=address instruments"),
+        ("-O2 --coverage 'my loop.c'", "instruments the code"),
+        ("-O2 -flto=thin 'my loop.c'", "keeps IR"),
+        ("-O2 -Rpass=inline 'my loop.c'", "-Rpass=inline reports"),
+        ("-O2 -v 'my loop.c'", "-v reports"),
+        ("-O2 -save-temps 'my loop.c'", "driver acts on -save-temps"),
+        ("-O2 @outer 'my loop.c'", "driver acts on -MJ"),
+        ("-O2 @endless 'my loop.c'", "nested too deeply"),
+        ("-O2 -x c - < 'my loop.c'", "standard input may be a stream"),
+        ("empty.s", "compiles no source"),
+        ("--version", "compiles no source"),
+        ("--no-such-flag", "driver rejects"),
+        ("-O2 -Wall -Werror 'my loop.c'", "a job of the command fails"),
+    ] {
+        let command = format!("scev cc {clang} -DSTEP=1 -c {arguments}");
+        let remarks = folder.attempt(&format!("SCEV_REMARKS=1 {command}")).2;
+        assert!(remarks.contains(why) && !remarks.contains(": done: "), "{arguments}: {remarks}");
+        assert!(!folder.attempt(&command).2.contains("passed through"), "{arguments}");
+    }
+    assert!(remarks(&folder, "scev cc true").contains("passed through: the compiler is not clang"));
+}
+
+#[test]
+fn the_pipeline_in_the_help_compiles_a_virtual_function() {
+    let folder = project();
+    let help = folder.run("scev optimize --help");
+    let pipeline = help.lines().find(|line| line.contains("| scev optimize - |")).unwrap();
+    folder.write("loops.c", "struct shape { virtual int sides(); };\nint shape::sides() { return 1; }\n");
+    // The source is C++, whatever its name. The last step names its own language.
+    folder.run(&format!("clang() {{ command {} -x c++ \"$@\"; }}\n{pipeline}", clang()));
+    assert!(folder.read("loops.o").contains("_ZN5shape5sidesEv"));
+}
+
+#[test]
+fn a_source_may_be_preprocessed_or_have_a_precompiled_header() {
+    let (folder, clang) = (project(), clang());
+    folder.write("step.h", "#define STEP 1\n");
+    folder.run(&format!("{clang} -E -DSTEP=1 'my loop.c' -o loop.i && {clang} -O2 step.h -o step.pch"));
+    for arguments in ["loop.i", "-include-pch step.pch 'my loop.c'", "-include step.h 'my loop.c'"] {
+        let remarks = remarks(&folder, &format!("scev cc {clang} -O2 -c {arguments}"));
+        assert!(remarks.contains(": done: "), "{arguments}: {remarks}");
+    }
+}

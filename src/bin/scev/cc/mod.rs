@@ -1,17 +1,26 @@
 //! `scev cc`: a compiler launcher that puts `scev optimize` between two halves of clang's work.
 //!
-//! The driver is asked for its jobs, so a flag is read here only to see whether to stand aside. Unless some loop is rewritten, the command is then run
-//! just as it was given.
+//! A command ends in one of two ways. Either a loop is rewritten and every job of the driver succeeds, and only then is
+//! what the jobs printed shown. Or this process becomes the command as it was given. So errors, crash reports, exit
+//! statuses and the removal of stale files are always clang's own, and none of them is imitated here.
 
+mod driver;
+mod halves;
 mod job;
+mod reason;
+mod rehearsal;
+mod supervisor;
 
 use crate::optimize;
 use crate::report::{Failure, tell};
+use halves::{Finished, Half};
 use job::Job;
+use reason::Reason;
+use scev::optimize::Remark;
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
-use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::io::{self, Write};
+use std::process::{Command, ExitCode};
+use supervisor::{Printed, Supervisor};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,14 +28,10 @@ Examples:
   make CC='scev cc clang' CXX='scev cc clang++'
   cmake -B build '-DCMAKE_C_COMPILER_LAUNCHER=scev;cc'
 
-With SCEV_REMARKS=1 it tells what it did to each loop.";
+With SCEV_REMARKS=1 it tells what it did to each loop, and why it passed a file through.";
 
-/// The driver acts on these itself, or prints its jobs for them.
-const DRIVER_FLAGS: [&str; 7] =
-    ["-###", "-MJ", "-gen-", "-save-temps", "--save-temps", "-ccc-", "-fproc-stat-report"];
-
-/// An argument that names one of these may be a pipe.
-const STREAMS: [&str; 3] = ["/dev/fd/", "/dev/stdin", "/proc/self/fd/"];
+/// Clang's status when nobody reads its output: `EX_IOERR`.
+const CLOSED_PIPE: u8 = 74;
 
 /// Run clang, with `scev optimize` between its simplifying and its vectorising
 #[derive(clap::Args)]
@@ -37,118 +42,151 @@ pub struct Cc {
     command: Vec<OsString>,
 }
 
+/// How a command is to end.
+enum Ending {
+    /// Every job has succeeded, and this is left to show.
+    Built(Printed),
+    /// No source has a rewritten loop. Each has its reason.
+    NothingRewritten,
+    PassedThrough(Reason),
+}
+
+/// What became of one job's source.
+struct Source {
+    name: String,
+    remarks: Vec<Remark>,
+    /// The rewritten IR, or why the job is run whole.
+    half: Result<Half, Reason>,
+}
+
 impl Cc {
     pub fn run(self) -> Result<ExitCode, Failure> {
-        let status = match self.optimized() {
-            Some(status) => status,
-            None => Command::new(&self.command[0]).args(&self.command[1..]).status(),
-        };
-        let status = status.map_err(|error| {
-            Failure::new(format_args!("cannot run {}: {error}", self.command[0].display()))
-        })?;
-        Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+        let mut sources = Vec::new();
+        let ending = self.build(&mut sources).unwrap_or_else(Ending::PassedThrough);
+        explain(&sources, &ending);
+        match ending {
+            Ending::Built(printed) => Ok(show(&printed)),
+            Ending::NothingRewritten | Ending::PassedThrough(_) => self.pass_through(),
+        }
     }
 
-    /// Runs the driver's jobs if that rewrites a loop. Otherwise it has printed no diagnostic of the compiler's.
-    fn optimized(&self) -> Option<io::Result<ExitStatus>> {
-        let scratch = self.may_gain().then(tempfile::tempdir)?.ok()?;
-        let (warnings, jobs) = self.jobs(scratch.path())?;
-        let halves: Vec<_> = jobs
-            .iter()
-            .enumerate()
-            .map(|(index, job)| first_half(job, &scratch.path().join(format!("{index}.ll"))))
-            .collect();
-        halves.iter().any(Option::is_some).then(|| {
-            io::stderr().write_all(warnings.as_bytes())?;
-            let mut failed = None;
-            for (job, half) in jobs.iter().zip(halves) {
-                // As the driver does, go on with the other sources after a failure, but link nothing.
-                if failed.is_none() || job.is_compile() {
-                    failed = failed.or(Some(second_half(job, half)?).filter(|status| !status.success()));
-                }
+    /// Runs the driver's jobs if that rewrites a loop. It prints nothing, and leaves no child and no scratch file.
+    fn build(&self, sources: &mut Vec<Source>) -> Result<Ending, Reason> {
+        driver::may_ask(&self.command)?;
+        let supervisor = Supervisor::start().map_err(Reason::NoScratch)?;
+        let listing = driver::ask(&supervisor, &self.command)?;
+        for (index, job) in listing.jobs.iter().enumerate() {
+            if job.is_compile() {
+                sources.push(prepare(&supervisor, job, &listing.jobs[..index])?);
             }
-            Ok(failed.unwrap_or_default())
-        })
+        }
+        if sources.is_empty() {
+            return Err(Reason::NoSource);
+        }
+        if sources.iter().all(|source| source.half.is_err()) {
+            return Ok(Ending::NothingRewritten);
+        }
+
+        let mut printed = Printed { stdout: Vec::new(), stderr: listing.warnings };
+        let mut sources = sources.iter_mut();
+        for job in &listing.jobs {
+            let source = if job.is_compile() { sources.next() } else { None };
+            printed.append(match source {
+                Some(source) => compile(&supervisor, job, source)?,
+                None => run_whole(&supervisor, job)?,
+            });
+        }
+        Ok(Ending::Built(printed))
     }
 
-    fn may_gain(&self) -> bool {
-        let name = Path::new(&self.command[0]).file_name().unwrap_or_default().to_string_lossy();
-        let needs_driver = |argument: &OsString| {
-            let argument = argument.to_string_lossy();
-            let path = Path::new(argument.strip_prefix('@').unwrap_or(&argument));
-            // A pipe can be read only once.
-            if path != "/dev/null" && path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
-                return true;
-            }
-            let listed = argument
-                .starts_with('@')
-                .then(|| std::fs::read_to_string(path).ok())
-                .flatten()
-                .unwrap_or_default();
-            DRIVER_FLAGS.iter().any(|flag| argument.starts_with(flag) || listed.contains(flag))
-                || STREAMS.iter().any(|it| argument.contains(it) || listed.contains(it))
-        };
-        (name.contains("clang") || name == "cc" || name == "c++") && !self.command.iter().any(needs_driver)
+    /// Becomes the command, so that signals reach it and its end is ours.
+    #[cfg(unix)]
+    fn pass_through(&self) -> Result<ExitCode, Failure> {
+        use std::os::unix::process::CommandExt;
+        Err(self.cannot_run(&Command::new(&self.command[0]).args(&self.command[1..]).exec()))
     }
 
-    /// The driver's own warnings, and what it would run. Its temporary files go into `scratch`.
-    fn jobs(&self, scratch: &Path) -> Option<(String, Vec<Job>)> {
-        let mut driver = Command::new(&self.command[0]);
-        driver
-            .arg("-###")
-            .args(io::stderr().is_terminal().then_some("-fcolor-diagnostics"))
-            .args(&self.command[1..]);
-        let output = driver
-            .env("TMPDIR", scratch)
-            .stdin(Stdio::null())
-            .output()
-            .ok()
-            .filter(|it| it.status.success())?;
-        let printed = String::from_utf8(output.stderr).ok().filter(|it| !it.contains("error:"))?;
-        let jobs =
-            printed.lines().filter(|line| line.starts_with(" \"")).map(Job::parse).collect::<Option<_>>()?;
-        Some((printed.split_inclusive('\n').filter(|line| line.contains("warning:")).collect(), jobs))
+    #[cfg(not(unix))]
+    fn pass_through(&self) -> Result<ExitCode, Failure> {
+        let status = Command::new(&self.command[0]).args(&self.command[1..]).status();
+        std::process::exit(status.map_err(|error| self.cannot_run(&error))?.code().unwrap_or(1))
+    }
+
+    fn cannot_run(&self, error: &io::Error) -> Failure {
+        Failure::new(format_args!("cannot run {}: {error}", self.command[0].display()))
     }
 }
 
-/// A source as rewritten IR.
-struct Half {
-    file: std::path::PathBuf,
-    printed: std::process::Output,
-}
-
-/// There is none if no loop was rewritten, or if the source has an error, which the plain job then reports.
-fn first_half(job: &Job, file: &Path) -> Option<Half> {
-    let simplified =
-        job.simplifying(file)?.stdin(Stdio::null()).output().ok().filter(|it| it.status.success())?;
-    let Ok((_, optimized)) = optimize::optimized(file) else {
-        tell(format_args!("scev: warning: cannot read the IR of {}; it is compiled plainly", job.source()));
-        return None;
+/// Takes a job as far as rewritten IR. An error is a reason to pass the whole command through.
+fn prepare(supervisor: &Supervisor, job: &Job, earlier: &[Job]) -> Result<Source, Reason> {
+    let name = job.source().display().to_string();
+    if let Err(reason) = job.may_split(earlier) {
+        return Ok(Source { name, remarks: Vec::new(), half: Err(reason) });
+    }
+    let half = Half::simplify(supervisor, job, &format!("{}.ll", earlier.len()))?;
+    let Ok((_, optimized)) = optimize::optimized(half.file()) else {
+        return Ok(Source { name, remarks: Vec::new(), half: Err(Reason::UnreadableIr) });
     };
-    let wants_remarks = std::env::var_os("SCEV_REMARKS").is_some_and(|it| !it.is_empty() && it != "0");
-    let remarks = optimized.remarks().iter().filter(|_| wants_remarks);
-    remarks.for_each(|remark| tell(optimize::line(job.source(), remark)));
-    optimized.remarks().iter().find(|remark| remark.is_change())?;
-    std::fs::write(file, optimized.text()).ok()?;
-    Some(Half { file: file.into(), printed: simplified })
+    let remarks = optimized.remarks().to_vec();
+    if !remarks.iter().any(Remark::is_change) {
+        return Ok(Source { name, remarks, half: Err(Reason::NoLoopRewritten) });
+    }
+    half.rewrite(supervisor, optimized.text())?;
+    Ok(Source { name, remarks, half: rehearsal::rehearse(supervisor, job).map(|()| half) })
 }
 
-fn second_half(job: &Job, half: Option<Half>) -> io::Result<ExitStatus> {
-    let Some(half) = half else { return job.command().status() };
-    let finished = job.finishing(&half.file).output()?;
-    // The back end's diagnostics point into the source only in a plain job.
-    if finished.status.success() && finished.stderr.is_empty() {
-        io::stderr().write_all(&half.printed.stderr)?;
-        io::stdout().write_all(&half.printed.stdout)?;
-        io::stdout().write_all(&finished.stdout)?;
-        return Ok(finished.status);
+/// Makes a job's output: from its rewritten IR if clang takes that without a word, and else from its source.
+fn compile(supervisor: &Supervisor, job: &Job, source: &mut Source) -> Result<Printed, Reason> {
+    let Ok(half) = &source.half else { return run_whole(supervisor, job) };
+    let reason = match half.finish(supervisor, job)? {
+        Finished::Quietly(printed) => return Ok(printed),
+        Finished::WithWarnings => Reason::BackEndWarns,
+        Finished::Not => Reason::RejectedIr,
+    };
+    // If this fails too, the fault is the source's and not the rewritten IR's.
+    let printed = run_whole(supervisor, job)?;
+    source.half = Err(reason);
+    Ok(printed)
+}
+
+fn run_whole(supervisor: &Supervisor, job: &Job) -> Result<Printed, Reason> {
+    job.run(supervisor)?.ok_or(Reason::JobFails)
+}
+
+/// Gives the remarks, if they are wanted. A fault of `scev`'s own is always told.
+fn explain(sources: &[Source], ending: &Ending) {
+    let wants_remarks = std::env::var_os("SCEV_REMARKS").is_some_and(|it| !it.is_empty() && it != "0");
+    for source in sources {
+        let is_rewritten = source.half.is_ok() && matches!(ending, Ending::Built(_));
+        for remark in &source.remarks {
+            if wants_remarks && (is_rewritten || !remark.is_change()) {
+                tell(optimize::line(&source.name, remark));
+            }
+        }
+        match &source.half {
+            Err(reason) if reason.is_our_fault() => {
+                tell(format_args!("scev: warning: {}: passed through: {reason}", source.name));
+            }
+            Err(reason) if wants_remarks => {
+                tell(format_args!("scev: {}: passed through: {reason}", source.name));
+            }
+            _ => {}
+        }
     }
-    let plain = job.command().status()?;
-    if plain.success() {
-        tell(format_args!(
-            "scev: warning: clang objects to the optimised IR of {}; it is compiled plainly",
-            job.source()
-        ));
+    if wants_remarks && let Ending::PassedThrough(reason) = ending {
+        tell(format_args!("scev: passed through: {reason}"));
     }
-    Ok(plain)
+}
+
+fn show(printed: &Printed) -> ExitCode {
+    _ = io::stderr().write_all(&printed.stderr);
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(&printed.stdout).and_then(|()| stdout.flush()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::from(CLOSED_PIPE),
+        Err(error) => {
+            Failure::new(format_args!("cannot write to standard output: {error}")).report();
+            ExitCode::FAILURE
+        }
+    }
 }
