@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use scev::audit::{self, Claim};
 use scev::ir::Function;
 use scev::llvm::Module;
-use scev::{Analysis, Analyzer, Engine, Expr, Kind, Limits, Op, Statistics};
+use scev::{Analysis, Analyzer, Engine, Expr, Kind, Limits, Op, ScalarEvolution, Statistics};
 use std::collections::BTreeMap;
 use std::error::Error;
 
@@ -34,6 +34,12 @@ fn query(expr: &Expr) -> Result<Statistics, scev::Error> {
     let simplified = engine.simplify(std::slice::from_ref(&expr))?;
     _ = engine.prove(expr.compare(scev::Predicate::Eq, &simplified.results()[0]))?;
     Ok(engine.statistics().expect("they are being recorded"))
+}
+
+fn plan(function: &Function) -> Statistics {
+    let evolution = ScalarEvolution::recording(function, &Limits::default());
+    evolution.plans();
+    evolution.statistics().expect("they are being recorded")
 }
 
 fn audit((function, analysis): &(Function, Analysis)) -> Statistics {
@@ -81,6 +87,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         functions.par_iter().with_max_len(8).map(|function| analyzer.analyze(function)).collect();
     let analysed = total(analyses.iter().filter_map(Analysis::statistics));
 
+    let planned = total(&functions.par_iter().with_max_len(8).map(plan).collect::<Vec<_>>());
+
     let values = analyses.iter().flat_map(Analysis::values).map(|value| value.expr());
     let distinct: BTreeMap<_, _> =
         values.filter(|expr| extends_recurrence(expr)).map(|expr| (expr.to_string(), expr)).collect();
@@ -101,6 +109,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let source = match name.split_once('_') {
             Some(("z3", _)) => &queried,
             Some(("audit", _)) => &audited,
+            Some(("plan", _)) => &planned,
             _ => &analysed,
         };
         let start =

@@ -65,8 +65,8 @@ impl Analyzer {
 
     /// Analyses one function.
     pub fn analyze(&self, function: &Function) -> Analysis {
-        let mut evolution =
-            ScalarEvolution::metered(function, Meter::new(&self.limits, self.records)).using_z3(self.uses_z3);
+        let mut evolution = ScalarEvolution::metered(function, Meter::new(&self.limits, self.records).into())
+            .using_z3(self.uses_z3);
         let headers: Vec<Block> = evolution.loops().collect();
         let mut loops: Vec<_> = headers.iter().filter_map(|&header| evolution.counts_of(header)).collect();
         let mut values = Vec::new();
@@ -78,7 +78,7 @@ impl Analyzer {
             );
             loops.iter_mut().for_each(|report| evolution.complete(report));
         }
-        Analysis::new(function, evolution.owner(), loops, values, evolution.values.prover.meter.statistics())
+        Analysis::new(function, evolution.owner(), loops, values, evolution.statistics())
     }
 
     /// Does what [`Engine::check_extensions`](crate::Engine::check_extensions) does, for each extension inside a loop

@@ -15,6 +15,8 @@ pub(crate) struct Summary {
     pub constant_max: Option<Int>,
     /// What holds at the start of every iteration.
     pub invariants: Vec<Cond>,
+    /// Its share of work was spent before all the methods had been tried.
+    pub is_cut_short: bool,
 }
 
 #[derive(Debug)]

@@ -76,7 +76,7 @@ impl<'a> Query<'a> {
         let (keys, meter) = (Rc::new(keys), Meter::new(&engine.limits, engine.statistics.is_some()));
         let mut query = Query {
             engine,
-            prover: Prover::new(Terms::new(nest), meter, true),
+            prover: Prover::new(Terms::new(nest), meter.into(), true),
             importer: Importer::new(engine, keys.clone()),
             exporter: Exporter::new(keys.clone()),
             premises: Vec::new(),

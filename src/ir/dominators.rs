@@ -66,3 +66,64 @@ pub(super) fn immediate<I: Iterator<Item = usize>>(
     }
     dominator
 }
+
+/// The dominator tree of a graph whose nodes are numbered from 0.
+pub(crate) struct Tree {
+    dominators: Vec<Option<usize>>,
+    /// The numbers, in the tree's preorder, of the nodes that each dominates. An unreachable node has none.
+    subtrees: Vec<std::ops::Range<usize>>,
+}
+
+impl Tree {
+    pub(crate) fn new(root: usize, successors: &[Vec<usize>]) -> Tree {
+        let mut numbers = vec![None; successors.len()];
+        let mut predecessors = vec![Vec::new(); successors.len()];
+        let mut preorder = Vec::new();
+        let mut parents = Vec::new();
+        let mut waiting = vec![(root, 0)];
+        while let Some((node, parent)) = waiting.pop() {
+            if numbers[node].is_some() {
+                continue;
+            }
+            let number = preorder.len();
+            numbers[node] = Some(number);
+            preorder.push(node);
+            parents.push(parent);
+            for &next in &successors[node] {
+                predecessors[next].push(number);
+                waiting.push((next, number));
+            }
+        }
+        let above = immediate(&parents, |number| predecessors[preorder[number]].iter().copied());
+        let mut sizes = vec![1; preorder.len()];
+        for number in (1..preorder.len()).rev() {
+            sizes[above[number]] += sizes[number];
+        }
+        let mut tree =
+            Tree { dominators: vec![None; successors.len()], subtrees: vec![0..0; successors.len()] };
+        tree.subtrees[root] = 0..sizes[0];
+        // The first number in each subtree that no child has yet.
+        let mut free = vec![1; preorder.len()];
+        for (number, &node) in preorder.iter().enumerate().skip(1) {
+            let start = free[above[number]];
+            free[above[number]] += sizes[number];
+            free[number] = start + 1;
+            tree.subtrees[node] = start..start + sizes[number];
+            tree.dominators[node] = Some(preorder[above[number]]);
+        }
+        tree
+    }
+
+    pub(crate) fn is_reachable(&self, node: usize) -> bool {
+        !self.subtrees[node].is_empty()
+    }
+
+    pub(crate) fn dominator(&self, node: usize) -> Option<usize> {
+        self.dominators[node]
+    }
+
+    /// A reachable node dominates itself.
+    pub(crate) fn dominates(&self, above: usize, below: usize) -> bool {
+        self.is_reachable(below) && self.subtrees[above].contains(&self.subtrees[below].start)
+    }
+}

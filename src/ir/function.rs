@@ -290,6 +290,11 @@ impl Function {
         self.values.len()
     }
 
+    /// The parameters, instructions and terminators of these blocks.
+    pub(crate) fn size_of(&self, blocks: &[Block]) -> usize {
+        blocks.iter().map(|&block| self[block].parameters.len() + self[block].instructions.len() + 1).sum()
+    }
+
     pub(crate) fn block_count(&self) -> usize {
         self.blocks.len()
     }

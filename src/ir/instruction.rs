@@ -269,6 +269,10 @@ impl Op {
         }
     }
 
+    pub(crate) fn is_global(&self) -> bool {
+        matches!(self, Op::Global(_))
+    }
+
     pub(crate) fn effects(&self) -> Effects {
         let none = Effects::default();
         match self {

@@ -146,6 +146,8 @@ pub mod engine {
 
 /// The analysis of a function.
 pub mod analysis {
+    /// A share of work is for this many instructions more than it covers, since the shortest loop can take a dozen proofs.
+    pub const SHARE_MARGIN: usize = 32;
     /// In a loop with more exits, only the simpler conditions for not taking one are sought.
     pub const MOST_GUARDED_EXITS: usize = 128;
     /// So too for an exit that leaves more loops at once: the others need facts about each of those loops.
@@ -360,8 +362,6 @@ pub mod optimize {
     pub const LARGEST_COPY: usize = 256;
     /// The instructions of all the copies in a function.
     pub const MOST_COPIED: usize = 1024;
-    /// The loops of one function that are rewritten. Each takes a pass over the module.
-    pub const MOST_REWRITES: usize = 32;
     /// The iterations of a loop or a nest whose counts are constants.
     pub const FEWEST_ITERATIONS: u64 = 16;
 }

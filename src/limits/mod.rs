@@ -3,6 +3,9 @@
 //! A limit counts work or size, never time, so results repeat.
 
 pub(crate) mod fixed;
+mod work;
+
+pub(crate) use work::{Suspended, Work, cost};
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -87,6 +90,10 @@ limits! {
     unrolled_iterations UnrolledIterations = 128;
     /// How many levels of inner loops are summarised to find an outer loop's recurrences.
     nested_summaries NestedSummaries = 3;
+    /// The work that each stage of analysing a loop may take, in units for each of its instructions.
+    analysis_work AnalysisWork = 4096;
+    /// The work that planning a loop may take, in the same units.
+    plan_work PlanWork = 4096;
     /// The work that Z3 may spend on an audit's lightest queries, in thousands of its `rlimit` units.
     audit_work AuditWork = 20;
     /// How many of a function's unproved claims an audit tries harder to prove or refute.
@@ -160,7 +167,10 @@ impl fmt::Display for Histogram {
 
 /// A [`Histogram`] for every field of [`Limits`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Statistics(Vec<Histogram>);
+pub struct Statistics {
+    histograms: Vec<Histogram>,
+    work: u64,
+}
 
 impl Statistics {
     /// Empty histograms.
@@ -172,17 +182,23 @@ impl Statistics {
             largest: 0,
             buckets: BTreeMap::new(),
         };
-        Statistics(Limit::ALL.iter().map(empty).collect())
+        Statistics { histograms: Limit::ALL.iter().map(empty).collect(), work: 0 }
     }
 
     /// The histograms, in the order of the fields.
     pub fn histograms(&self) -> &[Histogram] {
-        &self.0
+        &self.histograms
+    }
+
+    /// The units of work that were done. Unlike time, they are the same on every run and every machine.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// Adds the requests that `other` recorded.
     pub fn merge(&mut self, other: &Statistics) {
-        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+        self.work += other.work;
+        for (ours, theirs) in self.histograms.iter_mut().zip(&other.histograms) {
             ours.refused += theirs.refused;
             ours.largest = ours.largest.max(theirs.largest);
             for (&top, &count) in &theirs.buckets {
@@ -197,15 +213,13 @@ impl Statistics {
 pub(crate) struct Meter {
     limits: Limits,
     record: Option<RefCell<Statistics>>,
+    pub work: Work,
 }
 
 impl Meter {
     pub(crate) fn new(limits: &Limits, records: bool) -> Meter {
-        Meter { limits: limits.clone(), record: records.then(|| Statistics::new(limits).into()) }
-    }
-
-    pub(crate) fn limits(&self) -> &Limits {
-        &self.limits
+        let record = records.then(|| Statistics::new(limits).into());
+        Meter { limits: limits.clone(), record, work: Work::new() }
     }
 
     #[inline]
@@ -224,7 +238,7 @@ impl Meter {
     #[inline]
     pub(crate) fn note(&self, limit: Limit, asked: usize) {
         if let Some(record) = &self.record {
-            let histogram = &mut record.borrow_mut().0[limit as usize];
+            let histogram = &mut record.borrow_mut().histograms[limit as usize];
             histogram.refused += u64::from(asked > histogram.limit);
             histogram.largest = histogram.largest.max(asked);
             let top =
@@ -241,7 +255,20 @@ impl Meter {
         }
     }
 
+    /// The share of work for so many instructions.
+    pub(crate) fn share(&self, limit: Limit, instructions: usize) -> u64 {
+        (self.get(limit) as u64).saturating_mul((instructions + fixed::analysis::SHARE_MARGIN) as u64)
+    }
+
+    /// Records how much of that share was used.
+    pub(crate) fn note_share(&self, limit: Limit, instructions: usize, used: u64) {
+        let each = used.div_ceil((instructions + fixed::analysis::SHARE_MARGIN) as u64) as usize;
+        let is_spent = used >= self.share(limit, instructions);
+        self.note(limit, if is_spent { self.get(limit).saturating_add(1) } else { each });
+    }
+
     pub(crate) fn statistics(&self) -> Option<Statistics> {
-        self.record.as_ref().map(|record| record.borrow().clone())
+        let recorded = self.record.as_ref()?.borrow().clone();
+        Some(Statistics { work: self.work.total(), ..recorded })
     }
 }

@@ -6,7 +6,7 @@ use super::fault::Parsed;
 use super::name::canonical;
 use super::scan::Span;
 use super::token::{Cursor, Kind, Tokens};
-use crate::ir::{Block, Function, Op, Value};
+use crate::ir::{Block, Function, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
@@ -35,12 +35,9 @@ pub(crate) struct PhiEntry {
 pub(crate) struct Mention {
     pub span: Span,
     pub local: Local,
-    /// The block at which a value is needed. For a phi, that is the one that it comes from.
-    pub user: Block,
 }
 
 pub(crate) struct Listing<'m> {
-    pub function: Function,
     /// What it has that may not be copied or renamed.
     pub refusal: Option<&'static str>,
     /// Where its closing brace is.
@@ -52,12 +49,16 @@ pub(crate) struct Listing<'m> {
     names: FxHashMap<Local, Cow<'m, str>>,
     /// As they are written at a use.
     types: FxHashMap<Value, &'m str>,
+    /// Those of the loads and the phis, by where they are written.
+    results: FxHashMap<u32, &'m str>,
+    untyped: Vec<Value>,
+    has_opaque_pointers: bool,
 }
 
 impl<'m> Listing<'m> {
     pub(super) fn new(
         module: &'m Module<'m>,
-        function: Function,
+        function: &Function,
         record: Record<'m>,
         body: Cursor<'_, 'm>,
     ) -> Parsed<Listing<'m>> {
@@ -76,7 +77,6 @@ impl<'m> Listing<'m> {
         });
         let is_ambiguous = locals.keys().any(|name| module.types.contains_key(name));
         let mut listing = Listing {
-            function,
             refusal: refusal.or(is_ambiguous.then_some("a value that is named like a type")),
             end: body.places().last().map_or(body, Cursor::skipped).offset(),
             module,
@@ -85,15 +85,24 @@ impl<'m> Listing<'m> {
             names: locals.iter().map(|(name, &local)| (local, name.clone())).collect(),
             locals,
             types: FxHashMap::default(),
+            results: FxHashMap::default(),
+            untyped: Vec::new(),
+            has_opaque_pointers: false,
         };
         for (block, span) in spans {
             let statement = listing.statement(
-                block,
                 Tokens::new(module.source, span.clone())?.cursor(),
                 values.get(&span.start).copied(),
             );
+            if matches!(statement.opcode, "load" | "phi") {
+                listing.results.insert(span.start, statement.ty);
+            }
             listing.statements.entry(block).or_default().push(statement);
         }
+        let types = || listing.types.values();
+        listing.has_opaque_pointers = types().all(|ty| !ty.ends_with('*')) && types().any(|&ty| ty == "ptr");
+        let used = listing.types.keys().copied();
+        listing.untyped = used.filter(|&value| listing.type_of(function, value).is_none()).collect();
         Ok(listing)
     }
 
@@ -101,7 +110,7 @@ impl<'m> Listing<'m> {
         self.locals.get(&canonical(at.text().strip_prefix('%')?)).copied()
     }
 
-    fn statement(&mut self, block: Block, whole: Cursor<'_, 'm>, value: Option<Value>) -> Statement<'m> {
+    fn statement(&mut self, whole: Cursor<'_, 'm>, value: Option<Value>) -> Statement<'m> {
         let start = if whole.peek() == Kind::Local { whole.skipped().skipped() } else { whole };
         let is_attachment =
             |at: &Cursor<'_, 'm>| at.peek() == Kind::Comma && at.skipped().peek() == Kind::Metadata;
@@ -117,13 +126,13 @@ impl<'m> Listing<'m> {
             attachments: attachments.map(|item| (item.text(), item.skipped().span())).collect(),
         };
         // Each type holds for the values after it, up to the next. Groups nest as deep as the text likes.
-        let mut groups = vec![(start, "", block)];
-        while let Some((mut at, mut ty, user)) = groups.pop() {
+        let mut groups = vec![(start, "")];
+        while let Some((mut at, mut ty)) = groups.pop() {
             while at.peek() != Kind::End {
                 let (here, mut after) = (at, at);
                 at.skip();
                 if let Some(local) = self.local(here) {
-                    self.mentions.push(Mention { span: here.span_until(&at), local, user });
+                    self.mentions.push(Mention { span: here.span_until(&at), local });
                     if let (Local::Value(value), false) = (local, at.peek() == Kind::Paren) {
                         self.types.entry(value).or_insert(ty);
                     }
@@ -137,8 +146,8 @@ impl<'m> Listing<'m> {
                             value: value.span(),
                             from,
                         });
-                        groups.push((at, ty, user));
-                        groups.extend(here.clone().eat_group(Kind::Bracket).map(|inside| (inside, ty, from)));
+                        groups.push((at, ty));
+                        groups.extend(here.clone().eat_group(Kind::Bracket).map(|inside| (inside, ty)));
                         break;
                     }
                 } else if is_type_start(here.peek())
@@ -150,7 +159,7 @@ impl<'m> Listing<'m> {
                 } else if let Some(inside) =
                     is_group(here.peek()).then(|| here.clone().eat_group(here.peek())).flatten()
                 {
-                    groups.extend([(at, ty, user), (inside, ty, user)]);
+                    groups.extend([(at, ty), (inside, ty)]);
                     break;
                 }
             }
@@ -170,9 +179,9 @@ impl<'m> Listing<'m> {
         &self.module.source[span.start as usize..span.end as usize]
     }
 
-    /// They end in its terminator.
+    /// They end in its terminator. A block that is not in the text has none.
     pub(crate) fn statements(&self, block: Block) -> &[Statement<'m>] {
-        &self.statements[&block]
+        self.statements.get(&block).map_or(&[], Vec::as_slice)
     }
 
     /// Those in a stretch of the text, in order.
@@ -182,40 +191,31 @@ impl<'m> Listing<'m> {
         &self.mentions[first..end]
     }
 
-    /// A stretch of the text, with the names for which `rename` has another.
-    pub(crate) fn renamed(&self, span: &Span, mut rename: impl FnMut(Local) -> Option<String>) -> String {
-        let (mut text, mut at) = (String::new(), span.start);
-        for (mention, name) in self.mentions(span).iter().filter_map(|it| Some((it, rename(it.local)?))) {
-            text.extend([self.text(&(at..mention.span.start)), &name]);
-            at = mention.span.end;
-        }
-        text + self.text(&(at..span.end))
-    }
-
-    /// How the text names it, with the sigil. A constant and an instruction without a result have no name.
+    /// How the text names it, with the sigil. A constant, a global and an instruction without a result have no such name.
     pub(crate) fn name(&self, local: Local) -> Option<String> {
-        match local {
-            Local::Value(value) if matches!(self.function[value].op, Op::Global(_)) => {
-                Some(self.function.value_name(value).to_string()).filter(|name| name.starts_with('@'))
-            }
-            _ => self.names.get(&local).map(|name| format!("%{name}")),
-        }
+        self.names.get(&local).map(|name| format!("%{name}"))
     }
 
-    pub(crate) fn pointer_width(&self) -> Option<crate::num::Width> {
-        self.module.layout.pointer_type(0).width()
-    }
-
+    /// Whether a value, a block or a type has such a name.
     pub(crate) fn has_name_with(&self, prefix: &str) -> bool {
-        self.locals.keys().any(|name| name.starts_with(prefix))
+        self.locals.keys().chain(self.module.types.keys()).any(|name| name.starts_with(prefix))
     }
 
-    /// That of a value which is used, or of a global where pointers have no types.
-    pub(crate) fn type_of(&self, value: Value) -> Option<&'m str> {
-        let is_opaque =
-            || self.types.values().all(|ty| !ty.ends_with('*')) && self.types.values().any(|&ty| ty == "ptr");
-        let of_global = || (matches!(self.function[value].op, Op::Global(_)) && is_opaque()).then_some("ptr");
-        self.types.get(&value).copied().filter(|ty| !ty.is_empty()).or_else(of_global)
+    /// That of an integer, a load, a phi, a value which is used, or a global where pointers have no types.
+    pub(crate) fn type_of(&self, function: &Function, value: Value) -> Option<Cow<'m, str>> {
+        let data = &function[value];
+        let written = match (&data.op, data.ty) {
+            (_, Type::Int(width)) => return Some(width.to_string().into()),
+            (Op::Global(_), _) => self.has_opaque_pointers.then_some("ptr"),
+            (Op::Load(..) | Op::Parameter(_), _) => self.results.get(&data.origin).copied(),
+            _ => self.types.get(&value).copied(),
+        };
+        written.filter(|ty| !ty.is_empty()).map(Cow::from)
+    }
+
+    /// The values that are used, and whose type is not known.
+    pub(crate) fn untyped(&self) -> &[Value] {
+        &self.untyped
     }
 
     /// The operands of the metadata node that is written or named here.

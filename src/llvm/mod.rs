@@ -43,6 +43,6 @@ pub(crate) use body::Local;
 pub use claims::Printout;
 pub(crate) use claims::{Measure, Printed, PrintedCount, PrintedForm};
 pub use debug::{DebugInfo, Frame, Location};
-pub(crate) use listing::{Listing, Mention, Statement};
+pub(crate) use listing::{Listing, Statement};
 pub use module::{Definition, Module};
 pub use text::decode;

@@ -56,6 +56,7 @@ struct Defined {
 pub struct Module<'a> {
     pub(super) source: &'a str,
     pub(super) layout: Layout,
+    triple: String,
     /// A definition that is not local may be replaced when the program is loaded.
     pub(super) interposes: bool,
     pub(super) types: FxHashMap<Cow<'a, str>, Lazy<Ty>>,
@@ -91,6 +92,7 @@ impl<'a> Module<'a> {
         let mut module = Module {
             source: text,
             layout: Layout::default(),
+            triple: String::new(),
             interposes: false,
             types: FxHashMap::default(),
             groups: FxHashMap::default(),
@@ -110,6 +112,15 @@ impl<'a> Module<'a> {
     /// The functions that have a body, in the order of the text.
     pub fn functions(&self) -> impl ExactSizeIterator<Item = Definition<'_>> + Clone {
         self.defined.iter().map(|defined| Definition { module: self, defined })
+    }
+
+    pub(crate) fn text(&self) -> &'a str {
+        self.source
+    }
+
+    /// It is empty if the module states none.
+    pub(crate) fn triple(&self) -> &str {
+        &self.triple
     }
 
     /// Whether it has a global or a function with this plain name.
@@ -178,6 +189,7 @@ impl<'a> Module<'a> {
                 .map_err(|part| Fault::new(at, format!("`{part}` is not valid in a data layout")))?,
             None => Layout::unknown(),
         };
+        self.triple = triple;
         Ok(())
     }
 
@@ -273,13 +285,19 @@ impl<'m> Definition<'m> {
         self.signature().is_ok_and(|signature| !signature.of_function.has(NOT_FOR_SPEED))
     }
 
-    /// The function together with its text.
-    pub(crate) fn listing(&self) -> Result<Listing<'m>, Error> {
+    /// The function, and how it is written.
+    pub(crate) fn listing(&self) -> Result<(Function, Listing<'m>), Error> {
         let mut record = Record::default();
-        let listing = self
-            .parse(Some(&mut record))
-            .and_then(|(function, tokens)| Listing::new(self.module, function, record, tokens.cursor()));
-        listing.map_err(|fault| self.module.error(fault))
+        let listed = self.parse(Some(&mut record)).and_then(|(function, tokens)| {
+            let listing = Listing::new(self.module, &function, record, tokens.cursor())?;
+            Ok((function, listing))
+        });
+        listed.map_err(|fault| self.module.error(fault))
+    }
+
+    /// Where its body is in the module's text.
+    pub(crate) fn body_span(&self) -> Span {
+        self.defined.body.clone().unwrap_or_default()
     }
 
     fn signature(&self) -> Parsed<Signature> {

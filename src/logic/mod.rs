@@ -22,4 +22,4 @@ pub(crate) use facts::{Context, Facts, Leaves};
 pub(crate) use formula::Formula;
 pub(crate) use poly::{Atom, Cond, Monomial, Poly};
 pub use prover::Method;
-pub(crate) use prover::Prover;
+pub(crate) use prover::{OuterShare, Prover};

@@ -6,7 +6,7 @@ use super::linear::{Linear, Outcome, Problem, maximize};
 use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
 use crate::limits::fixed::algebra::{BRIEF_DIVISOR, MOST_Z3_PRODUCTS};
-use crate::limits::{Limit, Meter};
+use crate::limits::{Limit, Meter, Suspended, cost};
 use crate::num::{Int, Interval, Sign};
 use crate::smt::{Answer, Session};
 use crate::term::{Leaf, LoopKey, Term, Terms};
@@ -14,6 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::cell::RefCell;
 use std::fmt;
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 /// The prover that settled a condition. They are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,7 +45,7 @@ impl fmt::Display for Method {
 pub(crate) struct Prover {
     pub terms: Terms,
     pub facts: Facts,
-    pub meter: Meter,
+    pub meter: Rc<Meter>,
     witnesses: RefCell<Witnesses>,
     /// Whether Z3 is asked when the linear prover neither proves a condition nor finds a counterexample.
     pub uses_z3: bool,
@@ -57,7 +58,15 @@ pub(crate) struct Prover {
     pub late: FxHashSet<Atom>,
     z3: Session,
     z3_unknowns: usize,
-    /// Hashes of the questions that the solvers could not settle. A collision can only lose a proof.
+    /// Hashes of the questions that the solvers could not settle within the open share of work. A collision can only
+    /// lose a proof.
+    failed: FxHashSet<u64>,
+}
+
+/// What a prover puts aside while another share of work is open.
+#[must_use]
+pub(crate) struct OuterShare {
+    work: Suspended,
     failed: FxHashSet<u64>,
 }
 
@@ -68,7 +77,7 @@ pub(crate) struct Checkpoint {
 }
 
 impl Prover {
-    pub(crate) fn new(terms: Terms, meter: Meter, uses_z3: bool) -> Prover {
+    pub(crate) fn new(terms: Terms, meter: Rc<Meter>, uses_z3: bool) -> Prover {
         let (facts, witnesses, failed) = Default::default();
         Prover {
             terms,
@@ -107,6 +116,17 @@ impl Prover {
     pub(crate) fn redraw_since(&mut self, checkpoint: Checkpoint) {
         self.facts.forget_trials(checkpoint.facts);
         self.witnesses.get_mut().forget_since(checkpoint.witnesses);
+    }
+
+    /// Charges what follows to a share of `units`. It remembers no earlier failure, which would change what it is charged.
+    pub(crate) fn open_share(&mut self, units: u64) -> OuterShare {
+        OuterShare { work: self.meter.work.open(units), failed: std::mem::take(&mut self.failed) }
+    }
+
+    /// Gives what is left of the share.
+    pub(crate) fn close_share(&mut self, outer: OuterShare) -> u64 {
+        self.failed = outer.failed;
+        self.meter.work.close(outer.work)
     }
 
     /// How `goal` follows from the facts, if a prover can show that it does.
@@ -213,6 +233,7 @@ impl Prover {
     }
 
     fn facts_for(&self, context: Context, wanted: &Leaves) -> Vec<&Fact> {
+        self.meter.work.charge(cost::PROOF);
         match self.uses_z3 {
             true => self.facts.relevant(&self.terms, &self.meter, context, wanted),
             false => self.facts.closest(
@@ -245,6 +266,9 @@ impl Prover {
     }
 
     fn refute(&mut self, context: Context, cond: &Cond) -> Option<Method> {
+        if self.meter.work.is_spent() {
+            return None;
+        }
         let leaves = Leaves::of(&self.terms, cond);
         let facts = self.facts_for(context, &leaves);
         if facts.is_empty() && self.is_unconstrained(cond) {
@@ -357,6 +381,10 @@ impl Prover {
     pub(crate) fn upper_bound(&mut self, context: Context, value: &Poly, floor: Int) -> Option<Int> {
         if let Some(number) = value.as_number() {
             return Some(number.clone());
+        }
+        if self.meter.work.is_spent() {
+            let [_, greatest] = value.extent(&self.terms);
+            return greatest;
         }
         let leaves = Leaves::of(&self.terms, &Cond::Zero(value.clone()));
         let (facts, [_, greatest]) = (self.facts_for(context, &leaves), value.extent(&self.terms));

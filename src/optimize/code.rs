@@ -1,45 +1,86 @@
 //! A plan's guard and expressions as LLVM instructions.
 
-use super::fast::FastLoop;
+use super::PREFIX;
+use super::body::{Body, Label, Line};
+use super::edits::Edits;
 use crate::expr::Op;
 use crate::guard::instructions;
-use crate::ir::{Block, Type, Value};
-use crate::llvm::Local;
+use crate::ir::{Block, Function, LoopId, Type, Value};
+use crate::llvm::Listing;
 use crate::num::{Int, Sign, Width};
 use crate::plan::{Emitter, Load};
+use rustc_hash::FxHashMap;
 
 /// Loops count their iterations in this type.
 pub(super) const COUNTER: Width = Width::I64;
 
-impl FastLoop<'_> {
-    fn temporary(&mut self) -> String {
+/// Writes the new instructions of one rewrite. An operand is a constant, or a name that the body has given out.
+pub(super) struct Coder<'a, 'm> {
+    pub function: &'a Function,
+    pub listing: &'a Listing<'m>,
+    pub body: &'a mut Body<'m>,
+    pub edits: &'a mut Edits,
+    pub of: LoopId,
+    /// Among the function's rewrites.
+    pub number: usize,
+    /// The last block of the guard so far, and the block that its tests fail to.
+    pub guard: Label,
+    pub slow: Label,
+    /// The instructions that have no place yet.
+    pub lines: Vec<Line<'m>>,
+    pub temporaries: usize,
+    /// What the guard has loaded.
+    pub held: FxHashMap<Value, String>,
+    /// The bits of what is known before the loop, here or in the guards around it.
+    pub frozen: FxHashMap<Value, String>,
+    /// The headers that count their iterations.
+    pub counting: Vec<Block>,
+}
+
+impl Coder<'_, '_> {
+    /// The name of something new.
+    pub(super) fn own(&self, what: &str) -> String {
+        format!("%{PREFIX}{}_{what}", self.number)
+    }
+
+    pub(super) fn temporary(&mut self) -> String {
         self.temporaries += 1;
         self.own(&format!("t{}", self.temporaries))
     }
 
-    fn define(&mut self, instruction: String) -> String {
+    pub(super) fn define(&mut self, instruction: String) -> String {
         let name = self.temporary();
-        self.lines.push(format!("  {name} = {instruction}"));
+        let line = self.body.line(&format!("{name} = {instruction}"));
+        self.lines.push(line);
         name
     }
 
-    /// A value of the function as an operand, and its type. Only pointers of the first address space are taken apart.
-    fn typed(&mut self, value: Value) -> (String, String) {
-        let (listing, ty) = (self.listing, self.listing.function[value].ty);
-        let written = match ty {
-            Type::Int(width) => Some(width.to_string()),
-            Type::Pointer { space: 0, .. } => listing.type_of(value).map(String::from),
-            _ => None,
-        };
-        let name = self
-            .held
-            .get(&value)
-            .cloned()
-            .or_else(|| self.operand(Local::Value(value)).or(listing.name(Local::Value(value))));
-        name.zip(written).unwrap_or_else(|| {
-            self.refusal = Some("its plan reads a value that cannot be named here");
-            Default::default()
-        })
+    /// Puts the instructions from `first` on at the end of the guard.
+    pub(super) fn place_in_guard(&mut self, first: usize) {
+        self.body[self.guard].lines.extend(self.lines.drain(first..));
+    }
+
+    /// A value of the function as an operand.
+    pub(super) fn operand(&mut self, value: Value) -> String {
+        match (self.held.get(&value), self.function[value].op.is_global()) {
+            (Some(held), _) => held.clone(),
+            (None, true) => self.function.value_name(value).into(),
+            (None, false) => self.body.mention(value),
+        }
+    }
+
+    pub(super) fn type_of(&self, value: Value) -> String {
+        self.listing.type_of(self.function, value).unwrap_or_default().into()
+    }
+
+    /// The name of the number of backedges that a loop has taken.
+    pub(super) fn counter(&mut self, header: Block) -> String {
+        let name = self.own(&format!("i{}", header.index()));
+        if !self.counting.contains(&header) {
+            self.counting.push(header);
+            self.body.variable(&name);
+        }
+        name
     }
 
     /// With typed pointers, one of another type.
@@ -48,7 +89,7 @@ impl FastLoop<'_> {
     }
 }
 
-impl Emitter for FastLoop<'_> {
+impl Emitter for Coder<'_, '_> {
     type Value = String;
 
     fn constant(&mut self, width: Width, value: &Int) -> String {
@@ -59,41 +100,35 @@ impl Emitter for FastLoop<'_> {
         }
     }
 
-    /// What comes from before the loop is frozen once, there. The fast loop shares the integers among that.
+    /// What comes from before the loop is frozen once, in the guard.
     fn input(&mut self, value: Value) -> String {
-        if let Some(bits) = self.frozen.get(&value) {
+        let function = self.function;
+        let is_held = self.held.contains_key(&value);
+        if !is_held && let Some(bits) = self.frozen.get(&value) {
             return bits.clone();
         }
-        let (function, is_held) = (&self.listing.function, self.held.contains_key(&value));
-        let (is_fixed, first) = (is_held || !self.is_inside(value), self.lines.len());
-        let (mut bits, ty) = self.typed(value);
+        let first = self.lines.len();
+        let ty = self.type_of(value);
+        let mut bits = self.operand(value);
         if !is_held {
             bits = self.define(format!("freeze {ty} {bits}"));
         }
-        match function[value].ty {
-            Type::Pointer { width, .. } => bits = self.define(format!("ptrtoint {ty} {bits} to {width}")),
-            _ if is_fixed && !is_held => _ = self.replaced.insert(value, bits.clone()),
-            _ => {}
+        if let Type::Pointer { width, .. } = function[value].ty {
+            bits = self.define(format!("ptrtoint {ty} {bits} to {width}"));
         }
-        if is_fixed {
-            self.guard.extend(self.lines.drain(if self.is_guarded { first } else { 0 }..));
+        if function[value].block.is_none_or(|block| !function.cfg().contains(self.of, block)) {
+            self.place_in_guard(first);
             self.frozen.insert(value, bits.clone());
         }
         bits
     }
 
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[String]) -> String {
-        // On a smaller machine it would be a call, to a library that the program may not have.
-        let is_shift = || operands[1].parse().is_ok_and(u128::is_power_of_two);
-        if op == Op::UDiv
-            && !is_shift()
-            && (from > Width::I64 || self.listing.pointer_width() != Some(Width::I64))
-        {
-            self.refusal = Some("its plan needs a division that some targets lack");
-        }
         let name = self.temporary();
-        let lines = instructions(&name, op, from, to, operands, &mut self.intrinsics);
-        self.lines.extend(lines.into_iter().map(|line| format!("  {line}")));
+        for text in instructions(&name, op, from, to, operands, &mut self.edits.declarations) {
+            let line = self.body.line(&text);
+            self.lines.push(line);
+        }
         name
     }
 
@@ -109,9 +144,11 @@ impl Emitter for FastLoop<'_> {
 
     /// The address is an offset from the loop's own base, and so has its provenance.
     fn load(&mut self, load: &Load, offset: String) {
-        let ((base, ty), result) = (self.typed(load.base()), self.loaded_type(load.value()));
+        let base = self.operand(load.base());
+        let ty = self.type_of(load.base());
+        let result = self.type_of(load.value());
         let [bytes, target] =
-            ["i8", result].map(|it| if ty.ends_with('*') { format!("{it}*") } else { ty.clone() });
+            ["i8", &result].map(|it| if ty.ends_with('*') { format!("{it}*") } else { ty.clone() });
         let base = self.cast(base, &ty, &bytes);
         let address =
             self.define(format!("getelementptr i8, {bytes} {base}, {} {offset}", load.offset().width()));
@@ -119,11 +156,15 @@ impl Emitter for FastLoop<'_> {
         let read = self.define(format!("load {result}, {target} {address}, align {}", load.alignment()));
         let held = self.define(format!("freeze {result} {read}"));
         self.held.insert(load.value(), held);
+        self.place_in_guard(0);
     }
 
     fn require(&mut self, test: String) {
-        self.last = self.temporary();
-        self.lines.push(format!("  br i1 {test}, label {}, label {}", self.last, self.own("slow")));
-        self.lines.push(format!("\n{}:", &self.last[1..]));
+        self.place_in_guard(0);
+        let name = self.temporary();
+        let passed = self.body.add_block(name);
+        let [yes, no] = [passed, self.slow].map(|label| self.body.target(label));
+        self.body.terminate(self.guard, &format!("br i1 {test}, label {yes}, label {no}"));
+        self.guard = passed;
     }
 }

@@ -1,20 +1,24 @@
-//! Changes to a module's text, gathered and then made at once.
+//! Changes to a module's text, gathered for each function and then made at once.
 
 use crate::llvm::Module;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub(super) struct Edits<'m> {
-    module: &'m Module<'m>,
+/// Those for one function.
+#[derive(Debug, Default)]
+pub(super) struct Edits {
     /// None overlap. Insertions at one place keep their order.
     replacements: Vec<(Range<u32>, String)>,
-    declarations: BTreeSet<String>,
+    /// The lines that declare the intrinsics which it calls.
+    pub declarations: BTreeSet<String>,
     nodes: Vec<String>,
+    first_node: u64,
 }
 
-impl<'m> Edits<'m> {
-    pub(super) fn new(module: &'m Module<'m>) -> Edits<'m> {
-        Edits { module, replacements: Vec::new(), declarations: BTreeSet::new(), nodes: Vec::new() }
+impl Edits {
+    /// Its metadata is numbered from `first_node`.
+    pub(super) fn new(first_node: u64) -> Edits {
+        Edits { first_node, ..Edits::default() }
     }
 
     pub(super) fn replace(&mut self, span: Range<u32>, text: String) {
@@ -25,32 +29,39 @@ impl<'m> Edits<'m> {
         self.replace(at..at, text);
     }
 
-    /// Adds the line that declares an intrinsic, unless the module has it.
-    pub(super) fn declare(&mut self, line: String) {
-        if !line.split(['@', '(']).nth(1).is_some_and(|name| self.module.declares(name)) {
-            self.declarations.insert(line);
-        }
-    }
-
     /// A new metadata node, which has itself and then these as operands.
     pub(super) fn distinct_node(&mut self, operands: &[&str]) -> String {
-        let name = format!("!{}", self.module.free_node() + self.nodes.len() as u64);
+        let name = format!("!{}", self.first_node + self.nodes.len() as u64);
         self.nodes.push(format!("{name} = distinct !{{{}}}\n", [&[&*name], operands].concat().join(", ")));
         name
     }
 
-    pub(super) fn applied(mut self, source: &str) -> String {
-        self.replacements.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut text, mut at) = (String::with_capacity(source.len()), 0);
-        for (span, replacement) in &self.replacements {
+    pub(super) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+}
+
+/// The module's text with the edits of its functions, which come in order.
+pub(super) fn applied(module: &Module<'_>, all: Vec<Edits>) -> String {
+    let source = module.text();
+    let mut text = String::with_capacity(source.len());
+    let mut declarations = BTreeSet::new();
+    let mut nodes = Vec::new();
+    let mut at = 0;
+    for mut edits in all {
+        edits.replacements.sort_by_key(|(span, _)| (span.start, span.end));
+        for (span, replacement) in &edits.replacements {
             text.extend([&source[at..span.start as usize], replacement]);
             at = span.end as usize;
         }
-        text += &source[at..];
-        if !self.declarations.is_empty() || !self.nodes.is_empty() {
-            text.push('\n');
-            text.extend(self.declarations.into_iter().chain(self.nodes));
-        }
-        text
+        declarations.append(&mut edits.declarations);
+        nodes.append(&mut edits.nodes);
     }
+    text += &source[at..];
+    declarations.retain(|line| !line.split(['@', '(']).nth(1).is_some_and(|name| module.declares(name)));
+    if !declarations.is_empty() || !nodes.is_empty() {
+        text.push('\n');
+        text.extend(declarations.into_iter().chain(nodes));
+    }
+    text
 }

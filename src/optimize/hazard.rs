@@ -1,58 +1,259 @@
-//! Loops that LLVM is known to vectorise wrongly. They are not made any easier for it.
+//! Loops that LLVM 22 may vectorise wrongly. They are not made any easier for it.
+//!
+//! To take `i & 63` for `i`, LLVM tests that the counter does not wrap in 6 bits. It takes such a test on a wider counter
+//! to cover a narrower one, and then reads past the end of what that indexes. Call an index a *cut* if LLVM could read it
+//! as a counter in fewer bits. A rewritten loop may not have a cut that wraps beside one that is wider. A cut does not
+//! wrap if its term is a recurrence, by itself or behind the guard.
+//!
+//! What LLVM makes of an instruction is not ours to know: after inlining, `i % m` may be a mask too. So any operation on
+//! a counter is a cut unless it is listed here as harmless, and may have any width that its term does not rule out.
 
-use super::fast::FastLoop;
-use crate::ir::{BinaryOp, Cast, Op, Value};
-use rustc_hash::FxHashMap;
+use super::legality::Rewrite;
+use crate::ScalarEvolution;
+use crate::expr::{Expr, Kind, Op as Operator};
+use crate::ir::{BinaryOp, Cast, Flags, Footprint, Function, LoopId, Op, UnaryOp, Value};
+use crate::num::{Sign, Width};
+use crate::plan::Plan;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-impl FastLoop<'_> {
-    /// Whether its addresses would follow counters that wrap at different widths, as `i & 63` and `i & 255` do.
-    ///
-    /// LLVM 22 tests that the wider does not wrap, and takes that for the narrower too.
-    pub(super) fn mixes_wraps(&self) -> bool {
-        let (function, cfg) = (&self.listing.function, self.listing.function.cfg());
-        let mut blocks = cfg.blocks(self.of).to_vec();
-        blocks.sort_by_key(|&block| cfg.rank(block));
-        // For each value that follows a counter, one bit for each width that it has been cut to.
-        let (mut cuts, mut in_addresses) = (FxHashMap::<Value, u64>::default(), 0u64);
-        let mask = |value: Value| match function[value].op {
-            Op::Binary(BinaryOp::And, pair) => {
-                pair.iter().find_map(|&it| function.constant(it)).map(|it| it.bit_len())
-            }
-            _ => None,
+/// How often the loop's values are gone through.
+const ROUNDS: usize = 3;
+
+/// What a value may be to LLVM. Of two operands, the later kind mostly decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Nature {
+    Fixed,
+    /// Data that has been scaled or masked, so that some of its bits are known. It may drop out of a sum under a mask.
+    PartlyData,
+    /// It comes from a place that may be fixed. So it may be fixed too, or a counter in memory.
+    Reloaded,
+    /// It may follow a counter.
+    Counter,
+    /// It is read from an address that moves, and no recurrence describes it.
+    Data,
+}
+
+struct Survey<'a> {
+    function: &'a Function,
+    rewrite: &'a Rewrite,
+    natures: FxHashMap<Value, Nature>,
+    /// What the loop may store in fixed places, and the calls that may do so once they are inlined.
+    stored: Vec<Value>,
+}
+
+pub(super) fn may_mislead_llvm(
+    function: &Function,
+    evolution: &mut ScalarEvolution<'_>,
+    rewrite: &Rewrite,
+) -> bool {
+    let cfg = function.cfg();
+    // A loop with a constant count may be unrolled into the one around it, which is then vectorised.
+    let is_short =
+        rewrite.plan.counts().iter().any(|it| it.0 == rewrite.plan.header() && it.1.as_constant().is_some());
+    let of = cfg[rewrite.of].parent.filter(|_| is_short).unwrap_or(rewrite.of);
+    let cuts = Survey::new(function, rewrite, of).cuts(of);
+    if cuts.len() < 2 {
+        return false;
+    }
+    let cuts: Vec<Cut> =
+        cuts.into_iter().map(|value| Cut::new(function, evolution, &rewrite.plan, value)).collect();
+    cuts.iter().enumerate().any(|(index, cut)| {
+        let mut others = cuts.iter().enumerate().filter(|other| other.0 != index);
+        cut.may_wrap && others.any(|(_, other)| other.most_bits > cut.fewest_bits)
+    })
+}
+
+/// Bounds on the width of the counter that LLVM may see in an index.
+struct Cut {
+    fewest_bits: u32,
+    most_bits: u32,
+    may_wrap: bool,
+}
+
+impl Cut {
+    fn new(function: &Function, evolution: &mut ScalarEvolution<'_>, plan: &Plan, value: Value) -> Cut {
+        let bits = |value: Value| function.width(value).map_or(0, Width::bits);
+        let (fewest_bits, most_bits) = match &function[value].op {
+            &Op::Cast(Cast::Extend(Sign::Signed), narrow) => (bits(narrow), bits(narrow)),
+            &Op::Cast(Cast::Extend(Sign::Unsigned), narrow) => (0, bits(narrow)),
+            _ => (0, bits(value)),
         };
-        for block in blocks {
-            cuts.extend(function[block].parameters.iter().map(|&it| (it, 0)));
-            for &value in &function[block].instructions {
-                let op = &function[value].op;
-                let Some(before) =
-                    op.operands().iter().filter_map(|it| cuts.get(it).copied()).reduce(|a, b| a | b)
-                else {
-                    continue;
-                };
-                let width = match *op {
-                    Op::Cast(Cast::Extend(_), narrow) if mask(narrow).is_none() => {
-                        function.width(narrow).map(|it| it.bits())
-                    }
-                    Op::Binary(
-                        BinaryOp::Add
-                        | BinaryOp::Sub
-                        | BinaryOp::Mul
-                        | BinaryOp::Shl
-                        | BinaryOp::And
-                        | BinaryOp::Or,
-                        _,
-                    )
-                    | Op::Cast(..) => mask(value),
-                    Op::Address(_) => {
-                        in_addresses |= before;
-                        None
-                    }
-                    _ => continue,
-                };
-                let own = width.and_then(|it| 1u64.checked_shl(it)).unwrap_or(0);
-                cuts.insert(value, if self.replaced.contains_key(&value) { 0 } else { before | own });
+        let is_guarded = plan.recurrences().iter().any(|it| it.0 == value);
+        let term = evolution.expr(value);
+        match term.as_ref().map(Expr::kind) {
+            Some(Kind::AddRec(..)) => Cut { fewest_bits, most_bits, may_wrap: false },
+            Some(Kind::Apply(Operator::Extend(_), [narrow])) if has_odd_step(narrow) => {
+                let bits = narrow.width().bits();
+                Cut { fewest_bits: bits, most_bits: bits, may_wrap: !is_guarded }
+            }
+            _ => Cut { fewest_bits, most_bits, may_wrap: !is_guarded },
+        }
+    }
+}
+
+/// With an even step, LLVM may drop the low bits of a counter under a mask, and see a narrower one.
+fn has_odd_step(counter: &Expr) -> bool {
+    let Kind::AddRec(_, [_, step]) = counter.kind() else { return false };
+    step.as_constant().is_some_and(|step| step.trailing_zeros() == Some(0))
+}
+
+impl<'a> Survey<'a> {
+    /// A header's parameter is a counter until a later round sees what its next value is.
+    fn new(function: &'a Function, rewrite: &'a Rewrite, of: LoopId) -> Survey<'a> {
+        let cfg = function.cfg();
+        let mut blocks = cfg.blocks(of).to_vec();
+        blocks.sort_by_key(|&block| cfg.rank(block));
+        let values =
+            || blocks.iter().flat_map(|&it| function[it].parameters.iter().chain(&function[it].instructions));
+        let natures = values().map(|&value| (value, Nature::Counter)).collect();
+        let mut survey = Survey { function, rewrite, natures, stored: Vec::new() };
+        for _ in 0..ROUNDS {
+            for &value in values() {
+                survey.natures.insert(value, survey.work_out(value));
             }
         }
-        in_addresses.count_ones() > 1
+        for &value in values() {
+            match &function[value].op {
+                &Op::Store(_, [address, stored]) if survey.may_be_fixed(address) => {
+                    survey.stored.push(stored)
+                }
+                Op::Call(call) if call.effects.writes && call.memory.intrinsic.is_none() => {
+                    survey.stored.push(value)
+                }
+                _ => {}
+            }
+        }
+        survey
+    }
+
+    fn may_be_fixed(&self, address: Value) -> bool {
+        matches!(self.nature(address), Nature::Fixed | Nature::Reloaded)
+    }
+
+    fn nature(&self, value: Value) -> Nature {
+        self.natures.get(&value).copied().unwrap_or(Nature::Fixed)
+    }
+
+    fn work_out(&self, value: Value) -> Nature {
+        let (function, cfg) = (self.function, self.function.cfg());
+        let op = &function[value].op;
+        let most = op.operands().iter().map(|&operand| self.nature(operand)).max().unwrap_or(Nature::Fixed);
+        let mut hoisted = self.rewrite.plan.loads().filter(|load| load.stores().is_empty());
+        if hoisted.any(|load| load.loads().contains(&value) || load.copies().contains(&value)) {
+            return Nature::Fixed;
+        }
+        match (op, function[value].block) {
+            (&Op::Parameter(index), Some(block)) => {
+                let of = cfg.loop_headed_by(block);
+                let edges = of.map_or(cfg.predecessors(block), |of| &cfg[of].backedges);
+                self.one_of(edges.iter().map(|&edge| function.edge(edge).arguments[index]))
+            }
+            (&Op::Select([condition, yes, no]), _) => match self.nature(condition) {
+                Nature::Data | Nature::PartlyData => Nature::Data,
+                _ => self.one_of([yes, no].into_iter()),
+            },
+            (&Op::Load(_, address), _) if self.may_be_fixed(address) => Nature::Reloaded,
+            (Op::Load(..), _) => Nature::Data,
+            // It may be inlined.
+            (Op::Call(_), _) => Nature::Reloaded,
+            (Op::Binary(BinaryOp::Mul | BinaryOp::Shl, operands), _) if most == Nature::Data => {
+                let is_scaled = operands.iter().any(|&operand| self.nature(operand) == Nature::Fixed);
+                if is_scaled { Nature::PartlyData } else { Nature::Data }
+            }
+            _ => most,
+        }
+    }
+
+    /// LLVM may find that only one of them is ever chosen.
+    fn one_of(&self, values: impl Iterator<Item = Value>) -> Nature {
+        let natures: Vec<Nature> = values.map(|value| self.nature(value)).collect();
+        if natures.contains(&Nature::Counter) {
+            Nature::Counter
+        } else if natures.iter().all(|&nature| nature == Nature::Data) {
+            Nature::Data
+        } else {
+            Nature::Reloaded
+        }
+    }
+
+    /// Those that an address, an exit or a counter depends on. LLVM asks about no others.
+    fn cuts(&self, of: LoopId) -> Vec<Value> {
+        let (function, cfg) = (self.function, self.function.cfg());
+        // What is stored in a fixed place comes back from it, like a parameter's next value.
+        let mut roots = self.stored.clone();
+        for &block in cfg.blocks(of) {
+            for &instruction in &function[block].instructions {
+                for footprint in [function.reads(instruction), function.writes(instruction)] {
+                    if let Footprint::Bytes { address, .. } = footprint {
+                        roots.push(address);
+                    }
+                }
+            }
+            if cfg.loop_headed_by(block).is_some() {
+                roots
+                    .extend(function[block].parameters.iter().filter(|&&it| self.nature(it) != Nature::Data));
+            }
+            let is_rewritten = self.rewrite.plan.dead_exits().iter().any(|exit| exit.0 == block)
+                || self.rewrite.exits.iter().any(|exit| exit.from() == block);
+            if !is_rewritten
+                && function.successors(block).any(|way| cfg.outermost_left(block, way.1).is_some())
+            {
+                roots.extend(function[block].terminator.operand());
+            }
+        }
+        let mut cuts = Vec::new();
+        let mut seen = FxHashSet::default();
+        while let Some(value) = roots.pop() {
+            let is_widened = self.rewrite.widened.iter().any(|it| it.0 == value);
+            if self.nature(value) == Nature::Fixed || is_widened || !seen.insert(value) {
+                continue;
+            }
+            if self.is_cut(value) {
+                cuts.push(value);
+            }
+            match (&function[value].op, function[value].block) {
+                (&Op::Parameter(index), Some(block)) => {
+                    roots.extend(
+                        cfg.predecessors(block).iter().map(|&edge| function.edge(edge).arguments[index]),
+                    );
+                }
+                (op, _) => roots.extend(op.operands()),
+            }
+        }
+        cuts
+    }
+
+    fn is_cut(&self, value: Value) -> bool {
+        let function = self.function;
+        let follows_counter = |operand: Value| match self.nature(operand) {
+            Nature::Reloaded => !self.stored.is_empty(),
+            nature => nature == Nature::Counter,
+        };
+        match &function[value].op {
+            // An index that is narrower than its pointer is extended.
+            Op::Address(address) => address
+                .indices()
+                .any(|(index, _)| follows_counter(index) && function.width(index) < function.width(value)),
+            _ if !follows_counter(value) || function.width(value).is_none_or(|it| it == Width::I1) => false,
+            Op::Parameter(_) | Op::Select(_) | Op::Load(..) | Op::Freeze(_) => false,
+            Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl, _) => false,
+            Op::Binary(BinaryOp::Or, _) if function[value].flags.has(Flags::DISJOINT) => false,
+            Op::Binary(BinaryOp::Min(_) | BinaryOp::Max(_) | BinaryOp::Xor, _)
+            | Op::Unary(UnaryOp::Abs, _) => false,
+            Op::Cast(Cast::Copy | Cast::Truncate, _) => false,
+            // To extend a cut that has cleared the top bit adds no second one.
+            &Op::Cast(Cast::Extend(_), narrow) => !self.is_low_part(narrow),
+            _ => true,
+        }
+    }
+
+    fn is_low_part(&self, value: Value) -> bool {
+        let function = self.function;
+        let (Op::Binary(BinaryOp::And | BinaryOp::Rem(Sign::Unsigned), [_, by]), Some(width)) =
+            (&function[value].op, function.width(value))
+        else {
+            return false;
+        };
+        function.constant(*by).is_some_and(|constant| constant.bit_len() < width.bits())
     }
 }

@@ -11,19 +11,28 @@
 //! # Ok::<(), scev::Error>(())
 //! ```
 
+mod body;
 mod choice;
 mod code;
 mod edits;
-mod fast;
+mod function;
 mod hazard;
-mod place;
+mod legality;
+mod print;
+mod remark;
+mod ssa;
+mod target;
+mod version;
+
+pub use function::Changes;
+pub use remark::Remark;
 
 use crate::error::Error;
 use crate::ir::Function;
-use crate::llvm::{Definition, Location, Module};
+use crate::llvm::{Definition, Module};
 use crate::plan::Plan;
-use choice::Agenda;
-use edits::Edits;
+use function::Job;
+use remark::Refusal;
 use rustc_hash::FxHashSet;
 
 /// Every name that is added starts with this, after its sigil. A function that has such a name is left alone.
@@ -54,43 +63,6 @@ impl Optimized {
     }
 }
 
-/// One thing about one loop.
-#[derive(Clone, Debug)]
-pub struct Remark {
-    function: String,
-    header: String,
-    location: Option<Location>,
-    is_change: bool,
-    text: String,
-}
-
-impl Remark {
-    /// The function's name, such as `@f`.
-    pub fn function(&self) -> &str {
-        &self.function
-    }
-
-    /// The name of the loop's header.
-    pub fn header(&self) -> &str {
-        &self.header
-    }
-
-    /// Where the loop is in the source, if there is debug info.
-    pub fn location(&self) -> Option<&Location> {
-        self.location.as_ref()
-    }
-
-    /// Whether the loop was rewritten.
-    pub fn is_change(&self) -> bool {
-        self.is_change
-    }
-
-    /// What was done, or why not.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-}
-
 /// What [`optimize`] makes of one plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -107,7 +79,7 @@ pub enum Worth {
 pub fn worth(function: &Function, plan: &Plan) -> Worth {
     let of =
         function.owns_block(plan.header()).then(|| function.cfg().loop_headed_by(plan.header())).flatten();
-    match of.map(|of| choice::weigh(function, of, plan, 0)) {
+    match of.map(|of| choice::weigh(function, of, plan)) {
         Some(Ok(())) => Worth::Gains,
         Some(Err((worth, _))) => worth,
         None => Worth::Little,
@@ -120,35 +92,77 @@ pub fn worth(function: &Function, plan: &Plan) -> Worth {
 ///
 /// As for [`Module::parse`].
 pub fn optimize(text: &str) -> Result<Optimized, Error> {
-    let (module, mut unread) = (Module::parse(text)?, Vec::new());
-    // An order of a global's uses would no longer fit.
-    let is_ordered = memchr::memmem::find(text.as_bytes(), b"\nuselistorder").is_some();
-    let addressed: FxHashSet<&str> =
-        text.split("blockaddress(").skip(1).filter_map(|rest| Some(rest.split_once(',')?.0.trim())).collect();
-    let mut agendas: Vec<(usize, Agenda)> = Vec::new();
-    let mut edits = Edits::new(&module);
-    for (index, definition) in module.functions().enumerate().filter(|it| !is_ordered && it.1.may_have_loop())
-    {
-        match definition.listing() {
-            Ok(mut listing) => {
-                listing.refusal = listing
-                    .refusal
-                    .or(addressed.contains(definition.name()).then_some("the address of a block"));
-                agendas.push((index, Agenda::start(&definition, &listing, &mut edits)));
+    let module = Module::parse(text)?;
+    let optimizer = Optimizer::new(&module);
+    let changes = module.functions().map(|definition| optimizer.function(&definition)).collect();
+    Ok(optimizer.finish(changes))
+}
+
+/// The steps of [`optimize`], for a caller that has threads to share the functions among.
+#[derive(Debug)]
+pub struct Optimizer<'m> {
+    module: &'m Module<'m>,
+    /// An order of a global's uses would no longer fit.
+    has_use_order: bool,
+    /// The functions that have a block whose address is taken.
+    addressed: FxHashSet<&'m str>,
+    limit: usize,
+}
+
+impl<'m> Optimizer<'m> {
+    /// For one module.
+    pub fn new(module: &'m Module<'m>) -> Optimizer<'m> {
+        let text = module.text();
+        let uses = memchr::memmem::find_iter(text.as_bytes(), "blockaddress(");
+        let addressed = uses.filter_map(|at| Some(text[at..].split_once('(')?.1.split_once(',')?.0.trim()));
+        Optimizer {
+            module,
+            has_use_order: memchr::memmem::find(text.as_bytes(), b"\nuselistorder").is_some(),
+            addressed: addressed.collect(),
+            limit: usize::MAX,
+        }
+    }
+
+    /// Rewrites only the first so many loops of the module. Halving that finds the loop to blame for a change.
+    pub fn limit(self, limit: usize) -> Optimizer<'m> {
+        Optimizer { limit, ..self }
+    }
+
+    /// Works on one of the module's functions. That is independent of the others.
+    pub fn function(&self, definition: &Definition<'m>) -> Changes {
+        self.limited(definition, self.limit)
+    }
+
+    fn limited(&self, definition: &Definition<'m>, limit: usize) -> Changes {
+        if !definition.may_have_loop() {
+            return Changes::default();
+        }
+        let refusal = if self.has_use_order {
+            Some(Refusal::Has("an order of uses"))
+        } else if self.addressed.contains(definition.name()) {
+            Some(Refusal::Has("the address of a block"))
+        } else {
+            None
+        };
+        let job = Job { module: self.module, definition, refusal, limit };
+        job.run().unwrap_or_else(|error| Changes { unread: Some(error), ..Changes::default() })
+    }
+
+    /// Puts the module together from what [`function`](Optimizer::function) gave for each of its functions, in order.
+    pub fn finish(&self, all: Vec<Changes>) -> Optimized {
+        let mut optimized = Optimized { text: String::new(), remarks: Vec::new(), unread: Vec::new() };
+        let mut edits = Vec::new();
+        let mut left = self.limit;
+        for (definition, mut changes) in self.module.functions().zip(all) {
+            if changes.rewritten > left {
+                changes = self.limited(&definition, left);
             }
-            Err(error) => unread.push(error),
+            left -= changes.rewritten;
+            edits.push(changes.edits);
+            optimized.remarks.append(&mut changes.remarks);
+            optimized.unread.extend(changes.unread);
         }
+        optimized.text = edits::applied(self.module, edits);
+        optimized
     }
-    // A plan is made for the text as it stands, so a pass rewrites one loop of each function. The next reads that back.
-    let mut text = edits.applied(text);
-    while agendas.iter().any(|it| it.1.has_changed) {
-        let module = Module::parse(&text)?;
-        let (definitions, mut edits): (Vec<Definition<'_>>, _) =
-            (module.functions().collect(), Edits::new(&module));
-        for (index, agenda) in agendas.iter_mut().filter(|it| it.1.has_changed) {
-            agenda.advance(&definitions[*index].listing()?, &mut edits);
-        }
-        text = edits.applied(&text);
-    }
-    Ok(Optimized { text, remarks: agendas.into_iter().flat_map(|it| it.1.remarks).collect(), unread })
 }

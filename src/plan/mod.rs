@@ -35,11 +35,13 @@
 //! ```
 
 mod emit;
+mod exits;
 mod native;
 mod obstacle;
 
 pub use emit::Emitter;
-pub use obstacle::{Obstacle, ObstacleKind};
+pub use exits::CountedExit;
+pub use obstacle::{Obstacle, ObstacleKind, Reason, Skipped};
 
 use crate::expr::{Assumption, Expr, Loop, Variable};
 use crate::ir::{Block, Value};
@@ -50,6 +52,7 @@ use rustc_hash::FxHashMap;
 pub struct Plans {
     pub(crate) plans: Vec<Plan>,
     pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) skipped: Vec<Skipped>,
 }
 
 impl Plans {
@@ -63,11 +66,16 @@ impl Plans {
     pub fn obstacles(&self) -> &[Obstacle] {
         &self.obstacles
     }
+
+    /// The loops that have a check or a load to hoist, and have no plan for a reason that concerns the whole loop.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
 }
 
 /// A guard for one loop, and what holds until the loop is left if the guard passed on entry.
 ///
-/// The loop has one edge into it. Its claims are about runs that are free of undefined behaviour, and hold for any bits
+/// The loop has one edge into it: see [`Function::with_preheaders`](crate::ir::Function::with_preheaders). Its claims are about runs that are free of undefined behaviour, and hold for any bits
 /// that freezing gives to a variable that is poison. An expression gives the address of a pointer, never its provenance.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -75,6 +83,9 @@ pub struct Plan {
     pub(crate) steps: Vec<Step>,
     pub(crate) counts: Vec<(Block, Expr)>,
     pub(crate) dead_exits: Vec<(Block, Block)>,
+    /// Those that need no part of the guard.
+    pub(crate) dead_outright: Vec<(Block, Block)>,
+    pub(crate) counted_exits: Vec<CountedExit>,
     pub(crate) recurrences: Vec<(Value, Expr)>,
     pub(crate) sources: FxHashMap<Variable, Value>,
     pub(crate) headers: FxHashMap<Loop, Block>,
@@ -107,6 +118,30 @@ pub struct Load {
 }
 
 impl Plan {
+    /// One with no guard and no claim.
+    pub(crate) fn empty(header: Block) -> Plan {
+        Plan {
+            header,
+            steps: Vec::new(),
+            counts: Vec::new(),
+            dead_exits: Vec::new(),
+            dead_outright: Vec::new(),
+            counted_exits: Vec::new(),
+            recurrences: Vec::new(),
+            sources: FxHashMap::default(),
+            headers: FxHashMap::default(),
+        }
+    }
+
+    /// The part that removes the checks which need no guard, if there are any and it is not the whole.
+    pub(crate) fn without_guard(&self) -> Option<Plan> {
+        if self.dead_outright.is_empty() || self.steps.is_empty() {
+            return None;
+        }
+        let dead = self.dead_outright.clone();
+        Some(Plan { dead_exits: dead.clone(), dead_outright: dead, ..Plan::empty(self.header) })
+    }
+
     /// The header of the outermost loop that it covers.
     pub fn header(&self) -> Block {
         self.header
@@ -188,8 +223,8 @@ impl Load {
         &self.apart
     }
 
-    /// A value from before the loop that the place still holds on entry. If there is one, the plan names that instead,
-    /// and the guard loads nothing.
+    /// A value from before the loop that the place still holds on entry, as far as the loop's loads can see. If there is
+    /// one, the plan names that instead, and the guard loads nothing.
     pub fn known(&self) -> Option<Value> {
         self.known
     }

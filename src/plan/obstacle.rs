@@ -1,6 +1,63 @@
 //! Why a load is not hoisted, or a check stays.
 
 use crate::ir::{Block, Value};
+use std::fmt;
+
+/// A loop that has no plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub(crate) header: Block,
+    pub(crate) reason: Reason,
+}
+
+impl Skipped {
+    /// The loop's header.
+    pub fn header(&self) -> Block {
+        self.header
+    }
+
+    /// Why it has no plan.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+}
+
+/// Why a whole loop has no plan. It prints as one clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Several edges lead into it. [`Function::with_preheaders`](crate::ir::Function::with_preheaders) mends that.
+    SeveralEntries,
+    /// It holds a cycle that is no loop.
+    Irreducible,
+    /// Its function has a call that returns twice, or uses of pointers that are no operands.
+    HiddenFlow,
+    /// It has too many instructions.
+    TooLarge,
+    /// It has too many levels of loops inside it.
+    TooDeep,
+    /// Each attempt found another load or check that could not be guarded.
+    TooManyAttempts,
+    /// Its guard would read a value that has no name.
+    Unnamed,
+    /// Its share of [`Limits::plan_work`](crate::Limits::plan_work) was spent.
+    OutOfWork,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Reason::SeveralEntries => "several edges lead into it, so a guard has no place",
+            Reason::Irreducible => "it holds a cycle that is no loop",
+            Reason::HiddenFlow => "its function has control flow or uses of pointers that are not modelled",
+            Reason::TooLarge => "it is too large to plan",
+            Reason::TooDeep => "it has too many levels of loops inside it",
+            Reason::TooManyAttempts => "too many of its loads and checks could not be guarded",
+            Reason::Unnamed => "its guard would read a value that has no name",
+            Reason::OutOfWork => "the work that is allowed for a loop of its size was spent",
+        })
+    }
+}
 
 /// One load or check that no plan covers.
 #[derive(Clone, Debug, PartialEq, Eq)]

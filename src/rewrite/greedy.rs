@@ -8,8 +8,8 @@ use super::instantiate::Instance;
 use super::rule::{Rule, Tier, rooted_at};
 use super::scratch::Scratch;
 use crate::expr::Op;
-use crate::limits::Limit;
 use crate::limits::fixed::algebra::MOST_PICKED_OPERANDS;
+use crate::limits::{Limit, cost};
 use crate::logic::{Cond, Context, Method, Prover};
 use crate::term::{Args, Head, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -156,7 +156,8 @@ impl<'a> Rewriter<'a> {
         // Members of the class, each with the number of rules that it has been through.
         let mut work: SmallVec<[(Term, usize); 4]> = SmallVec::from_slice(&[(term, 0)]);
         while let Some((member, tried)) = work.pop() {
-            if self.prover.terms.args(member).is_empty() || self.log.len() > self.allowance {
+            let is_spent = self.log.len() > self.allowance || self.prover.meter.work.is_spent();
+            if self.prover.terms.args(member).is_empty() || is_spent {
                 continue;
             }
             if tried == 0 {
@@ -244,6 +245,7 @@ impl<'a> Rewriter<'a> {
     /// Applies the first rule that fires, after skipping some. Returns the result and how many rules that makes.
     #[inline(never)]
     fn rewrite(&mut self, member: Term, skipped: usize, assumes: bool) -> Option<(Term, usize)> {
+        self.prover.meter.work.charge(cost::REWRITE);
         let rules = rooted_at(Tier::Greedy, self.prover.terms.head(member));
         // The first round has tried the proofs already.
         let is_new = !assumes || !self.seen.contains(&(member, false));

@@ -13,11 +13,11 @@ use super::greedy::{Reason, Rewriter, Union, folded};
 use super::rule::{Tier, rooted_at};
 use super::scratch::Scratch;
 use crate::expr::Op;
-use crate::limits::Limit;
 use crate::limits::fixed::algebra::{
     LARGEST_SATURATED_IN_PROGRAM, MOST_CONJECTURES, MOST_DIVISIONS, MOST_SATURATED_TERMS, MOST_VARIANTS,
     SATURATION_ROUNDS,
 };
+use crate::limits::{Limit, cost};
 use crate::logic::{Cond, Context, Prover};
 use crate::num::Int;
 use crate::term::{Args, Term, Terms};
@@ -136,7 +136,7 @@ impl Saturation<'_> {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.members.len() > MOST_SATURATED_TERMS
+        self.members.len() > MOST_SATURATED_TERMS || self.rewriter.prover.meter.work.is_spent()
     }
 
     pub(super) fn best(&mut self, term: Term) -> Term {
@@ -157,6 +157,7 @@ impl Saturation<'_> {
             self.graph.add(&self.rewriter.prover.terms, term, &|_| true);
             self.rank(term);
             self.members.push(term);
+            self.rewriter.prover.meter.work.charge(4 * cost::REWRITE);
         }
     }
 

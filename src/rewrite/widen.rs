@@ -37,8 +37,13 @@ impl Widenings {
         operands: [Term; 2],
     ) -> Option<Term> {
         let widths = [narrow, prover.terms.width(operands[0])];
-        let (wide, holes) =
-            (*self.0.entry((shape, sign, widths)).or_insert_with(|| template(prover, shape, sign, widths)))?;
+        let (wide, holes) = (*self.0.entry((shape, sign, widths)).or_insert_with(|| {
+            // It is kept for later questions, so the first to ask does not pay for it.
+            let outer = prover.open_share(u64::MAX);
+            let made = template(prover, shape, sign, widths);
+            prover.close_share(outer);
+            made
+        }))?;
         Some(
             prover.terms.substitute(wide, &mut |_, part| {
                 Some(operands[holes.iter().position(|&hole| hole == part)?])

@@ -41,7 +41,7 @@ impl World {
         let mut random = Rng::with_seed(seed);
         let widths = WIDTHS[random.usize(..WIDTHS.len())].map(Width::of);
         let terms = Terms::new(Nest::new(&[None, Some(LOOPS[0])]));
-        let prover = Prover::new(terms, Meter::new(&Limits::default(), false), false);
+        let prover = Prover::new(terms, Meter::new(&Limits::default(), false).into(), false);
         let (iterations, variables, columns) = Default::default();
         let mut world = World { prover, random, widths, iterations, variables, columns };
         for of in LOOPS {

@@ -1,6 +1,7 @@
 //! `scev optimize` and `scev cc`. They use the `clang` on the path, or the one that `CLANG` names.
 
 mod endings;
+mod faults;
 mod halves;
 mod kernels;
 mod launcher;

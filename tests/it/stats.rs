@@ -40,7 +40,12 @@ fn json_keeps_one_line_for_each_function_and_those_add_up_to_the_totals() {
             (&json!(histogram.limit()), &json!(requests), requests)
         );
     }
-    lines.iter_mut().for_each(|line| _ = line.as_object_mut().unwrap().remove("statistics").unwrap());
+    assert_eq!(totals[0]["work"], lines.iter().map(|line| line["work"].as_u64().unwrap()).sum::<u64>());
+    for line in &mut lines {
+        ["statistics", "work"]
+            .iter()
+            .for_each(|field| _ = line.as_object_mut().unwrap().remove(*field).unwrap());
+    }
     assert_eq!(lines, analyze(&["--json"]).lines());
 }
 

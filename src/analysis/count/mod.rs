@@ -79,8 +79,9 @@ pub(crate) fn summarise(values: &mut Values<'_>, parent: View, of: LoopId) -> Su
     let (entry, checkpoint) = (values.facts(parent, Place::Entry(of)), values.prover.checkpoint());
     let older = values.prover.terms.count();
     let mut counter = Counter { values, parent, of, entry, path_views: Vec::new() };
-    let (summary, has_paths) = (counter.summary(), !counter.path_views.is_empty());
-    if has_paths {
+    let mut summary = counter.summary();
+    summary.is_cut_short = counter.values.prover.meter.work.is_spent();
+    if !counter.path_views.is_empty() {
         // Paths make terms of the loop's variables before those have been given their ranges.
         values.prover.terms.forget_ranges(older, of.into());
     }

@@ -45,6 +45,9 @@ impl<'f> ScalarEvolution<'f> {
                 subject: subject.into(),
             }));
         }
+        if summary.is_cut_short {
+            causes.push(Cause { kind: CauseKind::OutOfWork, exit: None, subject: String::new() });
+        }
         if causes.is_empty() {
             let header = self.values.cfg[of].header;
             causes.push(Cause {

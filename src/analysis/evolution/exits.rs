@@ -19,7 +19,9 @@ impl ScalarEvolution<'_> {
         let own = summary.exits[first..].iter().zip(first..).take_while(|(exit, _)| exit.edge.from == from);
         // Several cases of a switch may lead to one block.
         let each = own.filter(|(exit, _)| function.edge(exit.edge).target == to);
-        each.map(|(_, index)| self.is_taken(of, &summary, index)).reduce(|a, b| match (a, b) {
+        each.map(|(_, index)| self.on_share(|this| this.is_taken(of, &summary, index))).reduce(|a, b| match (
+            a, b,
+        ) {
             (Taken::Never, other) | (other, Taken::Never) => other,
             (Taken::NeverIf(a), Taken::NeverIf(b)) => Taken::NeverIf([a, b].concat()),
             _ => Taken::Unknown,

@@ -23,7 +23,8 @@ impl ScalarEvolution<'_> {
                     _ => continue,
                 };
                 for (sign, operand) in operands.into_iter().filter(|it| function.constant(it.1).is_none()) {
-                    let extension = self.extension(value, sign, operand, demanded[&value]);
+                    let extension =
+                        self.on_share(|this| this.extension(value, sign, operand, demanded[&value]));
                     checked.extend(extension.map(|extension| (value, extension)));
                 }
             }

@@ -31,7 +31,8 @@ impl<'f> ScalarEvolution<'f> {
     pub fn predicated_count(&mut self, header: Block) -> Option<Conditional> {
         let (of, summary) = self.summary(header)?;
         let (count, conds) = self.count(of, &summary)?;
-        self.conditional(count, &conds, &self.counted(of, &summary)).filter(|it| !it.assumptions.is_empty())
+        let at = self.counted(of, &summary);
+        self.on_share(|this| this.conditional(count, &conds, &at)).filter(|it| !it.assumptions.is_empty())
     }
 
     /// See [`LoopReport::symbolic_max`].
@@ -84,10 +85,11 @@ impl<'f> ScalarEvolution<'f> {
     pub(in crate::analysis) fn complete(&mut self, report: &mut LoopReport) {
         let Some((of, summary)) = self.summary(report.header) else { return };
         let entry = self.values.facts(View::WHOLE, Place::Entry(of));
-        report.trip_multiple = summary.exact.map_or(Int::ONE, |count| self.multiple(entry, count));
+        report.trip_multiple =
+            summary.exact.map_or(Int::ONE, |count| self.on_share(|this| this.multiple(entry, count)));
         for (index, own) in report.exits.iter_mut().enumerate() {
-            self.predicate_exit(of, &summary.exits[index], own);
-            own.taken = self.is_taken(of, &summary, index);
+            self.on_share(|this| this.predicate_exit(of, &summary.exits[index], own));
+            own.taken = self.on_share(|this| this.is_taken(of, &summary, index));
         }
         if report.exact.is_none() && report.predicated.is_none() {
             report.causes = self.causes(of, &summary, &report.exits);

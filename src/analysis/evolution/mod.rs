@@ -18,10 +18,11 @@ use super::values::{Oracle, Place, Values, View};
 use super::{count, facts};
 use crate::expr::{Owner, Variable};
 use crate::ir::{Function, LoopId, Value};
-use crate::limits::{Limits, Meter};
+use crate::limits::{Limits, Meter, Statistics};
 use crate::logic::Context;
 use crate::term::Exporter;
 use publish::Spelling;
+use std::rc::Rc;
 
 /// Answers questions about one function, and does only the work that they need.
 ///
@@ -86,10 +87,20 @@ impl<'f> ScalarEvolution<'f> {
 
     /// With other limits.
     pub fn with_limits(function: &'f Function, limits: &Limits) -> ScalarEvolution<'f> {
-        ScalarEvolution::metered(function, Meter::new(limits, false))
+        ScalarEvolution::metered(function, Meter::new(limits, false).into())
     }
 
-    pub(super) fn metered(function: &'f Function, meter: Meter) -> ScalarEvolution<'f> {
+    /// The same, and records what is asked of each limit, for [`statistics`](ScalarEvolution::statistics).
+    pub fn recording(function: &'f Function, limits: &Limits) -> ScalarEvolution<'f> {
+        ScalarEvolution::metered(function, Meter::new(limits, true).into())
+    }
+
+    /// What its questions and its plans have asked of each limit so far, if it is [`recording`](ScalarEvolution::recording).
+    pub fn statistics(&self) -> Option<Statistics> {
+        self.values.prover.meter.statistics()
+    }
+
+    pub(super) fn metered(function: &'f Function, meter: Rc<Meter>) -> ScalarEvolution<'f> {
         let (values, exporter) =
             (Values::new(function, meter, &Parts), Exporter::new(Spelling::new(function)));
         ScalarEvolution { values, exporter, shared: values::Shared::default(), uses_z3: false }
@@ -104,6 +115,14 @@ impl<'f> ScalarEvolution<'f> {
     /// The value that a variable in these answers stands for. There is none for `vscale`.
     pub fn source(&self, variable: &Variable) -> Option<Value> {
         self.values.function.value_at(variable.index() as usize).filter(|_| variable.owner() == self.owner())
+    }
+
+    /// Answers one question, on a share of work of its own.
+    pub(super) fn on_share<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.values.open_share(1);
+        let result = work(self);
+        self.values.prover.close_share(outer);
+        result
     }
 
     pub(super) fn owner(&self) -> Owner {

@@ -60,7 +60,7 @@ impl ScalarEvolution<'_> {
             return known;
         }
         let entry = self.values.facts(View::WHOLE, Place::Entry(of));
-        let best = self.values.prover.best(entry, term);
+        let best = self.on_share(|this| this.values.prover.best(entry, term));
         *self.shared.best.entry((of, term)).or_insert(best)
     }
 

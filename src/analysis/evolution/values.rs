@@ -41,7 +41,8 @@ impl ScalarEvolution<'_> {
     /// All that is known of a value.
     pub fn of_value(&mut self, value: Value) -> Option<ValueReport> {
         let (expr, ranges) = (self.expr(value)?, self.ranges(value)?);
-        let (on_exit, predicated) = (self.on_exit(value), self.predicated_address(value).map(Box::new));
+        let on_exit = self.on_exit(value);
+        let predicated = self.on_share(|this| this.predicated_address(value)).map(Box::new);
         Some(ValueReport { value, expr, ranges, on_exit, predicated })
     }
 
@@ -119,11 +120,9 @@ impl ScalarEvolution<'_> {
         if !cfg.dominates(block, last) || !values.prover.terms.is_computable(term, of.into()) {
             return None;
         }
-        let left = (*self
-            .shared
-            .on_exit
-            .entry(term)
-            .or_insert_with(|| values.at_iteration(View::WHOLE, term, of, count)))?;
+        let left = (*self.shared.on_exit.entry(term).or_insert_with(|| {
+            values.on_share_in(View::WHOLE, 1, |it| it.at_iteration(View::WHOLE, term, of, count))
+        }))?;
         let is_small = values.prover.terms.size(left) <= LARGEST_SATURATED_EXIT_VALUE;
         let (left, evaluated) = (if is_small { self.best(of, left) } else { left }, Reached::End(last));
         self.outright(left, &Use { evaluated, premise: Premise { defined: Some(value), ..evaluated.into() } })

@@ -4,7 +4,7 @@
 //! what another place holds. Finding them takes for granted that they keep their values, which the guard then ensures.
 
 use super::Planner;
-use crate::ir::{Block, Footprint, Interference, LoopId, Op, Size, Type, Value};
+use crate::ir::{About, Block, Footprint, Interference, LoopId, Op, Size, Type, Value};
 use crate::limits::fixed::plan::{LONGEST_LOAD_CHAIN, MOST_CELLS, MOST_RIVALS};
 use crate::num::Int;
 use crate::plan::ObstacleKind;
@@ -226,8 +226,12 @@ impl Planner<'_> {
             }
         }
         let cell = &mut cells.list[found?];
-        if !earlier.iter().all(|&it| cell.known == Some(it) || self.holds_on_entry(body, &cell.location, it))
-        {
+        // A copy stands for what the guard loads, or else for the known value. If it starts from any other, no load of
+        // the loop need ever run to show that the two are equal.
+        let is_in_memory = |value| self.holds_on_entry(About::Bytes, body, &cell.location, value);
+        let is_held =
+            |value| cell.known == Some(value) || is_in_memory(value) && cell.known.is_none_or(is_in_memory);
+        if !earlier.into_iter().all(is_held) {
             return None;
         }
         cells.index.extend(web.iter().filter_map(|&copy| Some((copy, found?))));
@@ -241,10 +245,11 @@ impl Planner<'_> {
         let others =
             body.instructions.iter().filter(|it| !cell.stores.contains(it) && !cell.loads.contains(it));
         for &instruction in others {
-            let by_writing =
-                cell.loads.iter().map(|&load| aliasing.interference(instruction, load, Some(body.of)));
-            let by_access =
-                cell.stores.iter().map(|&store| aliasing.interference(store, instruction, Some(body.of)));
+            // A counter's stores may be moved past another store, so no type keeps that away.
+            let meets =
+                |writer, access| aliasing.interference(About::WhatIsLoaded, writer, access, Some(body.of));
+            let by_writing = cell.loads.iter().map(|&load| meets(instruction, load));
+            let by_access = cell.stores.iter().map(|&store| meets(store, instruction));
             match by_writing.chain(by_access).max() {
                 Some(Interference::Possible) => return Err((ObstacleKind::Clobbered, instruction)),
                 Some(Interference::UnlessDisjoint) => {}

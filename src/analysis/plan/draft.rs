@@ -38,6 +38,8 @@ pub(super) enum Setbacks {
     Parts(Vec<Obstacle>),
     /// The conditions were found, but cannot be tested on frozen values.
     Guard,
+    /// The guard would read a value that has no name.
+    Unnamed,
 }
 
 pub(super) struct Drafter<'a, 'f> {
@@ -69,7 +71,7 @@ impl Planner<'_> {
         barren: &mut FxHashSet<LoopId>,
     ) -> Result<Option<Draft>, Setbacks> {
         let mut evolution =
-            ScalarEvolution::with_limits(&model.function, &self.limits).using_z3(self.uses_z3);
+            ScalarEvolution::metered(&model.function, self.meter.clone()).using_z3(self.uses_z3);
         let header = model.blocks[&self.cfg[body.of].header];
         let Some(of) = model.function.cfg().loop_headed_by(header) else { return Ok(None) };
         let (guarded, conds, gains) =
@@ -88,9 +90,17 @@ impl Planner<'_> {
             promising: Vec::new(),
         };
         let (mut dead_exits, mut setbacks, mut premises) = (Vec::new(), Vec::new(), Vec::new());
+        let mut dead_outright = Vec::new();
         for &check in checks {
             match drafter.guard_check(check) {
-                Ok(()) => dead_exits.push((check.from, self.function.edge(check).target)),
+                Ok(needs_guard) => {
+                    let exit = (check.from, self.function.edge(check).target);
+                    dead_exits.push(exit);
+                    // A check that stays ends the loop if it fails, so only a cell that changes can undo the model.
+                    if !needs_guard && cells.list.iter().all(|cell| cell.rivals.is_empty()) {
+                        dead_outright.push(exit);
+                    }
+                }
                 Err((kind, blamed)) if removed.contains(&check) => {
                     setbacks.extend(self.of_check(check.from, kind, blamed))
                 }
@@ -120,7 +130,7 @@ impl Planner<'_> {
             .filter(|_| self.wanted != Wanted::Checks)
             .filter_map(|&it| drafter.recurrence(it))
             .collect();
-        if cells.list.is_empty() && checks.is_empty() {
+        if cells.list.is_empty() && checks.is_empty() && !self.meter.work.is_pool_spent() {
             // The model was the loop as it is, and the model of an inner loop would be a part of it.
             let has_nothing = |&inner: &LoopId| {
                 drafter.promising.iter().all(|&block| !self.cfg.contains(inner, block))
@@ -137,13 +147,11 @@ impl Planner<'_> {
                 .and_then(|index| self.of_load(cells.list[index].loads[0], ObstacleKind::UnsafeLoad, None));
             late.map_or(Setbacks::Guard, |obstacle| Setbacks::Parts(vec![obstacle]))
         })?;
-        let (header, (sources, headers)) = (self.cfg[body.of].header, Default::default());
-        let plan = Plan { header, steps, counts, dead_exits, recurrences, sources, headers };
-        Ok(drafter.named(plan).map(|plan| Draft {
-            plan,
-            gains: drafter.gains,
-            is_complete: drafter.is_complete,
-        }))
+        let empty = Plan::empty(self.cfg[body.of].header);
+        let plan = Plan { steps, counts, dead_exits, dead_outright, recurrences, ..empty };
+        let mut plan = drafter.named(plan).ok_or(Setbacks::Unnamed)?;
+        plan.find_counted_exits(self.function);
+        Ok(Some(Draft { plan, gains: drafter.gains, is_complete: drafter.is_complete }))
     }
 
     /// Whether a header's integer gets its next value through a test, as the counter of an inclusive range does. A compiler
@@ -211,7 +219,8 @@ impl Drafter<'_, '_> {
         Some(())
     }
 
-    fn guard_check(&mut self, check: EdgeId) -> Result<(), Setback> {
+    /// Says whether that needs anything of the guard.
+    fn guard_check(&mut self, check: EdgeId) -> Result<bool, Setback> {
         let (block, unsolved) = (self.model.blocks[&check.from], (ObstacleKind::Unsolved, None));
         let passes = self.takes(check).ok_or(unsolved)?.negated();
         let bounded = self.bounded(Place::End(block), block);
@@ -228,9 +237,10 @@ impl Drafter<'_, '_> {
                 None => (ObstacleKind::UnboundedLoop, None),
             });
         };
+        let needs_guard = !bounded.assumed.is_empty() || !conds.is_empty();
         self.require([bounded.assumed, conds].concat()).ok_or(unsolved)?;
         self.gains.push(Gain::Check(check.from));
-        Ok(())
+        Ok(needs_guard)
     }
 
     /// Keeps a cell's rivals away from it. The result is what must hold before the guard may load it.

@@ -2,12 +2,13 @@
 
 use super::Planner;
 use super::cells::{Body, Location, Root};
-use crate::ir::{Block, Footprint, Interference, Op, Value};
+use crate::ir::{About, Block, Footprint, Interference, Op, Value};
 use crate::limits::fixed::plan::MOST_INSTRUCTIONS_BACK;
 use rustc_hash::FxHashSet;
 
 impl Planner<'_> {
-    /// The nearest load of the place before the loop, or a parameter that merges such loads, if nothing has changed it.
+    /// The nearest load of the place before the loop, or a parameter that merges such loads, if the loop's loads can
+    /// see no change since.
     pub(super) fn known_on_entry(&self, body: &Body, location: &Location) -> Option<Value> {
         let (function, entry) = (self.function, self.cfg[body.of].entries[0]);
         let dominators = std::iter::successors(Some(entry.from), |&block| self.cfg.dominator(block));
@@ -22,7 +23,10 @@ impl Planner<'_> {
             .arguments
             .iter()
             .filter(|&&it| matches!(function[it].op, Op::Parameter(_)) && function[it].ty == location.ty);
-        merged.chain(load).copied().find(|&value| self.holds_on_entry(body, location, value))
+        merged
+            .chain(load)
+            .copied()
+            .find(|&value| self.holds_on_entry(About::WhatIsLoaded, body, location, value))
     }
 
     fn accesses(&self, instruction: Value, location: &Location) -> bool {
@@ -35,7 +39,14 @@ impl Planner<'_> {
     }
 
     /// Whether every way to the loop has loaded the value from the place or stored it there, with no write to it since.
-    pub(super) fn holds_on_entry(&self, body: &Body, location: &Location, value: Value) -> bool {
+    /// If that is `about` what is loaded, a write that no load of the loop can see does not count.
+    pub(super) fn holds_on_entry(
+        &self,
+        about: About,
+        body: &Body,
+        location: &Location,
+        value: Value,
+    ) -> bool {
         let (function, cfg) = (self.function, self.cfg);
         let Root::Value(root) = location.root else { return false };
         let mut work: Vec<(Block, Value)> = vec![(cfg[body.of].entries[0].from, value)];
@@ -78,18 +89,17 @@ impl Planner<'_> {
                 _ => (edge.from, held),
             }));
         }
-        let is_apart =
-            |writer, access| self.aliasing().interference(writer, access, None) == Interference::None;
-        // A write of another type may replace what a source saw. Only a load that is of another type too cannot see that.
+        let is_apart = |about, writer, access| {
+            self.aliasing().interference(about, writer, access, None) == Interference::None
+        };
         let loads = || {
             body.instructions
                 .iter()
                 .filter(|&&it| matches!(function[it].op, Op::Load(..)) && function[it].ty == location.ty)
         };
         let keeps = |writer, source| {
-            is_apart(writer, source)
-                && (!self.aliasing().have_other_types(writer, source)
-                    || loads().all(|&load| is_apart(writer, load)))
+            is_apart(About::Bytes, writer, source)
+                || about == About::WhatIsLoaded && loads().all(|&load| is_apart(about, writer, load))
         };
         !self.is_inside(body, root)
             && writers.iter().all(|&writer| sources.iter().all(|&source| keeps(writer, source)))

@@ -9,24 +9,28 @@ mod model;
 mod steps;
 
 use super::evolution::ScalarEvolution;
-use crate::ir::{Aliasing, Block, Cfg, EdgeId, Function, LoopId, Poison, Terminator, Value};
-use crate::limits::Limits;
+use crate::ir::{Aliasing, Block, Cfg, EdgeId, Function, LoopId, Op, Poison, Terminator, Value};
 use crate::limits::fixed::plan::{DEEPEST_NEST, LARGEST_LOOP, MOST_ATTEMPTS};
-use crate::plan::{Obstacle, ObstacleKind, Plan, Plans};
+use crate::limits::{Limit, Meter};
+use crate::plan::{Obstacle, ObstacleKind, Plan, Plans, Reason, Skipped};
 use cells::{Body, Cells};
 use draft::{Draft, Gain, Setbacks};
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 struct Planner<'f> {
     function: &'f Function,
     cfg: &'f Cfg,
     aliasing: OnceCell<Aliasing<'f>>,
     poison: Poison<'f>,
-    limits: Limits,
+    meter: Rc<Meter>,
     uses_z3: bool,
     wanted: Wanted,
 }
+
+/// Says whether a client will apply the plan of a loop.
+type Acceptance<'a> = &'a mut dyn FnMut(LoopId, &Plan) -> bool;
 
 /// What the caller has a use for. A loop that has none of it is not analysed.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,10 +46,17 @@ impl<'f> ScalarEvolution<'f> {
     ///
     /// Their variables and loops are their own: see [`Plan::source`].
     pub fn plans(&self) -> Plans {
-        let (planner, mut found) = (self.planner(), Plans::default());
+        self.plans_accepted_by(&mut |_, _| true)
+    }
+
+    /// The same, for a client that may turn a plan down. It is then offered the part that needs no guard, and the loops
+    /// inside get plans of their own.
+    pub(crate) fn plans_accepted_by(&self, accepts: Acceptance<'_>) -> Plans {
+        let planner = self.planner();
+        let mut found = Plans::default();
         for nest in planner.cfg.loops().filter(|&of| planner.cfg[of].parent.is_none()) {
             let mut obstacles = Vec::new();
-            let drafts = planner.plan_nest(nest, &mut obstacles);
+            let drafts = planner.plan_nest(nest, &mut obstacles, &mut found.skipped, accepts);
             // The last word on a load or a check is that of the innermost loop that was tried.
             let mut settled: FxHashSet<Gain> =
                 drafts.iter().flat_map(|it| it.gains.iter().copied()).collect();
@@ -78,18 +89,19 @@ impl<'f> ScalarEvolution<'f> {
     pub fn plan(&self, header: Block) -> Option<Plan> {
         let planner = self.planner();
         let of = planner.function.owns_block(header).then(|| planner.cfg.loop_headed_by(header))??;
-        Some(planner.plan_loop(&planner.body(of)?, &mut Vec::new(), &mut FxHashSet::default())?.plan)
+        let draft = planner.plan_loop(&planner.body(of).ok()?, &mut Vec::new(), &mut FxHashSet::default());
+        Some(draft.ok()??.plan)
     }
 
     fn planner(&self) -> Planner<'f> {
-        let (function, limits) = (self.values.function, self.values.prover.meter.limits().clone());
+        let (function, meter) = (self.values.function, self.values.prover.meter.clone());
         let (aliasing, poison) = (OnceCell::new(), Poison::new(function));
         Planner {
             function,
             cfg: function.cfg(),
             aliasing,
             poison,
-            limits,
+            meter,
             uses_z3: self.uses_z3,
             wanted: Wanted::Everything,
         }
@@ -104,15 +116,31 @@ impl<'f> Planner<'f> {
     fn plans(mut self, wanted: Wanted) -> Vec<Plan> {
         self.wanted = wanted;
         let nests = self.cfg.loops().filter(|&of| self.cfg[of].parent.is_none());
-        nests.flat_map(|nest| self.plan_nest(nest, &mut Vec::new())).map(|draft| draft.plan).collect()
+        let plan_nest = |nest| self.plan_nest(nest, &mut Vec::new(), &mut Vec::new(), &mut |_, _| true);
+        nests.flat_map(plan_nest).map(|draft| draft.plan).collect()
     }
 
     /// An inner plan stays if it has something that no outer one has, and an outer one unless the inner ones have it all.
-    fn plan_nest(&self, nest: LoopId, obstacles: &mut Vec<Obstacle>) -> Vec<Draft> {
+    fn plan_nest(
+        &self,
+        nest: LoopId,
+        obstacles: &mut Vec<Obstacle>,
+        skipped: &mut Vec<Skipped>,
+        accepts: Acceptance<'_>,
+    ) -> Vec<Draft> {
         let (cfg, mut drafts) = (self.cfg, Vec::<(LoopId, Draft)>::new());
         let mut barren = FxHashSet::default();
         for of in cfg.loops_within(nest) {
-            let Some(body) = self.body(of) else { continue };
+            let header = cfg[of].header;
+            let body = match self.body(of) {
+                Ok(body) => body,
+                Err(reason) => {
+                    if self.has_own_check_or_load(of) {
+                        skipped.push(Skipped { header, reason });
+                    }
+                    continue;
+                }
+            };
             if barren.contains(&of) && self.cells(&body, &FxHashSet::default()).list.is_empty() {
                 continue;
             }
@@ -131,10 +159,26 @@ impl<'f> Planner<'f> {
             }
             let is_newly_counted =
                 |header| around.iter().all(|outer| outer.plan.counts.iter().all(|it| it.0 != header));
-            let draft = self.plan_loop(&body, obstacles, &mut barren).filter(|draft| {
+            let adds = |draft: &Draft| {
                 draft.gains.iter().any(is_new) || draft.plan.counts.iter().any(|it| is_newly_counted(it.0))
-            });
-            drafts.extend(draft.map(|draft| (of, draft)));
+            };
+            let draft = match self.plan_loop(&body, obstacles, &mut barren) {
+                Ok(Some(draft)) if adds(&draft) => draft,
+                Ok(_) => continue,
+                Err(reason) => {
+                    skipped.push(Skipped { header, reason });
+                    continue;
+                }
+            };
+            if accepts(of, &draft.plan) {
+                drafts.push((of, draft));
+            } else if let Some(plan) = draft.plan.without_guard() {
+                let gains = plan.dead_exits.iter().map(|exit| Gain::Check(exit.0)).collect();
+                let draft = Draft { plan, gains, is_complete: false };
+                if adds(&draft) && accepts(of, &draft.plan) {
+                    drafts.push((of, draft));
+                }
+            }
         }
         let is_needed = |index: usize| {
             let (of, own) = &drafts[index];
@@ -145,25 +189,45 @@ impl<'f> Planner<'f> {
         drafts.into_iter().zip(needed).filter(|pair| pair.1).map(|pair| pair.0.1).collect()
     }
 
-    /// The loop, if it has one way in, is not too large, and each of its cycles is a loop.
-    fn body(&self, of: LoopId) -> Option<Body> {
+    /// Whether the loop's own blocks have anything that a plan might have removed.
+    fn has_own_check_or_load(&self, of: LoopId) -> bool {
         let (function, cfg) = (self.function, self.cfg);
-        let is_shallow = || cfg.loops_within(of).all(|inner| cfg[inner].depth < cfg[of].depth + DEEPEST_NEST);
-        let size = || {
-            cfg.blocks(of)
-                .iter()
-                .map(|&it| 1 + function[it].parameters.len() + function[it].instructions.len())
+        let is_fixed_load = |&value: &Value| match function[value].op {
+            Op::Load(_, address) => function[address].block.is_none_or(|home| !cfg.contains(of, home)),
+            _ => false,
         };
-        let is_small =
-            cfg.blocks(of).len() <= LARGEST_LOOP && is_shallow() && size().sum::<usize>() <= LARGEST_LOOP;
-        if function.has_hidden_flow || cfg[of].entries.len() != 1 || cfg[of].has_irreducible || !is_small {
-            return None;
+        cfg.own_blocks(of).iter().any(|&block| {
+            function[block].instructions.iter().any(is_fixed_load)
+                || function.successors(block).any(|way| !cfg.contains(of, way.1) && function.is_check(way.0))
+        })
+    }
+
+    /// The loop, if it has one way in, is not too large, and each of its cycles is a loop.
+    fn body(&self, of: LoopId) -> Result<Body, Reason> {
+        let (function, cfg) = (self.function, self.cfg);
+        if function.has_hidden_flow {
+            return Err(Reason::HiddenFlow);
+        }
+        if cfg[of].entries.len() != 1 {
+            return Err(Reason::SeveralEntries);
+        }
+        if cfg[of].has_irreducible {
+            return Err(Reason::Irreducible);
+        }
+        if cfg.blocks(of).len() > LARGEST_LOOP {
+            return Err(Reason::TooLarge);
+        }
+        if cfg.loops_within(of).any(|inner| cfg[inner].depth >= cfg[of].depth + DEEPEST_NEST) {
+            return Err(Reason::TooDeep);
+        }
+        if function.size_of(cfg.blocks(of)) > LARGEST_LOOP {
+            return Err(Reason::TooLarge);
         }
         let mut blocks = cfg.blocks(of).to_vec();
         blocks.sort_by_key(|&block| cfg.rank(block));
         let instructions =
             blocks.iter().flat_map(|&block| function[block].instructions.iter().copied()).collect();
-        Some(Body { of, blocks, instructions })
+        Ok(Body { of, blocks, instructions })
     }
 
     /// The checks that leave the loop from a two-way branch whose other edge stays.
@@ -180,27 +244,45 @@ impl<'f> Planner<'f> {
         checks
     }
 
-    /// Each attempt gives up the loads or the checks that the last one could not guard. The inner loops that turn out to
-    /// have nothing to gain but loads are added to `barren`.
+    /// Plans one loop on its share of the function's allowance. All its attempts, and their analyses, draw on that.
     fn plan_loop(
         &self,
         body: &Body,
         obstacles: &mut Vec<Obstacle>,
         barren: &mut FxHashSet<LoopId>,
-    ) -> Option<Draft> {
+    ) -> Result<Option<Draft>, Reason> {
+        let size = self.function.size_of(&body.blocks);
+        let work = &self.meter.work;
+        let before = work.total();
+        let draft =
+            work.pooled(self.meter.share(Limit::PlanWork, size), || self.attempts(body, obstacles, barren));
+        self.meter.note_share(Limit::PlanWork, size, work.total() - before);
+        draft
+    }
+
+    /// Each attempt gives up the loads or the checks that the last one could not guard. The inner loops that turn out to
+    /// have nothing to gain but loads are added to `barren`.
+    fn attempts(
+        &self,
+        body: &Body,
+        obstacles: &mut Vec<Obstacle>,
+        barren: &mut FxHashSet<LoopId>,
+    ) -> Result<Option<Draft>, Reason> {
         let (checks, mut refused) = (self.checks(body.of), FxHashSet::default());
         let (mut removed, mut freezes) = (checks.clone(), false);
         for _ in 0..MOST_ATTEMPTS {
             if self.wanted == Wanted::Checks && removed.is_empty() {
-                break;
+                return Ok(None);
             }
-            let cells = self.guardable_cells(body, &mut refused, obstacles)?;
+            let cells = self.guardable_cells(body, &mut refused, obstacles).ok_or(Reason::TooManyAttempts)?;
             if self.wanted == Wanted::LoadsOrChecks && checks.is_empty() && cells.list.is_empty() {
-                break;
+                return Ok(None);
             }
             let model = self.model(body, &cells, &removed, freezes);
             let setbacks = match self.draft(body, &cells, &model, &checks, &removed, barren) {
-                Ok(draft) => return draft,
+                _ if self.meter.work.is_pool_spent() => return Err(Reason::OutOfWork),
+                Ok(draft) => return Ok(draft),
+                Err(Setbacks::Unnamed) => return Err(Reason::Unnamed),
                 Err(Setbacks::Guard) if !freezes => {
                     freezes = true;
                     continue;
@@ -209,7 +291,7 @@ impl<'f> Planner<'f> {
                     obstacles.extend(
                         removed.iter().filter_map(|it| self.of_check(it.from, ObstacleKind::Unsolved, None)),
                     );
-                    return None;
+                    return Ok(None);
                 }
                 Err(Setbacks::Parts(setbacks)) => setbacks,
             };
@@ -223,7 +305,7 @@ impl<'f> Planner<'f> {
                 obstacles.push(obstacle);
             }
         }
-        None
+        Err(Reason::TooManyAttempts)
     }
 
     /// The cells with their rivals, without those that no test can protect and those that depend on these.

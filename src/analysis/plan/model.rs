@@ -15,6 +15,7 @@ use crate::ir::{
     Attributes, Block, Call, Edge, EdgeId, Effects, Function, Op, Opaque, Reached, Terminator, Type, Value,
     ValueData,
 };
+use crate::limits::cost;
 use crate::limits::fixed::plan::{DEEPEST_SLICE, MOST_DOMINATORS, MOST_INSTRUCTIONS_BACK};
 use rustc_hash::FxHashMap;
 
@@ -52,6 +53,7 @@ impl Planner<'_> {
         let model = Model { function, values, blocks, origins, held };
         let mut builder = Builder { planner: self, body, cells, freezes, model, ends: FxHashMap::default() };
         builder.build(removed);
+        self.meter.work.charge(cost::COPY * builder.model.function.value_count());
         builder.model
     }
 }

@@ -37,6 +37,8 @@ pub enum CauseKind {
     Unsolved,
     /// No edge that can be taken leaves the loop.
     NoExit,
+    /// The loop's share of [`Limits::analysis_work`](crate::Limits::analysis_work) was spent.
+    OutOfWork,
 }
 
 impl Cause {
@@ -50,7 +52,7 @@ impl Cause {
         self.exit
     }
 
-    /// The name of the value, function or block to blame. It is empty for [`CauseKind::NoExit`].
+    /// The name of the value, function or block to blame. It is empty for [`CauseKind::NoExit`] and [`CauseKind::OutOfWork`].
     pub fn subject(&self) -> &str {
         &self.subject
     }
@@ -83,6 +85,7 @@ impl Cause {
                 format!("no formula was found for the first iteration in which {subject} ends the loop")
             }
             CauseKind::NoExit => "the loop has no exit that can be taken".into(),
+            CauseKind::OutOfWork => "the work that is allowed for a loop of its size was spent".into(),
         }
     }
 }

@@ -8,6 +8,7 @@
 //! outermost first. A second finds all its recurrences, and waits until a value is asked for. Every other result is
 //! *shared*: it depends only on the function and on finished tasks, so it is the same whenever it is worked out.
 
+use super::shares::Task;
 use super::{Values, View};
 use crate::analysis::summary::Summary;
 use crate::ir::{Block, Cfg, LoopId};
@@ -73,7 +74,10 @@ impl Values<'_> {
         let home = Some(block).filter(|_| !matches!(place, Place::Arrival(of) if self.cfg[of].nest == of));
         self.known_facts(view, place).unwrap_or_else(|| {
             let found = self.demand(view, home, |values| {
-                values.known_facts(view, place).unwrap_or_else(|| values.oracle.facts(values, view, place))
+                values.known_facts(view, place).unwrap_or_else(|| {
+                    let instructions = values.function[block].instructions.len();
+                    values.on_share_in(view, instructions, |values| values.oracle.facts(values, view, place))
+                })
             });
             self[view].facts.extend(found.map(|context| (place, context)));
             found.unwrap_or_default()
@@ -106,7 +110,10 @@ impl Values<'_> {
                 return known.clone();
             }
             values[view].summaries.insert(of, None);
-            let summary = Some(Rc::new(values.oracle.summary(values, view, of)));
+            let summary =
+                Some(Rc::new(values.on_loop_share(view, of, Task::Counting, |values| {
+                    values.oracle.summary(values, view, of)
+                })));
             values[view].summaries.insert(of, summary.clone());
             summary
         })?
@@ -117,7 +124,7 @@ impl Values<'_> {
         self[View::WHOLE].summaries.get(&of).is_some_and(Option::is_some)
     }
 
-    /// Does some work on a block, unless that would nest too deeply.
+    /// Does some work on a block, unless that would nest too deeply, or is for a view whose asker's share is spent.
     pub(super) fn demand<T>(
         &mut self,
         view: View,
@@ -139,6 +146,9 @@ impl Values<'_> {
         let is_shared = view == View::WHOLE && (nest.is_none() || nest != task.0);
         // Only a cycle that is no loop can defeat the catching up, and so reach the second limit.
         if !is_shared && task.1 >= MOST_NESTED_DEMANDS || depth >= 4 * MOST_NESTED_DEMANDS {
+            return None;
+        }
+        if view != View::WHOLE && self.prover.meter.work.is_spent() {
             return None;
         }
         self.schedule.depth += 1;

@@ -12,6 +12,7 @@ mod flags;
 mod instruction;
 mod recurrence;
 mod select;
+mod shares;
 mod variable;
 mod view;
 mod widen;
@@ -31,7 +32,9 @@ use crate::term::{LoopKey, Nest, Term, Terms};
 use demand::Schedule;
 use instruction::Form;
 use rustc_hash::FxHashSet;
+use shares::Shares;
 use smallvec::SmallVec;
+use std::rc::Rc;
 use view::ViewData;
 
 /// All that has been worked out about one function.
@@ -44,6 +47,7 @@ pub(crate) struct Values<'f> {
     views: Vec<ViewData>,
     widenings: Widenings,
     schedule: Schedule,
+    shares: Shares,
     /// How many variables stand for a value in another iteration.
     copies: u32,
     /// The variables that a loop's invariants name.
@@ -57,7 +61,7 @@ impl From<LoopId> for LoopKey {
 }
 
 impl<'f> Values<'f> {
-    pub(crate) fn new(function: &'f Function, meter: Meter, oracle: &'static dyn Oracle) -> Values<'f> {
+    pub(crate) fn new(function: &'f Function, meter: Rc<Meter>, oracle: &'static dyn Oracle) -> Values<'f> {
         let (cfg, poison, views) = (function.cfg(), Poison::new(function), vec![ViewData::default()]);
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
         let mut prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
@@ -71,6 +75,7 @@ impl<'f> Values<'f> {
             views,
             widenings: Widenings::default(),
             schedule: Schedule::new(cfg),
+            shares: Shares::default(),
             copies: 0,
             related: FxHashSet::default(),
         }
@@ -95,7 +100,9 @@ impl<'f> Values<'f> {
             }
             if is_ready {
                 let found = self.demand(view, self.function[value].block, |values| {
-                    values[view].terms.get(&value).copied().unwrap_or_else(|| values.evaluate(view, value))
+                    let known = values[view].terms.get(&value).copied();
+                    known
+                        .unwrap_or_else(|| values.on_share_in(view, 1, |values| values.evaluate(view, value)))
                 });
                 let Some(term) = found else { return self.variable(root.0, root.1) };
                 self[view].terms.insert(value, term);

@@ -4,6 +4,7 @@
 //! parameter is a recurrence of the next degree. If it is a function of the iteration alone, the parameter lags it by one.
 
 use super::instruction::Form;
+use super::shares::Task;
 use super::{Parameters, Place, Site, Values, View};
 use crate::expr::Op as TermOp;
 use crate::ir::{EdgeId, LoopId, Op, Value};
@@ -92,7 +93,8 @@ impl Values<'_> {
                 return known.clone();
             }
             values[parent].recurrences.insert(value, None);
-            let found = values.find_recurrence(parent, value, of).map(Rc::new);
+            let find = |values: &mut Self| values.find_recurrence(parent, value, of);
+            let found = values.on_loop_share(parent, of, Task::Recurrences, find).map(Rc::new);
             values[parent].recurrences.insert(value, found.clone());
             found
         })?

@@ -3,7 +3,9 @@
 use super::entry::Entry;
 use crate::audit::Claim;
 use crate::expr::Expr;
-use crate::ir::{Aliasing, BinaryOp, Block, Cast, Footprint, Interference, Op, Size, Type, Value, ValueData};
+use crate::ir::{
+    About, Aliasing, BinaryOp, Block, Cast, Footprint, Interference, Op, Size, Type, Value, ValueData,
+};
 use crate::limits::fixed::audit::{DEEPEST_ADDRESS, STEPS_TO_KNOWN};
 use crate::num::Sign::Unsigned;
 use crate::num::{Predicate, Width};
@@ -92,10 +94,11 @@ impl<'a> Entry<'a> {
             Place { load, held: held.ok_or(format!("{name} is never loaded"))?, pointers: Vec::new() };
         let mut sources = Vec::new();
         let outside = self.inflow(load).ok_or(format!("a copy of {name} may hold something else"))?;
+        // A known value need only be what the loads see, unless a copy that starts from another value must equal it.
+        let seen_by = if outside.iter().all(|&it| Some(it) == load.known()) { load.loads() } else { &[] };
         for value in load.known().into_iter().chain(outside) {
-            sources.extend(
-                self.sources(value, aliasing).ok_or(format!("{name} may have changed before the loop"))?,
-            );
+            let found = self.sources(value, seen_by, aliasing);
+            sources.extend(found.ok_or(format!("{name} may have changed before the loop"))?);
         }
         for &access in load.loads().iter().chain(load.stores()).chain(&sources) {
             let (pointer, _) = real
@@ -136,7 +139,8 @@ impl<'a> Entry<'a> {
     }
 
     /// The accesses before the loop that left a value in memory, if each way in has one, and nothing may write there since.
-    fn sources(&self, value: Value, aliasing: &Aliasing<'_>) -> Option<Vec<Value>> {
+    /// If there are any loads `seen_by`, a write that none of them can see does not count.
+    fn sources(&self, value: Value, seen_by: &[Value], aliasing: &Aliasing<'_>) -> Option<Vec<Value>> {
         let (real, cfg) = (self.real, self.real.cfg());
         let (mut work, mut seen) = (vec![(cfg[self.of].entries[0].from, value)], FxHashSet::default());
         let (mut sources, mut passed) = (Vec::new(), Vec::<Value>::new());
@@ -164,10 +168,15 @@ impl<'a> Entry<'a> {
             });
             work.extend(ways.filter(|&next| seen.insert(next)));
         }
+        let is_apart =
+            |about, writer, access| aliasing.interference(about, writer, access, None) == Interference::None;
+        let is_unseen = |writer| {
+            !seen_by.is_empty() && seen_by.iter().all(|&load| is_apart(About::WhatIsLoaded, writer, load))
+        };
         let is_kept = |&source: &Value| {
             let attributes = real.attributes(source);
             (attributes.noundef || !attributes.restrict())
-                && passed.iter().all(|&it| aliasing.interference(it, source, None) == Interference::None)
+                && passed.iter().all(|&it| is_apart(About::Bytes, it, source) || is_unseen(it))
                 // The pointer must still be the one that was used then.
                 && real.plain_access(source).and_then(|it| aliasing.split(it.0))
                     .is_some_and(|(root, ..)| self.is_available(root) && !passed.contains(&root))
@@ -210,8 +219,10 @@ impl<'a> Entry<'a> {
         goals: &mut Vec<Claim>,
     ) -> Result<(), String> {
         let (real, load, of) = (self.real, place.load, Some(self.of));
-        let writes = load.loads().iter().map(|&it| aliasing.interference(instruction, it, of));
-        let reads = load.stores().iter().map(|&it| aliasing.interference(it, instruction, of));
+        let writes =
+            load.loads().iter().map(|&it| aliasing.interference(About::WhatIsLoaded, instruction, it, of));
+        let reads =
+            load.stores().iter().map(|&it| aliasing.interference(About::WhatIsLoaded, it, instruction, of));
         let text = || format!("{} keeps off {}", real.describe(instruction), real.value_name(load.value()));
         match writes.chain(reads).max() {
             Some(Interference::Possible) => return Err(format!("nothing shows that {}", text())),

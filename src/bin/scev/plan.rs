@@ -6,9 +6,10 @@ use crate::json;
 use crate::names::{Explained, Names};
 use crate::output::{DOUBTFUL, GOOD, paint, put};
 use crate::report::{Failure, Status};
+use crate::stats::Stats;
 use scev::ir::{Function, Value};
 use scev::plan::{Load, Plan, Plans, Step};
-use scev::{Error, ScalarEvolution};
+use scev::{Error, Limits, ScalarEvolution, Statistics};
 use serde::Serialize;
 
 const EXAMPLES: &str = "\
@@ -27,8 +28,10 @@ pub struct PlanCommand {
     #[arg(long)]
     z3: bool,
     /// Write each guard as a function in this language
-    #[arg(long, value_name = "LANGUAGE")]
+    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["stats", "stats_only"])]
     emit: Option<Emit>,
+    #[command(flatten)]
+    stats: Stats,
 }
 
 #[derive(Serialize)]
@@ -92,15 +95,22 @@ struct Obstacle<'a> {
 impl PlanCommand {
     pub fn run(self) -> Result<Status, Failure> {
         let Some(emit) = self.emit else {
-            return self.files.run(|job| {
-                let (function, found) = self.plans(job)?;
-                Ok(job.named(|names| text(&function, &found, names), || object(&function, &found)))
-            });
+            let tally = self.stats.tally(&Limits::default());
+            let status = self.files.run(|job| {
+                let (function, found, statistics) = self.plans(job, tally.is_wanted())?;
+                let shown = |names: &Names<'_>| text(&function, &found, names);
+                let explained = || Explained {
+                    object: object(&function, &found),
+                    legend: Names::new(&job.definition).legend_of(shown),
+                };
+                Ok(tally.answer(job, statistics.as_ref(), explained, || shown(&Names::new(&job.definition))))
+            })?;
+            return tally.print(self.files.json).map(|()| status);
         };
         let mut unit = Unit::default();
         self.files.run_then(
             |job| {
-                let (function, found) = self.plans(job)?;
+                let (function, found, _) = self.plans(job, false)?;
                 let names = if job.wants_json { Names::new(&job.definition) } else { Names::default() };
                 let legend = names.legend_of(|names| text(&function, &found, names));
                 Ok((job.file.to_string(), function, found, legend))
@@ -126,10 +136,15 @@ impl PlanCommand {
         )
     }
 
-    fn plans(&self, job: &Job<'_>) -> Result<(Function, Plans), Error> {
-        let function = job.definition.read()?;
-        let found = ScalarEvolution::new(&function).using_z3(self.z3).plans();
-        Ok((function, found))
+    fn plans(&self, job: &Job<'_>, records: bool) -> Result<(Function, Plans, Option<Statistics>), Error> {
+        let read = job.definition.read()?;
+        let function = read.with_preheaders().unwrap_or(read);
+        let start = if records { ScalarEvolution::recording } else { ScalarEvolution::with_limits };
+        let evolution = start(&function, &Limits::default()).using_z3(self.z3);
+        let found = evolution.plans();
+        let statistics = evolution.statistics();
+        drop(evolution);
+        Ok((function, found, statistics))
     }
 }
 
@@ -139,9 +154,13 @@ fn object<'a>(function: &'a Function, found: &Plans) -> Object<'a> {
         block: function.block_name(it.block()),
         reason: it.describe(|value| function.describe(value)),
     });
+    let skipped = found.skipped().iter().map(|it| {
+        let header = function.block_name(it.header());
+        Obstacle { header, block: header, reason: it.reason().to_string() }
+    });
     Object {
         plans: found.plans().iter().map(|plan| of_loop(function, plan)).collect(),
-        obstacles: obstacles.collect(),
+        obstacles: obstacles.chain(skipped).collect(),
     }
 }
 
@@ -238,6 +257,10 @@ fn text(function: &Function, found: &Plans, names: &Names<'_>) -> String {
             block(obstacle.block()),
             names.place(block(obstacle.block()))
         );
+    }
+    for skipped in found.skipped() {
+        let header = block(skipped.header());
+        put!(text, "  {} {header}{}: {}", paint(DOUBTFUL, "no plan for"), names.at(header), skipped.reason());
     }
     text
 }

@@ -31,6 +31,8 @@ struct WithStatistics<T> {
     object: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     statistics: Option<Vec<Requests>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    work: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -95,7 +97,8 @@ impl Tally<'_> {
         } else if job.wants_json {
             let asked = own.into_iter().flat_map(Statistics::histograms).filter(|each| each.requests() > 0);
             let statistics = self.wanted.stats.then(|| asked.map(Requests::from).collect());
-            job.json(WithStatistics { object: object(), statistics })
+            let work = self.wanted.stats.then(|| own.map_or(0, Statistics::work));
+            job.json(WithStatistics { object: object(), statistics, work })
         } else {
             job.text(&text())
         }
@@ -112,8 +115,12 @@ impl Tally<'_> {
             true => json::line(&WithStatistics {
                 object: (),
                 statistics: Some(all.map(Requests::from).collect()),
+                work: Some(total.work()),
             }),
-            false => all.map(Histogram::to_string).collect::<Vec<_>>().join("\n"),
+            false => {
+                all.map(|each| format!("{each}\n")).collect::<String>()
+                    + &format!("units of work: {}\n", total.work())
+            }
         })
     }
 }

@@ -34,12 +34,16 @@ pub(crate) struct AliasScope {
 }
 
 impl AliasClass {
-    /// Whether the types or the regions keep two accesses apart. That holds throughout a run.
-    pub(super) fn is_apart_from(&self, other: &AliasClass) -> bool {
-        let by_type = self.tag.as_ref().zip(other.tag.as_ref()).is_some_and(|(a, b)| {
+    /// Whether a load with one of the types cannot see a store with the other. Their bytes may be the same.
+    pub(super) fn has_other_type(&self, other: &AliasClass) -> bool {
+        self.tag.as_ref().zip(other.tag.as_ref()).is_some_and(|(a, b)| {
             a.root == b.root && !a.path.contains(&b.path[0]) && !b.path.contains(&a.path[0])
-        });
-        by_type || self.region.zip(other.region).is_some_and(|(a, b)| a != b)
+        })
+    }
+
+    /// Whether the regions keep two accesses apart. That holds throughout a run.
+    pub(super) fn has_other_region(&self, other: &AliasClass) -> bool {
+        self.region.zip(other.region).is_some_and(|(a, b)| a != b)
     }
 
     /// Whether in some domain `other` excludes every scope of this one, and each of those `is_in_force`.

@@ -30,6 +30,19 @@ pub(crate) enum Interference {
     Possible,
 }
 
+/// What a question of aliasing is about. Every question says which, since types settle only the first.
+///
+/// A store may give memory a new type. So a store of one type may well overwrite what an access of another type loaded or
+/// stored. All that the types promise is that no defined run then *loads* it with the old type. They say what a load that
+/// does run may see, and nothing of a value that was read earlier, of a load that is moved, or of the order of two stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum About {
+    /// Whether a load, where it stands and when it runs, can see what the other instruction wrote.
+    WhatIsLoaded,
+    /// Whether the two touch the same bytes.
+    Bytes,
+}
+
 /// Answers questions about one function's memory. Making it is linear, and each answer takes bounded work.
 #[derive(Debug)]
 pub(crate) struct Aliasing<'f> {
@@ -63,7 +76,13 @@ impl<'f> Aliasing<'f> {
 
     /// Whether what `writer` writes can be read or written by `access`, in any iterations of one entry of the loop. Without
     /// a loop that holds both, the answer is about a whole run of the function.
-    pub(crate) fn interference(&self, writer: Value, access: Value, within: Option<LoopId>) -> Interference {
+    pub(crate) fn interference(
+        &self,
+        about: About,
+        writer: Value,
+        access: Value,
+        within: Option<LoopId>,
+    ) -> Interference {
         let (function, written) = (self.function, self.function.writes(writer));
         let (Some(first), Some(second)) = (function[writer].block, function[access].block) else {
             return Interference::None;
@@ -77,7 +96,8 @@ impl<'f> Aliasing<'f> {
         let blocks = [first, second];
         let within = within.filter(|&id| blocks.iter().all(|&block| function.cfg().contains(id, block)));
         let places = Places { blocks, within };
-        if self.are_annotated_apart(writer, access, places) {
+        let trusts_types = about == About::WhatIsLoaded && matches!(function[access].op, Op::Load(..));
+        if self.are_annotated_apart(writer, access, places, trusts_types) {
             return Interference::None;
         }
         let read = if self.is_invariant(access) { Footprint::Nothing } else { function.reads(access) };
@@ -143,16 +163,13 @@ impl<'f> Aliasing<'f> {
         self.function.alias_classes.get(index as usize)
     }
 
-    /// Whether their types or regions keep two accesses apart. Types do not show that their bytes differ: a store may give
-    /// memory a new type.
-    pub(crate) fn have_other_types(&self, a: Value, b: Value) -> bool {
-        self.class(a).zip(self.class(b)).is_some_and(|(a, b)| a.is_apart_from(b))
-    }
-
-    fn are_annotated_apart(&self, writer: Value, access: Value, places: Places) -> bool {
+    fn are_annotated_apart(&self, writer: Value, access: Value, places: Places, trusts_types: bool) -> bool {
         let (Some(a), Some(b)) = (self.class(writer), self.class(access)) else { return false };
         let is_in_force = |scope| self.is_in_force(scope, places);
-        a.is_apart_from(b) || a.is_excluded_by(b, is_in_force) || b.is_excluded_by(a, is_in_force)
+        trusts_types && a.has_other_type(b)
+            || a.has_other_region(b)
+            || a.is_excluded_by(b, is_in_force)
+            || b.is_excluded_by(a, is_in_force)
     }
 
     /// Whether both instructions always run in one instance of an alias scope. Each run of its declaration opens another.

@@ -4,7 +4,7 @@
 #[path = "../../../tests/generator/memory/mod.rs"]
 mod generator;
 
-use super::{Aliasing, Footprint, Interference, Size};
+use super::{About, Aliasing, Footprint, Interference, Size};
 use crate::Int;
 use crate::ir::interpret::{Event, Host, Interpreter, Outcome, State};
 use crate::ir::{Block, Function, LoopId, Op, Value};
@@ -111,7 +111,7 @@ fn no_run_contradicts_an_answer() {
             (defined, early_loads) = (defined + 1, early_loads + watcher.early_loads);
             for (writer, access, within) in watcher.meetings() {
                 meetings += 1;
-                if aliasing.interference(writer, access, within) == Interference::None {
+                if aliasing.interference(About::WhatIsLoaded, writer, access, within) == Interference::None {
                     let line = |it: Value| case.text[function[it].origin as usize..].lines().next().unwrap();
                     watcher.fault =
                         Some(format!("`{}` meets `{}` in {within:?}", line(writer), line(access)));
@@ -125,8 +125,9 @@ fn no_run_contradicts_an_answer() {
             function.definitions().filter(move |&value| footprint(function, value) != Footprint::Nothing)
         };
         for writer in having(Function::writes) {
-            let is_apart =
-                |&access: &Value| aliasing.interference(writer, access, None) == Interference::None;
+            let is_apart = |&access: &Value| {
+                aliasing.interference(About::WhatIsLoaded, writer, access, None) == Interference::None
+            };
             apart += having(Function::reads).filter(is_apart).count() as u64;
         }
     }

@@ -1,5 +1,5 @@
 use super::Interference::{None as Apart, Possible, UnlessDisjoint};
-use super::{Aliasing, Footprint, Interference, Size};
+use super::{About, Aliasing, Footprint, Interference, Size};
 use crate::ir::{CallEffects, EdgeId, Function, FunctionBuilder, MemoryFlags, Op, Pointee, Reach, Value};
 use crate::{Width, llvm::Module};
 
@@ -79,7 +79,11 @@ fn looping(arguments: &str, code: &str) -> (Function, Value, Value) {
 fn expect(wanted: Interference, arguments: &str, code: &str) {
     let (function, writer, load) = looping(arguments, code);
     let within = function.cfg().loop_of(function[load].block.unwrap());
-    assert_eq!(Aliasing::new(&function).interference(writer, load, within), wanted, "{arguments}: {code}");
+    assert_eq!(
+        Aliasing::new(&function).interference(About::WhatIsLoaded, writer, load, within),
+        wanted,
+        "{arguments}: {code}"
+    );
 }
 
 const PLAIN: &str = "ptr %p, ptr %q";
@@ -281,7 +285,10 @@ fn a_scope_holds_across_iterations_only_if_it_is_declared_outside() {
         expect(Apart, PLAIN, &nest);
         let (function, writer, load) = looping(PLAIN, &nest);
         for within in [function.cfg().loops().next(), None] {
-            assert_eq!(Aliasing::new(&function).interference(writer, load, within), UnlessDisjoint);
+            assert_eq!(
+                Aliasing::new(&function).interference(About::WhatIsLoaded, writer, load, within),
+                UnlessDisjoint
+            );
         }
     }
 }
@@ -395,7 +402,9 @@ fn the_builder_says_as_much_as_the_reader() -> Result<(), crate::Error> {
     let row = |&writer| {
         loads
             .iter()
-            .map(|&load| ['.', 'd', '!'][aliasing.interference(writer, load, None) as usize])
+            .map(|&load| {
+                ['.', 'd', '!'][aliasing.interference(About::WhatIsLoaded, writer, load, None) as usize]
+            })
             .collect()
     };
     let rows: Vec<String> = function[entry].instructions.iter().filter(is_writer).map(row).collect();

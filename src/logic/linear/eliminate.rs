@@ -6,6 +6,7 @@
 use super::super::formula::extent_of;
 use super::propagate::{squeeze, tighten};
 use super::{Infeasible, Linear, Problem, Unknown};
+use crate::limits::Meter;
 use crate::limits::fixed::algebra::{MOST_EUCLID_STEPS, MOST_RESOLVENTS};
 use crate::num::{Extent, Int};
 
@@ -28,7 +29,8 @@ enum Step {
     Between(Unknown, Vec<Linear>),
 }
 
-pub(super) struct System {
+pub(super) struct System<'m> {
+    meter: &'m Meter,
     pub bounds: Vec<Extent>,
     pub rows: Vec<Linear>,
     steps: Vec<Step>,
@@ -46,8 +48,9 @@ pub(super) fn project(
     objective: &Linear,
     row_limit: usize,
     work_limit: usize,
+    meter: &Meter,
 ) -> Result<Projection, Infeasible> {
-    let mut system = System::new(problem);
+    let mut system = System::new(problem, meter);
     let goal = system.bounds.len();
     system.bounds.push([None, None]);
     for row in problem.rows.iter().chain(&envelopes(problem)).chain([&(objective - &Linear::of(goal))]) {
@@ -86,8 +89,9 @@ pub(super) fn shadow(
     is_kept: impl Fn(Unknown) -> bool,
     row_limit: usize,
     work_limit: usize,
+    meter: &Meter,
 ) -> Result<(Vec<Linear>, usize), Infeasible> {
-    let mut system = System::new(problem);
+    let mut system = System::new(problem, meter);
     let is_product =
         |unknown: Unknown| !is_kept(unknown) && problem.products.iter().any(|product| product[0] == unknown);
     let halves = problem.equations.iter().flat_map(|equation| [-equation, equation.clone()]);
@@ -136,14 +140,15 @@ pub(super) fn modest([lo, hi]: &Extent) -> Int {
     hi.iter().fold(at_least, |value, hi| value.min(hi.clone()))
 }
 
-impl System {
+impl<'m> System<'m> {
     /// With the problem's bounds, and no rows yet.
-    fn new(problem: &Problem) -> System {
+    fn new(problem: &Problem, meter: &'m Meter) -> System<'m> {
         let factors = problem.rows.iter().chain(&problem.equations).flat_map(|sum| &sum.terms);
         let longest = factors.map(|term| term.1.bit_len()).max().unwrap_or(0).max(FAR_BITS) + FAR_BITS;
         let mut bounds = Vec::with_capacity(problem.bounds.len() + 4);
         bounds.extend_from_slice(&problem.bounds);
         System {
+            meter,
             bounds,
             rows: Vec::with_capacity(16),
             steps: Vec::new(),
@@ -160,6 +165,7 @@ impl System {
 
     pub(super) fn push(&mut self, mut row: Linear) -> Result<(), Infeasible> {
         self.work += self.row_weight();
+        self.meter.work.charge(self.row_weight());
         if row.terms.len() <= 1 {
             squeeze(&mut self.bounds, &row, false)?;
         } else if !self.is_met(&row)? {

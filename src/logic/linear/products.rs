@@ -5,6 +5,7 @@
 
 use super::eliminate::{FAR_BITS, shadow};
 use super::{Infeasible, Linear, Problem, Unknown};
+use crate::limits::Meter;
 use crate::num::Int;
 use petgraph::unionfind::UnionFind;
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ pub(super) fn scaled_rows(
     problem: &Problem,
     row_limit: usize,
     work_limit: usize,
+    meter: &Meter,
 ) -> Result<(Vec<Linear>, usize), Infeasible> {
     // The signed and the unsigned reading of a value that is not negative are one factor.
     let mut same = UnionFind::new(problem.bounds.len());
@@ -51,7 +53,7 @@ pub(super) fn scaled_rows(
             continue;
         }
         let (own, spent) =
-            shadow(problem, |unknown| product_with(unknown).is_some(), row_limit, work_limit - work)?;
+            shadow(problem, |unknown| product_with(unknown).is_some(), row_limit, work_limit - work, meter)?;
         work += spent;
         for row in own {
             let mut times = Linear::of(factor).scaled(&row.constant);

@@ -9,7 +9,7 @@ use super::{Infeasible, Linear, Unknown};
 use crate::num::{Extent, Int};
 use std::cmp::Reverse;
 
-impl System {
+impl System<'_> {
     /// Values that meet every row, with `goal` at its upper bound. There are none if two rows clash over the integers alone,
     /// or the work runs out. The rows that it adds follow from the others.
     pub(super) fn resolve(

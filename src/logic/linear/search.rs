@@ -5,7 +5,7 @@ use super::eliminate::{evaluate, project};
 use super::products::scaled_rows;
 use super::{Linear, Problem, Unknown};
 use crate::limits::fixed::algebra::WIDEST_SPLIT;
-use crate::limits::{Limit, Meter};
+use crate::limits::{Limit, Meter, cost};
 use crate::num::Int;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,12 +66,13 @@ impl Search<'_> {
 
     fn explore(&mut self, mut problem: Problem) {
         self.cases += 1;
+        self.meter.work.charge(cost::ENCODING * (problem.bounds.len() + problem.rows.len()));
         if problem.propagate().is_err() || self.covers(problem.extent(self.objective)[1].as_ref()) {
             return;
         }
         let (most_rows, work_left) =
             (self.meter.get(Limit::SolverRows), self.most_work.saturating_sub(self.work));
-        let Ok(found) = project(&problem, self.objective, most_rows, work_left) else { return };
+        let Ok(found) = project(&problem, self.objective, most_rows, work_left, self.meter) else { return };
         self.work += found.work;
         self.most_rows = self.most_rows.max(found.most_rows);
         if self.covers(found.bound.as_ref()) {
@@ -94,7 +95,8 @@ impl Search<'_> {
             let multiplies =
                 problem.products.iter().all(|&[product, x, y]| values[product] == &values[x] * &values[y]);
             if !multiplies && self.work <= self.most_work && self.cases <= 2 * self.most_cases {
-                let Ok((mut rows, work)) = scaled_rows(&problem, most_rows, self.most_work - self.work)
+                let Ok((mut rows, work)) =
+                    scaled_rows(&problem, most_rows, self.most_work - self.work, self.meter)
                 else {
                     return;
                 };

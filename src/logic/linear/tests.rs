@@ -99,7 +99,9 @@ fn an_equation_with_long_factors_takes_bounded_work_and_keeps_its_solution() {
     equation.push(x, a.clone());
     equation.push(y, -&b);
     problem.assert(Formula::Zero(equation));
-    let Ok(found) = eliminate::project(&problem, &-&Linear::of(x), 64, 8192) else {
+    let Ok(found) =
+        eliminate::project(&problem, &-&Linear::of(x), 64, 8192, &Meter::new(&Limits::default(), false))
+    else {
         panic!("x = 7 and y = 5 is a solution");
     };
     assert!(found.bound.is_some_and(|bound| bound >= Int::from(-7)));

@@ -111,6 +111,7 @@ fn of_loop<'a>(function: &'a ir::Function, report: &'a LoopReport) -> Loop<'a> {
             CauseKind::Skipped => "skipped",
             CauseKind::Stuck => "stuck",
             CauseKind::NoExit => "no-exit",
+            CauseKind::OutOfWork => "out-of-work",
             _ => "unsolved",
         },
         subject: cause.subject(),

@@ -1,0 +1,163 @@
+//! The work on one function: plans it, applies the plans from the outside in, and says what was done.
+
+use super::body::Body;
+use super::choice::{counters, weigh};
+use super::edits::Edits;
+use super::legality::{Host, Rewrite};
+use super::remark::{Refusal, Remark};
+use super::target::Target;
+use super::version::{Version, Versioner};
+use super::{PREFIX, print};
+use crate::ScalarEvolution;
+use crate::error::Error;
+use crate::ir::{Block, Function, LoopId};
+use crate::limits::fixed::optimize::MOST_COPIED;
+use crate::llvm::{Definition, Listing, Module};
+use crate::plan::Plan;
+use rustc_hash::FxHashMap;
+
+/// What becomes of one function.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub(super) edits: Edits,
+    pub(super) remarks: Vec<Remark>,
+    /// How many loops are rewritten.
+    pub(super) rewritten: usize,
+    pub(super) unread: Option<Error>,
+}
+
+/// What is to be said of a loop: its header, whether it was changed, and the text.
+struct Note(Block, bool, String);
+
+pub(super) struct Job<'a, 'm> {
+    pub module: &'m Module<'m>,
+    pub definition: &'a Definition<'m>,
+    /// What the rest of the module has against any change.
+    pub refusal: Option<Refusal>,
+    /// The most loops to rewrite.
+    pub limit: usize,
+}
+
+impl Job<'_, '_> {
+    pub(super) fn run(&self) -> Result<Changes, Error> {
+        let (read, listing) = self.definition.listing()?;
+        let function = read.with_preheaders().unwrap_or(read);
+        let cfg = function.cfg();
+        let mut changes = Changes::default();
+        let mut notes = Vec::new();
+        if let Some(refusal) = self.refusal(&listing) {
+            let nests = cfg.loops().filter(|&of| cfg[of].parent.is_none());
+            notes.extend(nests.map(|nest| Note(cfg[nest].header, false, refusal.to_string())));
+        } else {
+            let rewrites = self.choose(&function, &listing, &mut notes);
+            self.apply(&function, &listing, rewrites, &mut notes, &mut changes);
+        }
+        let debug = if notes.is_empty() { None } else { self.definition.debug_info() };
+        for Note(header, is_change, text) in notes {
+            let header = function.block_name(header);
+            changes.remarks.push(Remark {
+                function: function.name().into(),
+                header: header.into(),
+                location: debug.as_ref().and_then(|debug| debug.loop_location(header)),
+                is_change,
+                text,
+            });
+        }
+        Ok(changes)
+    }
+
+    fn refusal(&self, listing: &Listing<'_>) -> Option<Refusal> {
+        if listing.has_name_with(PREFIX) {
+            Some(Refusal::AlreadyOptimised)
+        } else if !self.definition.is_for_speed() {
+            Some(Refusal::NotForSpeed)
+        } else if self.limit == 0 {
+            Some(Refusal::PastLimit)
+        } else {
+            listing.refusal.map(Refusal::Has).or(self.refusal)
+        }
+    }
+
+    /// The plans that pay and can be written, each before those inside it.
+    fn choose(&self, function: &Function, listing: &Listing<'_>, notes: &mut Vec<Note>) -> Vec<Rewrite> {
+        let target = Target::new(self.module.triple(), function);
+        let mut host = Host { function, listing, target, evolution: ScalarEvolution::new(function) };
+        let mut accepted = FxHashMap::default();
+        let mut refused = Vec::new();
+        let found = ScalarEvolution::new(function).plans_accepted_by(&mut |of, plan| {
+            let worth = weigh(function, of, plan).map_err(|(_, reason)| reason.to_string());
+            match worth.and_then(|()| host.rewrite(of, plan).map_err(|refusal| refusal.to_string())) {
+                Ok(rewrite) => _ = accepted.insert(plan.header(), rewrite),
+                Err(reason) => refused.push(Note(plan.header(), false, reason)),
+            }
+            accepted.contains_key(&plan.header())
+        });
+        for obstacle in found.obstacles() {
+            notes.push(Note(obstacle.header(), false, obstacle.describe(|value| function.describe(value))));
+        }
+        notes.extend(found.skipped().iter().map(|it| Note(it.header(), false, it.reason().to_string())));
+        notes.append(&mut refused);
+        found.plans().iter().filter_map(|plan| accepted.remove(&plan.header())).collect()
+    }
+
+    fn apply<'m>(
+        &self,
+        function: &Function,
+        listing: &Listing<'m>,
+        rewrites: Vec<Rewrite>,
+        notes: &mut Vec<Note>,
+        changes: &mut Changes,
+    ) {
+        if rewrites.is_empty() {
+            return;
+        }
+        let cfg = function.cfg();
+        // Functions are rewritten side by side, so each numbers its metadata from a range of its own.
+        let text = self.definition.body_span();
+        let edits = Edits::new(self.module.free_node() + u64::from(text.start));
+        let mut versioner =
+            Versioner { function, listing, body: Body::new(function, listing), edits, rewrites: 0 };
+        // The fast versions of the loops around the next one.
+        let mut around: Vec<(LoopId, Version)> = Vec::new();
+        let mut copied = 0;
+        for rewrite in rewrites {
+            let growth = if rewrite.is_copy() { function.size_of(cfg.blocks(rewrite.of)) } else { 0 };
+            let refusal = if versioner.rewrites == self.limit {
+                Some(Refusal::PastLimit)
+            } else if copied + growth > MOST_COPIED || versioner.edits.node_count() + 2 * growth > text.len()
+            {
+                Some(Refusal::GrownEnough)
+            } else {
+                None
+            };
+            if let Some(refusal) = refusal {
+                notes.push(Note(rewrite.plan.header(), false, refusal.to_string()));
+                continue;
+            }
+            copied += growth;
+            around.retain(|(outer, _)| cfg.contains_loop(*outer, rewrite.of));
+            let fast = versioner.apply(&rewrite, around.last().map_or(&Version::default(), |it| &it.1));
+            around.push((rewrite.of, fast));
+            notes.push(Note(rewrite.plan.header(), true, summary(function, &rewrite.plan)));
+        }
+        changes.rewritten = versioner.rewrites;
+        changes.edits = versioner.edits;
+        print::write(&versioner.body, function, listing, &mut changes.edits);
+    }
+}
+
+fn summary(function: &Function, plan: &Plan) -> String {
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let gains = [
+        (plan.loads().count(), "load", "hoisted"),
+        (plan.dead_exits().len(), "check", "removed"),
+        (counters(function, plan), "counter", "made plain"),
+        (plan.counts().len(), "loop", "counted"),
+    ];
+    let gains: Vec<String> =
+        gains.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", counted(it.0, it.1), it.2)).collect();
+    match plan.assumptions().count() {
+        0 => format!("changed in place: {}", gains.join(", ")),
+        tests => format!("copied behind a guard of {}: {}", counted(tests, "test"), gains.join(", ")),
+    }
+}

@@ -1,0 +1,113 @@
+//! What of a plan can be written in this function's text, for its target, and without leading LLVM astray.
+
+use super::code::COUNTER;
+use super::hazard;
+use super::remark::Refusal;
+use super::target::Target;
+use crate::ScalarEvolution;
+use crate::expr::Expr;
+use crate::ir::{Cast, Function, LoopId, Op, Type, Value};
+use crate::llvm::{Listing, Local};
+use crate::plan::{CountedExit, Load, Plan};
+
+/// A plan that can be applied, with those of its claims that are put to use.
+pub(super) struct Rewrite {
+    pub plan: Plan,
+    pub of: LoopId,
+    /// The values that are computed from iteration numbers instead. Addresses follow them, and keep their bases.
+    pub widened: Vec<(Value, Expr)>,
+    pub exits: Vec<CountedExit>,
+}
+
+impl Rewrite {
+    /// Or else the loop is changed in place.
+    pub(super) fn is_copy(&self) -> bool {
+        self.plan.assumptions().next().is_some()
+    }
+}
+
+pub(super) struct Host<'a, 'm> {
+    pub function: &'a Function,
+    pub listing: &'a Listing<'m>,
+    pub target: Target,
+    pub evolution: ScalarEvolution<'a>,
+}
+
+impl Host<'_, '_> {
+    pub(super) fn rewrite(&mut self, of: LoopId, plan: &Plan) -> Result<Rewrite, Refusal> {
+        let (function, cfg) = (self.function, self.function.cfg());
+        for test in plan.assumptions() {
+            self.can_write(plan, &test.check())?;
+        }
+        for load in plan.loads() {
+            self.can_load(plan, load)?;
+        }
+        let is_pad = |inner: LoopId| {
+            self.listing
+                .statements(cfg[inner].header)
+                .iter()
+                .any(|statement| statement.opcode == "landingpad")
+        };
+        if cfg.loops_within(of).any(is_pad) {
+            return Err(Refusal::EnteredByException);
+        }
+        let is_inside = |value: Value| function[value].block.is_some_and(|block| cfg.contains(of, block));
+        if plan.assumptions().next().is_some() && self.listing.untyped().iter().any(|&it| is_inside(it)) {
+            return Err(Refusal::UnknownType);
+        }
+        let mut widened = plan.recurrences().to_vec();
+        widened.retain(|(value, expr)| {
+            let is_index = matches!(function[*value].op, Op::Cast(Cast::Extend(_), _) | Op::Parameter(_));
+            is_index && !function[*value].ty.is_pointer() && self.can_write(plan, expr).is_ok()
+        });
+        let mut exits = plan.counted_exits().to_vec();
+        exits.retain(|exit| exit.count().width() <= COUNTER && self.can_write(plan, exit.count()).is_ok());
+        let rewrite = Rewrite { plan: plan.clone(), of, widened, exits };
+        if hazard::may_mislead_llvm(function, &mut self.evolution, &rewrite) {
+            return Err(Refusal::MixedWraps);
+        }
+        Ok(rewrite)
+    }
+
+    fn can_write(&self, plan: &Plan, expr: &Expr) -> Result<(), Refusal> {
+        if !self.target.can_compute(expr) {
+            return Err(Refusal::NeedsLibrary);
+        }
+        for variable in expr.variables() {
+            self.can_name(plan.source(&variable).ok_or(Refusal::Unnamed)?)?;
+        }
+        Ok(())
+    }
+
+    /// Only pointers of the first address space are taken apart.
+    fn can_name(&self, value: Value) -> Result<(), Refusal> {
+        let data = &self.function[value];
+        let has_name = match data.op {
+            Op::Global(_) => self.function.value_name(value).starts_with('@'),
+            Op::Parameter(_) => true,
+            _ => self.listing.name(Local::Value(value)).is_some(),
+        };
+        let is_plain = matches!(data.ty, Type::Int(_) | Type::Pointer { space: 0, .. });
+        if has_name && is_plain && self.listing.type_of(self.function, value).is_some() {
+            Ok(())
+        } else {
+            Err(Refusal::Unnamed)
+        }
+    }
+
+    fn can_load(&self, plan: &Plan, load: &Load) -> Result<(), Refusal> {
+        match load.known() {
+            Some(known) => self.can_name(known)?,
+            None => {
+                self.can_name(load.base())?;
+                self.can_write(plan, load.offset())?;
+            }
+        }
+        let type_of = |value: Value| self.listing.type_of(self.function, value);
+        let held = type_of(load.known().unwrap_or(load.value()));
+        if held.is_none() || load.loads().iter().chain(load.copies()).any(|&value| type_of(value) != held) {
+            return Err(Refusal::SeveralTypes);
+        }
+        Ok(())
+    }
+}
