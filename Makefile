@@ -4,7 +4,7 @@ SCEV = target/release/scev
 CORPUS = target/corpus
 FUZZ_SECONDS = 900
 
-.PHONY: build race compare limits scaling demo expected fuzz proofs test totals setup
+.PHONY: build race compare limits scaling demo expected fuzz proofs sources test totals setup
 
 build: setup
 	cargo build --release --locked
@@ -58,6 +58,10 @@ proofs: setup
 
 test: setup
 	cargo test --locked
+
+sources: setup
+	@scripts/setup clang-22 llvm-22
+	cargo test --locked --test it optimize::sources -- --ignored --nocapture
 
 setup:
 	@scripts/setup

@@ -39,6 +39,9 @@ mod refutations;
 mod released;
 mod semantics;
 mod simplify;
+#[cfg(feature = "cli")]
+#[path = "../generator/source/mod.rs"]
+mod source;
 mod speculate;
 #[cfg(feature = "cli")]
 mod stats;

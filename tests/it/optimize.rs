@@ -1,11 +1,13 @@
 //! `scev optimize` and `scev cc`. They use the `clang` on the path, or the one that `CLANG` names.
 
+mod dialect;
 mod endings;
 mod faults;
 mod halves;
 mod kernels;
 mod launcher;
 mod native;
+mod sources;
 mod text;
 
 use std::process::Command;
@@ -20,6 +22,11 @@ pub struct Folder(tempfile::TempDir);
 impl Folder {
     pub fn new() -> Folder {
         Folder(tempfile::tempdir().unwrap())
+    }
+
+    /// Leaves it on disk.
+    pub fn keep(self) -> std::path::PathBuf {
+        self.0.keep()
     }
 
     pub fn write(&self, name: &str, text: &str) {
