@@ -73,9 +73,9 @@ struct Cut {
 impl Cut {
     fn new(function: &Function, evolution: &mut ScalarEvolution<'_>, plan: &Plan, value: Value) -> Cut {
         let bits = |value: Value| function.width(value).map_or(0, Width::bits);
-        let (fewest_bits, most_bits) = match &function[value].op {
-            &Op::Cast(Cast::Extend(Sign::Signed), narrow) => (bits(narrow), bits(narrow)),
-            &Op::Cast(Cast::Extend(Sign::Unsigned), narrow) => (0, bits(narrow)),
+        let (fewest_bits, most_bits) = match function[value].op {
+            Op::Cast(Cast::Extend(Sign::Signed), narrow) => (bits(narrow), bits(narrow)),
+            Op::Cast(Cast::Extend(Sign::Unsigned), narrow) => (0, bits(narrow)),
             _ => (0, bits(value)),
         };
         let is_guarded = plan.recurrences().iter().any(|it| it.0 == value);
