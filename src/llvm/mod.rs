@@ -42,7 +42,7 @@ mod types;
 pub(crate) use body::Local;
 pub use claims::Printout;
 pub(crate) use claims::{Measure, Printed, PrintedCount, PrintedForm};
-pub use debug::{DebugInfo, Frame, Location};
+pub use debug::{DebugInfo, Frame, Location, Shape, SourceType, SourceVariable};
 pub(crate) use listing::{Listing, Mention, Statement};
 pub use module::{Definition, Module};
 pub use text::decode;

@@ -94,5 +94,8 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    if let Some(status) = advise::stand_in_for_rustc() {
+        return status;
+    }
     run(Cli::parse().command).unwrap_or_else(|failure| failure.report().into())
 }

@@ -1,6 +1,9 @@
 //! Debug info: source names and lines. It is advice for people, so what is malformed is just absent.
 
 mod names;
+mod types;
+
+pub use types::{Shape, SourceType, SourceVariable};
 
 use super::Module;
 use super::metadata::node_number;
@@ -12,19 +15,20 @@ use crate::limits::fixed::input::MAX_FRAMES;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::path::{Path, PathBuf};
-use std::{cmp::Reverse, fmt, iter};
+use std::{fmt, iter};
 
-/// Parts of the paths of code that the user did not write.
-const LIBRARIES: [&str; 8] = [
-    "/rustc/",
-    "/rustlib/src/",
-    "/rust/deps/",
-    "/registry/src/",
-    "/usr/include/",
-    "/usr/lib/",
-    "/include/c++/",
-    "/lib/clang/",
-];
+/// Whether a file is of the standard library or other installed code. A user's folder may be called `registry` or `rustc` too.
+fn is_installed(path: &Path) -> bool {
+    let path = path.to_string_lossy().replace('\\', "/");
+    let folder_after = |part: &str| path.split_once(part).and_then(|it| it.1.split('/').next());
+    let is_hash = |text: &str| text.len() >= 16 && text.bytes().all(|it| it.is_ascii_hexdigit());
+    let is_version = |text: &str| text.trim_start_matches('v').starts_with(|it: char| it.is_ascii_digit());
+    ["/rust/deps/", "/usr/lib/"].iter().any(|it| path.starts_with(it))
+        || ["/rustlib/src/", "/usr/include/"].iter().any(|it| path.contains(it))
+        || ["/include/c++/", "/lib/clang/"].into_iter().filter_map(folder_after).any(is_version)
+        || folder_after("/rustc/").is_some_and(is_hash)
+        || folder_after("/registry/src/").and_then(|it| it.rsplit('-').next()).is_some_and(is_hash)
+}
 
 /// A line of a source file. It prints as `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +62,7 @@ pub struct Frame {
     location: Location,
     path: PathBuf,
     column: u32,
+    scope: u32,
 }
 
 impl Frame {
@@ -126,7 +131,7 @@ pub struct DebugInfo<'m> {
     counters: FxHashMap<Box<str>, Vec<Box<str>>>,
     /// The locations of an instruction, or of all those in a block.
     locations: FxHashMap<Box<str>, Nodes>,
-    /// By header: the `!llvm.loop` nodes, and the locations of the header's and the latches' branches.
+    /// By header: the `!llvm.loop` nodes, and the locations of the branches of the loop's own blocks.
     loops: FxHashMap<Box<str>, (Nodes, Nodes)>,
 }
 
@@ -212,10 +217,9 @@ impl<'m> DebugInfo<'m> {
         }
         let cfg = Cfg::new(function);
         let loops = cfg.loops().map(|id| {
-            let latches = || cfg[id].backedges.iter().map(|edge| edge.from);
-            let marks =
-                latches().filter_map(|latch| attached(&notes.loops, function[latch].origin)).collect();
-            let branches = latches().chain([cfg[id].header]).filter_map(branch).collect();
+            let latches = cfg[id].backedges.iter().map(|edge| edge.from);
+            let marks = latches.filter_map(|latch| attached(&notes.loops, function[latch].origin)).collect();
+            let branches = cfg.own_blocks(id).iter().copied().filter_map(branch).collect();
             (function.block_name(cfg[id].header).into(), (marks, branches))
         });
         let loads = function.definitions().filter_map(|load| {
@@ -258,13 +262,28 @@ impl<'m> DebugInfo<'m> {
     pub fn loop_frame(&self, header: &str) -> Option<Frame> {
         let (marks, branches) = self.loops.get(header)?;
         let stated = marks.iter().flat_map(|&mark| self.operands(mark)).find_map(|node| self.own_frame(node));
-        // A loop's test is written above its body, whichever end of the loop it was moved to.
-        let tests = branches.iter().filter_map(|&node| self.own_frame(node));
-        stated
-            .or_else(|| {
-                tests.max_by_key(|test| Reverse((test.location.in_library, test.location.line, test.column)))
-            })
-            .or_else(|| self.place_of(header))
+        stated.or_else(|| self.first_test(branches)).or_else(|| self.place_of(header))
+    }
+
+    /// A loop is written in the innermost function that has all its branches: the others were inlined into it.
+    /// There its test stands above its body, whichever end of the loop it was moved to.
+    fn first_test(&self, branches: &[u32]) -> Option<Frame> {
+        let place = |it: u32| (self.field(it, "line:"), self.field(it, "column:"));
+        let mut chains: Vec<Vec<u32>> = Vec::new();
+        for &branch in branches {
+            let mut chain: Vec<u32> = self.chain(branch).filter(|&it| place(it).0 != Some("0")).collect();
+            chain.reverse();
+            if !chain.is_empty() {
+                chains.push(chain);
+            }
+        }
+        let first = chains.first()?;
+        let is_shared_call = |depth: usize| {
+            chains.iter().all(|it| depth + 1 < it.len() && place(it[depth]) == place(first[depth]))
+        };
+        let depth = (0..first.len()).find(|&depth| !is_shared_call(depth))?;
+        let tests = chains.iter().filter_map(|it| self.own_frame(it[depth]));
+        tests.min_by_key(|it| (it.location.in_library, it.location.line, it.column))
     }
 
     /// Those of an instruction of the function that [`read`](super::Definition::read) gives, the innermost first.
@@ -310,12 +329,17 @@ impl<'m> DebugInfo<'m> {
     fn frame(&self, location: u32) -> Option<Frame> {
         let line = self.field(location, "line:")?.parse().ok()?;
         let column = self.field(location, "column:").and_then(|it| it.parse().ok()).unwrap_or(0);
-        let node = self.link(self.link(location, "scope:")?, "file:")?;
+        let scope = self.link(location, "scope:")?;
+        let node = self.link(scope, "file:")?;
         let file = self.string(node, "filename:")?;
-        let path = PathBuf::from(self.string(node, "directory:").unwrap_or_default()).join(&file);
-        let slashed = path.to_string_lossy().replace('\\', "/");
-        let in_library = LIBRARIES.iter().any(|part| slashed.contains(part));
-        Some(Frame { location: Location { file, line, in_library }, path, column })
+        let path = self.path(node)?;
+        let in_library = is_installed(&path);
+        Some(Frame { location: Location { file, line, in_library }, path, column, scope })
+    }
+
+    fn path(&self, file: u32) -> Option<PathBuf> {
+        let folder = self.string(file, "directory:").unwrap_or_default();
+        Some(Path::new(&folder).join(self.string(file, "filename:")?))
     }
 
     /// Line 0 marks code that has no one line.

@@ -153,7 +153,7 @@ impl DebugInfo<'_> {
     }
 
     /// A type without its aliases and qualifiers.
-    fn plain(&self, ty: u32) -> Option<u32> {
+    pub(super) fn plain(&self, ty: u32) -> Option<u32> {
         let is_wrapper = |ty| {
             matches!(
                 self.field(ty, "tag:"),

@@ -330,6 +330,53 @@ pub fn in_tuple(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
     t
 }
 
+const SCALE: u32 = 3;
+
+#[no_mangle]
+#[inline(never)]
+pub fn with_locals(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    for i in 0..n {
+        let (low, high) = (a[i] & 15, a[i] >> 4);
+        let out = &mut d[i];
+        *out = if low > high { low * SCALE } else { u32::MAX };
+    }
+    0
+}
+
+fn mixed(x: u32) -> u32 {
+    x.rotate_left(3) ^ 1
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn with_call(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    for i in 0..n {
+        d[i] = mixed(a[i]);
+    }
+    0
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn from_k(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    for i in k..n {
+        d[i] = a[i + 1] ^ 3;
+    }
+    0
+}
+
+#[no_mangle]
+#[inline(never)]
+pub fn in_closure(d: &mut [u32], a: &[u32], g: &Grid, n: usize, k: usize) -> u32 {
+    let mut add = || {
+        for i in 0..n {
+            d[i] ^= a[i];
+        }
+    };
+    add();
+    0
+}
+
 /// Prints the outcome of each kernel on each small input.
 pub fn main() {
     std::panic::set_hook(Box::new(|_| ()));
@@ -337,6 +384,7 @@ pub fn main() {
         add, copy_n, window, inclusive, backwards, shifted, neighbours, rows, field, field_rows, narrow,
         one_line, halves, search, sometimes, in_arm, squares, two_offsets, shadowed, resliced, moved_offset,
         in_place, skipped, short_circuit, destructured, offset_by_reference, cast_bound, bound_by_pattern, set_late, in_tuple,
+        with_locals, with_call, from_k, in_closure,
     ];
     let sizes = [0, 1, 2, 5, 9, 40];
     for kernel in kernels {

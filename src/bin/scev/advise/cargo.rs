@@ -1,6 +1,7 @@
 //! Builds a Cargo package's libraries and binaries to IR, and leaves its folder as it was.
 
-use super::inputs::{Inputs, RUSTC_FLAGS, Unit, run};
+use super::inputs::{Inputs, Origin, Unit, run};
+use super::rustc;
 use crate::report::Failure;
 use serde::Deserialize;
 use std::ffi::OsString;
@@ -58,18 +59,19 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
     let name = manifest.display().to_string();
     let failure = |error: &dyn std::fmt::Display| Failure::new(format_args!("cannot build {name}: {error}"));
     let manifest = manifest.canonicalize().map_err(|it| failure(&it))?;
+    // Cargo finds its configuration from the folder that it runs in, and rustup its toolchain.
+    let folder = manifest.parent().unwrap_or(&manifest);
     let cargo = |action: &str, manifest: &Path| {
         let mut command = Command::new("cargo");
-        command
-            .current_dir(manifest.parent().unwrap_or(manifest))
-            .args([action, "--manifest-path"])
-            .arg(manifest);
+        command.current_dir(folder).args([action, "--manifest-path"]).arg(manifest);
         command
     };
     let printed = run(&name, cargo("metadata", &manifest).args(["--no-deps", "--format-version=1"]))?;
-    let metadata: Metadata = serde_json::from_slice(&printed).map_err(|it| failure(&it))?;
+    let metadata: Metadata = serde_json::from_slice(&printed.stdout).map_err(|it| failure(&it))?;
     let mirror = inputs.next_file().with_extension("mirror");
     make_mirror(&mirror, &metadata.workspace_root).map_err(|it| failure(&it))?;
+    let wrapper = mirror.with_extension(rustc::WRAPPER);
+    std::env::current_exe().and_then(|it| symlink_file(it, &wrapper)).map_err(|it| failure(&it))?;
     for package in metadata.packages.iter().filter(|it| metadata.workspace_default_members.contains(&it.id)) {
         for target in package.targets.iter().filter(|it| it.required_features.is_empty()) {
             let choice = match target.kind.first().map_or("", String::as_str) {
@@ -81,7 +83,7 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
                 inputs.next_file(),
                 cargo("rustc", &under(&mirror, &metadata.workspace_root).join("Cargo.toml")),
             );
-            let mut emit = OsString::from("--emit=llvm-ir=");
+            let mut emit = OsString::from(rustc::WANTED);
             emit.push(&ir);
             command
                 .args(["--release", "--quiet", "--package", &package.name, "--target-dir"])
@@ -89,16 +91,14 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
             command
                 .env("CARGO_PROFILE_RELEASE_LTO", "off")
                 .env("CARGO_BUILD_BUILD_DIR", mirror.with_extension("target"));
-            // Nothing is linked: `true` stands in for the linker.
-            command
-                .args(choice)
-                .args(inputs.flags)
-                .arg("--")
-                .args(RUSTC_FLAGS)
-                .args(["-Clinker=true", "-Cstrip=none"])
-                .arg(emit);
+            command.env("RUSTC_WRAPPER", &wrapper).env("RUSTC_WORKSPACE_WRAPPER", "");
+            command.args(choice).args(inputs.flags);
+            if !inputs.flags.iter().any(|it| it == "--") {
+                command.arg("--");
+            }
+            command.arg(emit);
             let name = format!("{} of {}", target.name, package.manifest_path.display());
-            inputs.units.push(Ok(Unit { name, ir, command: Some(command), is_foreign: false }));
+            inputs.units.push(Ok(Unit { name, ir, origin: Origin::Rust(command) }));
         }
     }
     Ok(())

@@ -1,11 +1,10 @@
 //! Advice on a loop's counter: its type, the form of its range, and its place in a nest.
 
 use super::finding::{Finding, Kind};
-use super::source::{Language, Source, around, below, contains, field, is_loop, unwrapped};
+use super::rust::RustLoop;
+use super::source::{Language, below, contains, field, is_loop, unwrapped};
 use super::study::SourceLoop;
-use super::syntax::{Head, jumps, target};
 use scev::CacheNest;
-use tree_sitter::Node;
 
 const NARROW: [&str; 13] = [
     "unsigned",
@@ -52,86 +51,24 @@ impl<'t> SourceLoop<'t> {
         let message = format!(
             "{name} or an index made from it may wrap, so the compiler must test for that or give up"
         );
-        let edit = head
-            .ty
-            .filter(|_| self.only_indexes(&head, is_unsigned))
-            .and_then(|it| source.replace(it.byte_range(), wide));
-        let note = "that takes for granted that nothing relies on the wrapping".to_string();
-        Some(
-            self.finding(Kind::Wrap, head.counter, message, format!("give {name} the type `{wide}`"))
-                .with(edit, Some(note)),
-        )
-    }
-
-    /// Whether a wider counter changes no value in a run in which neither it nor an index wraps.
-    fn only_indexes(&self, head: &Head<'t>, is_unsigned: bool) -> bool {
-        let source = self.source;
-        let is_index = |usage: Node<'_>| {
-            let is_part = |it: &Node<'_>| {
-                *it == usage
-                    || it.kind() == "parenthesized_expression"
-                    || matches!(source.operator(*it), "+" | "*")
-            };
-            let Some(whole) = around(usage).take_while(is_part).last() else { return false };
-            let is_plain = |it: Node<'_>| match it.kind() {
-                "identifier" => {
-                    source.is_same(it, head.counter)
-                        || source.declared_type(it) == head.ty.map(|it| source.of(it))
-                }
-                "number_literal" => !source.of(it).starts_with('-'),
-                _ => !it.is_named() || is_part(&it),
-            };
-            whole.parent().is_some_and(|it| it.kind().starts_with("subscript")) && below(whole).all(is_plain)
-        };
-        let has_own_type = |it: Node<'_>| source.declared_type(it) == head.ty.map(|it| source.of(it));
-        let keeps_sign = !is_unsigned
-            || source
-                .declared_type(head.bound)
-                .is_some_and(|it| it.starts_with('u') || it.ends_with("size_t"));
-        (matches!(source.of(head.start), "0" | "1") || has_own_type(head.start))
-            && keeps_sign
-            && field(self.node, "update").is_some_and(|it| matches!(source.operator(it), "++" | "+="))
-            && field(self.node, "body").is_some_and(|body| source.uses(body, head.counter).all(is_index))
+        let note = format!(
+            "that takes for granted that neither {name} nor anything computed from it wraps, \
+             and that no comparison, call or conversion depends on its type"
+        );
+        let help = format!("give {name} the type `{wide}`");
+        Some(self.finding(Kind::Wrap, head.counter, message, help).with(None, Some(note)))
     }
 
     /// `for` asks an inclusive range for one value at a time, which hides the count. `for_each` does not.
     pub fn inclusive(&self) -> Option<Finding> {
         let (source, of) = (self.source, self.node);
         let head = source.head(of).filter(|it| it.is_inclusive && source.language == Language::Rust)?;
-        let (range, body) = (field(of, "value")?, field(of, "body")?);
+        let range = field(of, "value")?;
         let message = format!(
             "the inclusive range {} hides the number of iterations from the compiler",
             source.quoted(range)
         );
-        let receiver = if range.kind() == "range_expression" {
-            format!("({})", source.of(range))
-        } else {
-            source.of(range).into()
-        };
-        let call = format!("{receiver}.for_each(|{}| {});", source.of(head.counter), source.of(body));
-        // A closure can neither move a variable out nor give it its first value, and a `const fn` has no closures.
-        let function = Source::function(of)?;
-        let is_number = |name: Node<'_>| {
-            let mut declarations = source
-                .uses(function, name)
-                .filter_map(|it| it.parent().filter(|&above| field(above, "pattern") == Some(it)));
-            declarations.all(|it| {
-                contains(body, it)
-                    || field(it, "value")
-                        .is_some_and(|value| matches!(value.kind(), "integer_literal" | "float_literal"))
-            })
-        };
-        let mut assigned = below(body).filter(|it| it.kind() == "assignment_expression").filter_map(target);
-        let is_const = function
-            .child(0)
-            .into_iter()
-            .chain(function.child(1))
-            .any(|it| it.kind() == "function_modifiers" && source.of(it).contains("const"));
-        let can_close = !is_const
-            && !below(body).any(|it| jumps(&it))
-            && assigned
-                .all(|it| it.kind() == "index_expression" || it.kind() == "identifier" && is_number(it));
-        let edit = can_close.then(|| source.replace_loop(of, &[call])).flatten();
+        let edit = RustLoop::new(self).and_then(|it| it.with_for_each());
         let help = match edit {
             Some(_) => "let the range run the loop".into(),
             None => {
@@ -152,7 +89,7 @@ impl<'t> SourceLoop<'t> {
         // A loop whose ends follow an outer counter cannot just be moved outside that.
         let is_box = loops.iter().all(|it| {
             let ends = source.head(it.node).map(|head| [head.start, head.bound]);
-            ends.is_some_and(|ends| ends.into_iter().all(|end| source.is_invariant(self.node, end)))
+            ends.is_some_and(|ends| ends.into_iter().all(|end| !source.changes(self.node, end)))
         });
         let is_short = present.trips().is_some_and(|trips| *trips <= 16.into());
         if !is_chain || !is_whole || !is_box || is_short || present.cost().clone() < best.cost().clone() * 2 {

@@ -24,6 +24,8 @@ pub enum Kind {
 pub struct Finding {
     pub kind: Kind,
     pub file: String,
+    /// Whether a carriage return alone ends some line of the file.
+    pub has_lone_returns: bool,
     pub function: String,
     /// Where its loop is in the file, in bytes.
     pub extent: Range<usize>,
@@ -37,12 +39,28 @@ pub struct Finding {
     pub edit: Option<Edit>,
 }
 
+/// An edit, with its words.
+pub struct Change {
+    pub help: &'static str,
+    pub note: Option<&'static str>,
+    pub edit: Edit,
+}
+
 /// The distinct names as an English list, and whether that is just one.
 pub fn listed(names: impl Iterator<Item = String>) -> (String, bool) {
+    list(names, MOST_LISTED)
+}
+
+/// The same with none left out.
+pub fn listed_in_full(names: impl Iterator<Item = String>) -> String {
+    list(names, usize::MAX).0
+}
+
+fn list(names: impl Iterator<Item = String>, most: usize) -> (String, bool) {
     let mut all: Vec<String> = Vec::new();
     names.for_each(|name| all.extend((!all.contains(&name)).then_some(name)));
-    if all.len() > MOST_LISTED {
-        let more = all.split_off(MOST_LISTED - 1).len();
+    if all.len() > most {
+        let more = all.split_off(most - 1).len();
         all.push(format!("{more} more"));
     }
     let last = all.pop().unwrap_or_default();
@@ -54,6 +72,12 @@ impl Finding {
         Finding { edit, note, ..self }
     }
 
+    pub fn withdraw_edit(&mut self, reason: &str) {
+        if self.edit.take().is_some() {
+            self.note = Some(reason.into());
+        }
+    }
+
     /// In characters, from 1.
     fn columns(&self) -> [usize; 2] {
         [self.mark.start, self.mark.end].map(|at| self.text[..at].chars().count() + 1)
@@ -62,14 +86,13 @@ impl Finding {
     pub fn diagnostic(&self) -> String {
         let snippet = Snippet::source(&self.text).line_start(self.line).path(&self.file);
         let help = match &self.edit {
-            Some(Edit { line, remove: 0, insert }) => {
-                format!("{}; before line {line}, insert\n{insert}", self.help)
-            }
-            Some(Edit { line, remove: 1, insert }) => {
-                format!("{}; replace line {line} with\n{insert}", self.help)
-            }
-            Some(Edit { line, remove, insert }) => {
-                format!("{}; replace lines {line} to {} with\n{insert}", self.help, line + remove - 1)
+            Some(Edit { line, remove, insert, line_end, .. }) => {
+                let action = match remove {
+                    0 => format!("before line {line}, insert"),
+                    1 => format!("replace line {line} with"),
+                    _ => format!("replace lines {line} to {} with", line + remove - 1),
+                };
+                format!("{}; {action}\n{}", self.help, insert.replace(line_end, "\n"))
             }
             None => self.help.clone(),
         };
@@ -97,8 +120,12 @@ impl Finding {
         let [start, end] = self.columns();
         let region = json!({"startLine": self.line, "startColumn": start, "endColumn": end});
         let fixes = self.edit.iter().map(|edit| {
-            let lines = json!({"startLine": edit.line, "startColumn": 1, "endLine": edit.line + edit.remove, "endColumn": 1});
-            let replacement = json!({"deletedRegion": lines, "insertedContent": {"text": format!("{}\n", edit.insert)}});
+            let (end_line, end_column, text) = match edit.last_columns {
+                Some(columns) => (edit.line + edit.remove - 1, columns + 1, edit.insert.clone()),
+                None => (edit.line + edit.remove, 1, format!("{}{}", edit.insert, edit.line_end)),
+            };
+            let lines = json!({"startLine": edit.line, "startColumn": 1, "endLine": end_line, "endColumn": end_column});
+            let replacement = json!({"deletedRegion": lines, "insertedContent": {"text": text}});
             json!({"description": {"text": self.help}, "artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]})
         });
         let note = self.note.as_ref().map(|note| format!("\nnote: {note}")).unwrap_or_default();
@@ -115,5 +142,9 @@ const NOT_IN_PATH: &percent_encoding::AsciiSet =
 pub fn sarif(findings: &[Finding]) -> Value {
     let results: Vec<Value> = findings.iter().map(Finding::result).collect();
     let tool = json!({"driver": {"name": "scev", "version": env!("CARGO_PKG_VERSION")}});
-    json!({"version": "2.1.0", "runs": [{"tool": tool, "columnKind": "unicodeCodePoints", "results": results}]})
+    let mut run = json!({"tool": tool, "columnKind": "unicodeCodePoints", "results": results});
+    if findings.iter().any(|it| it.has_lone_returns) {
+        run["newlineSequences"] = json!(["\r\n", "\n", "\r"]);
+    }
+    json!({"version": "2.1.0", "runs": [run]})
 }

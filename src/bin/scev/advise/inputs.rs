@@ -1,34 +1,28 @@
 //! From what people have to IR with debug info, as it is before vectorising and unrolling.
 
-use super::cargo;
+use super::clang::Clang;
+use super::{cargo, rustc};
 use crate::report::Failure;
 use serde::Deserialize;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
-/// These make rustc stop where ThinLTO's first step does, and keep the functions that nothing calls.
-pub const RUSTC_FLAGS: [&str; 5] =
-    ["-Copt-level=3", "-Cdebuginfo=2", "-Ccodegen-units=1", "-Clinker-plugin-lto", "-Clink-dead-code"];
-/// Flags that write files or hide where the sources are. These are dropped with the next word, and those below by prefix.
-const WITH_VALUE: [&str; 7] =
-    ["-o", "-MF", "-MT", "-MQ", "-MJ", "--serialize-diagnostics", "-fdebug-compilation-dir"];
-#[rustfmt::skip]
-const DROPPED: [&str; 14] = [
-    "-M", "-Wp,-M", "-save-temps", "--save-temps", "-ftime-trace", "-fdebug-prefix-map", "-ffile-prefix-map", "-fdebug-compilation-dir",
-    "-ffile-compilation-dir", "--coverage", "-ftest-coverage", "-foptimization-record", "-fsave-optimization-record", "--output",
-];
-const C_FAMILY: [&str; 7] = ["c", "cc", "cpp", "cxx", "c++", "C", "i"];
+const C_FAMILY: [&str; 12] = ["c", "cc", "cpp", "cxx", "c++", "C", "CC", "CPP", "CXX", "C++", "i", "cppm"];
 
 /// One module to study.
 pub struct Unit {
     /// For messages.
     pub name: String,
     pub ir: PathBuf,
-    /// What writes it, unless it is there.
-    pub command: Option<Command>,
-    /// The flags were written for another compiler.
-    pub is_foreign: bool,
+    pub origin: Origin,
+}
+
+/// What writes a unit's IR.
+pub enum Origin {
+    Given,
+    Clang(Clang),
+    Rust(Command),
 }
 
 #[derive(Deserialize)]
@@ -50,43 +44,36 @@ fn extension(path: &Path) -> &str {
     path.extension().and_then(|it| it.to_str()).unwrap_or_default()
 }
 
-/// Standard output, or else what the program had to say.
-pub fn run(name: &str, command: &mut Command) -> Result<Vec<u8>, Failure> {
-    let program = command.get_program().display().to_string();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| Failure::new(format_args!("cannot run {program} for {name}: {error}")))?;
+/// What a program printed, if it succeeded.
+pub fn run(name: &str, command: &mut Command) -> Result<Output, Failure> {
+    let output = attempt(name, command)?;
+    if output.status.success() { Ok(output) } else { Err(refusal(name, command, &output)) }
+}
+
+pub fn attempt(name: &str, command: &mut Command) -> Result<Output, Failure> {
+    command.stdin(Stdio::null()).output().map_err(|error| {
+        Failure::new(format_args!("cannot run {} for {name}: {error}", command.get_program().display()))
+    })
+}
+
+/// What a compiler had to say.
+pub fn refusal(name: &str, command: &Command, output: &Output) -> Failure {
     let complaints = String::from_utf8_lossy(&output.stderr);
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => {
-            Err(Failure::Input(format!("error: {program} cannot compile {name}\n{}", complaints.trim_end())))
-        }
-    }
+    let program = command.get_program().display();
+    Failure::Input(format!("error: {program} cannot compile {name}\n{}", complaints.trim_end()))
 }
 
 impl Unit {
-    /// Writes the IR, unless it is there. Clang is not given those of another compiler's flags that it does not know.
-    pub fn compile(&mut self) -> Result<(), Failure> {
-        let Some(command) = &mut self.command else { return Ok(()) };
-        match run(&self.name, command) {
-            Err(Failure::Input(complaints)) if self.is_foreign && complaints.contains("unknown argument") => {
-                let unknown: Vec<&str> = complaints
-                    .lines()
-                    .filter(|it| it.contains("unknown argument"))
-                    .filter_map(|it| it.split('\'').nth(1))
-                    .collect();
-                let mut again = Command::new(command.get_program());
-                again.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
-                run(
-                    &self.name,
-                    again.args(command.get_args().filter(|&word| unknown.iter().all(|&it| word != it))),
-                )
-            }
-            result => result,
+    /// The text of the IR.
+    pub fn compile(&mut self) -> Result<String, Failure> {
+        match &mut self.origin {
+            Origin::Given => return Ok(crate::files::read(&self.ir)?.1),
+            Origin::Clang(clang) => clang.compile(&self.name, &self.ir)?,
+            Origin::Rust(command) => _ = run(&self.name, command)?,
         }
-        .map(drop)
+        let (_, text) = crate::files::read(&self.ir)?;
+        _ = std::fs::remove_file(&self.ir);
+        Ok(text)
     }
 }
 
@@ -116,24 +103,15 @@ impl Inputs<'_> {
                     .for_each(|it| self.entry(path, it));
             }
             "rs" => {
-                let (ir, mut command) =
-                    (self.next_file(), Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into())));
-                let defaults = [("--edition", "2021"), ("--crate-type", "lib"), ("--crate-name", "advised")];
-                let missing = defaults
-                    .iter()
-                    .filter(|it| !self.flags.iter().any(|flag| flag.to_string_lossy().starts_with(it.0)));
-                command.args(missing.flat_map(|it| [it.0, it.1])).args(self.flags).args(RUSTC_FLAGS);
-                command
-                    .args(["--cap-lints=allow", "--emit=llvm-ir", "-o"])
-                    .arg(&ir)
-                    .arg(Path::new(".").join(path));
-                self.units.push(Ok(Unit { name, ir, command: Some(command), is_foreign: false }));
+                let ir = self.next_file();
+                let command = rustc::for_file(path, self.flags, &ir)?;
+                self.units.push(Ok(Unit { name, ir, origin: Origin::Rust(command) }));
             }
             ending if C_FAMILY.contains(&ending) => {
                 self.c_family(name, None, vec![Path::new(".").join(path).into()], Path::new("."))
             }
             ending if ending == "ll" || name == "-" => {
-                self.units.push(Ok(Unit { name, ir: path.into(), command: None, is_foreign: false }))
+                self.units.push(Ok(Unit { name, ir: path.into(), origin: Origin::Given }))
             }
             _ => {
                 return Err(unreadable(
@@ -198,33 +176,16 @@ impl Inputs<'_> {
         let own = compiler
             .map(Path::new)
             .filter(|it| it.file_name().is_some_and(|it| it.to_string_lossy().contains("clang")));
-        let (ir, mut command) =
-            (self.next_file(), Command::new(self.clang.or(own).unwrap_or("clang".as_ref())));
-        command
-            .current_dir(folder)
-            .args(compiler.is_some_and(|it| it.contains("++")).then_some("--driver-mode=g++"));
-        words.extend_from_slice(self.flags);
-        let is_fastest = words
-            .iter()
-            .rfind(|it| it.to_string_lossy().starts_with("-O"))
-            .is_some_and(|it| it == "-O3" || it == "-Ofast");
-        let mut words = words.into_iter();
-        while let Some(word) = words.next() {
-            match &*word.to_string_lossy() {
-                flag if WITH_VALUE.contains(&flag) => _ = words.next(),
-                flag if flag == "--" || DROPPED.iter().any(|it| flag.starts_with(it)) => {}
-                _ => _ = command.arg(&word),
-            }
+        if compiler.is_some_and(|it| it.contains("++")) {
+            words.insert(0, "--driver-mode=g++".into());
         }
-        command
-            .args((!is_fastest).then_some("-O2"))
-            .args(["-w", "-g", "-gcolumn-info", "-flto=thin", "-S", "-emit-llvm", "-o"])
-            .arg(&ir);
-        self.units.push(Ok(Unit {
-            name,
-            ir,
-            command: Some(command),
+        words.extend_from_slice(self.flags);
+        let clang = Clang {
+            program: self.clang.or(own).unwrap_or("clang".as_ref()).into(),
+            folder: folder.into(),
+            words,
             is_foreign: compiler.is_some() && own.is_none(),
-        }));
+        };
+        self.units.push(Ok(Unit { name, ir: self.next_file(), origin: Origin::Clang(clang) }));
     }
 }

@@ -2,13 +2,20 @@
 
 mod cargo;
 mod checks;
+mod clang;
 mod counters;
+mod cpp;
 mod finding;
 mod inputs;
 mod reload;
+mod rust;
+mod rustc;
+mod scope;
 mod source;
 mod study;
 mod syntax;
+
+pub use rustc::stand_in_for_rustc;
 
 use crate::report::{Failure, Status, tell};
 use crate::{files, json, output};
@@ -17,12 +24,12 @@ use inputs::{Inputs, Unit};
 use rayon::prelude::*;
 use scev::llvm::Module;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
-use study::{Found, Planned, Sources};
+use study::{Found, Planned, Sources, Typings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,13 +93,23 @@ impl Advise {
             });
         bar.finish_and_clear();
 
-        let (mut status, mut findings, mut loops) = (Status::Done, Vec::new(), BTreeSet::new());
+        let mut status = Status::Done;
+        let mut findings = Vec::new();
+        let mut loops: BTreeMap<(String, usize), Typings> = BTreeMap::new();
         for (found, failures) in results {
             status = failures.into_iter().map(Failure::report).fold(status, Status::max);
             findings.extend(found.findings);
-            loops.extend(found.loops);
+            for (place, typings) in found.loops {
+                loops.entry(place).or_default().extend(typings);
+            }
         }
-        // A loop ends before those around it. Of its copies, one with an edit is kept.
+        for finding in &mut findings {
+            if loops.get(&(finding.file.clone(), finding.extent.start)).is_some_and(study::has_two_meanings) {
+                finding
+                    .withdraw_edit("this text is compiled with several types, and one edit may not suit all");
+            }
+        }
+        // A loop ends before those around it. Of its copies, one with an edit is kept: no edit rests on its copy's IR.
         findings.sort_by_key(|it| {
             (it.file.clone(), it.extent.end, Reverse(it.extent.start), it.kind, it.edit.is_none())
         });
@@ -110,7 +127,7 @@ impl Advise {
             tell(format_args!(
                 "loops with advice: {}; with nothing to gain: {}",
                 advised.len(),
-                loops.difference(&advised).count()
+                loops.keys().filter(|it| !advised.contains(it)).count()
             ));
         }
         Ok(status)
@@ -118,11 +135,7 @@ impl Advise {
 }
 
 fn study(mut unit: Unit) -> Result<(Found, Vec<Failure>), Failure> {
-    unit.compile()?;
-    let (_, text) = files::read(&unit.ir)?;
-    if unit.command.is_some() {
-        _ = std::fs::remove_file(&unit.ir);
-    }
+    let text = unit.compile()?;
     let located = |error| Failure::in_text(&unit.name, &text, &error);
     let module = Module::parse(&text).map_err(located)?;
     let language = text.split_once("!DICompileUnit(").map(|it| it.1.lines().next().unwrap_or_default());
@@ -130,7 +143,8 @@ fn study(mut unit: Unit) -> Result<(Found, Vec<Failure>), Failure> {
         return Err(Failure::new(format_args!("{} has no debug info; compile it with -g", unit.name)));
     }
     let is_c = language.is_some_and(|it| !it.contains("_C_plus_plus"));
-    let (mut sources, mut found) = (Sources::default(), Found::default());
+    let mut sources = Sources::new(cpp::Macros::read(&text));
+    let mut found = Found::default();
     let definitions: Vec<_> = module.functions().filter(|it| it.may_have_loop()).collect();
     for planned in definitions.par_iter().with_max_len(1).map(Planned::new).collect::<Vec<_>>() {
         match planned {

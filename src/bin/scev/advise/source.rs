@@ -1,12 +1,16 @@
 //! A source file with its syntax tree, from tree-sitter, and edits to it.
 
 use scev::llvm::Frame;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use tree_sitter::{Node, Parser, Tree};
 
 /// A longer expression is shortened in a message.
 const LONGEST_QUOTE: usize = 60;
+/// Stands for each byte that is not UTF-8, so that the compiler's columns stay right.
+const UNREADABLE: char = '\u{1a}';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -20,10 +24,14 @@ pub struct Source {
     pub name: String,
     pub path: PathBuf,
     pub language: Language,
+    /// Each line ends in a line feed, at the offset that it has in the file.
     pub text: String,
+    /// The offsets of the line feeds that are carriage returns in the file.
+    pub lone_returns: Vec<usize>,
     tree: Tree,
     /// Where each line starts.
     lines: Vec<usize>,
+    redefined: OnceLock<BTreeSet<String>>,
 }
 
 /// Puts `insert` in place of the `remove` lines that start at `line`.
@@ -31,7 +39,13 @@ pub struct Source {
 pub struct Edit {
     pub line: usize,
     pub remove: usize,
+    /// It has the file's line end between its lines, and none after the last.
     pub insert: String,
+    #[serde(skip)]
+    pub line_end: &'static str,
+    /// The length of the last line that is removed, if the file stops there without a line end.
+    #[serde(skip)]
+    pub last_columns: Option<usize>,
 }
 
 pub type Replacements = Vec<(Range<usize>, String)>;
@@ -81,7 +95,18 @@ pub fn unwrapped(node: Node<'_>) -> Node<'_> {
 }
 
 impl Source {
-    pub fn new(name: String, path: PathBuf, language: Language, text: String) -> Option<Source> {
+    pub fn new(name: String, path: PathBuf, language: Language, bytes: &[u8]) -> Option<Source> {
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            text.extend(chunk.invalid().iter().map(|_| UNREADABLE));
+        }
+        // A carriage return alone ends a line for clang, but not for rustc.
+        let is_lone = |&at: &usize| language != Language::Rust && bytes.get(at + 1) != Some(&b'\n');
+        let lone_returns: Vec<usize> = text.match_indices('\r').map(|it| it.0).filter(is_lone).collect();
+        for &at in &lone_returns {
+            text.replace_range(at..=at, "\n");
+        }
         let grammar = match language {
             Language::C => tree_sitter_c::LANGUAGE,
             Language::Cpp => tree_sitter_cpp::LANGUAGE,
@@ -90,7 +115,38 @@ impl Source {
         let mut parser = Parser::new();
         parser.set_language(&grammar.into()).ok()?;
         let lines = std::iter::once(0).chain(text.match_indices('\n').map(|it| it.0 + 1)).collect();
-        Some(Source { tree: parser.parse(&text, None)?, name, path, language, text, lines })
+        Some(Source {
+            tree: parser.parse(&text, None)?,
+            name,
+            path,
+            language,
+            text,
+            lone_returns,
+            lines,
+            redefined: OnceLock::new(),
+        })
+    }
+
+    /// Whether a Rust file has a macro, a type, a renamed import or a method of a trait with this name.
+    pub fn redefines(&self, name: &str) -> bool {
+        let names = self.redefined.get_or_init(|| {
+            let mut items: Vec<Node<'_>> = Vec::new();
+            for node in below(self.tree.root_node()) {
+                match (node.kind(), field(node, "body")) {
+                    ("macro_definition" | "type_item" | "struct_item" | "use_as_clause", _) => {
+                        items.push(node)
+                    }
+                    ("trait_item", Some(body)) => items.extend(body.named_children(&mut body.walk())),
+                    _ => {}
+                }
+            }
+            items
+                .into_iter()
+                .filter_map(|it| field(it, "name").or(field(it, "alias")))
+                .map(|it| self.of(it).into())
+                .collect()
+        });
+        names.contains(name)
     }
 
     pub fn of(&self, node: Node<'_>) -> &str {
@@ -117,7 +173,10 @@ impl Source {
         let (start, line) = (*self.lines.get(row)?, self.line(row));
         let column = match (frame.column() as usize).checked_sub(1) {
             None => line.len() - line.trim_start().len(),
-            Some(column) if self.language == Language::Rust => line.char_indices().nth(column)?.0,
+            // rustc does not count a byte order mark.
+            Some(column) if self.language == Language::Rust => {
+                line.char_indices().nth(column + usize::from(line.starts_with('\u{feff}')))?.0
+            }
             Some(column) => column,
         };
         self.tree
@@ -146,28 +205,15 @@ impl Source {
         Some(self.of(field(function, "name").or_else(declared)?))
     }
 
-    /// A name for a new variable beside `node`, which its function does not use, and no edit has `taken`.
-    ///
-    /// A macro of C may use a variable that the function does not name. So where there may be one, the name is an unusual one.
-    pub fn fresh(&self, node: Node<'_>, wanted: &str, taken: &mut Vec<String>) -> String {
-        let scope = Source::function(node).unwrap_or(self.tree.root_node());
-        let is_name = |it: &Node<'_>| {
-            matches!(it.kind(), "identifier" | "type_identifier" | "shorthand_field_identifier")
-        };
-        let is_used = |name: &String| {
-            taken.contains(name) || below(scope).filter(is_name).any(|it| self.of(it) == name)
-        };
-        let is_macro = |it: Node<'_>| {
-            it.parent().is_some_and(|call| field(call, "function") == Some(it))
-                || self.of(it).len() > 1 && !self.of(it).contains(char::is_lowercase)
-                || self.text.contains(&format!("#define {}", self.of(it)))
-        };
-        let may_capture =
-            !wanted.contains('_') && below(scope).filter(|it| it.kind() == "identifier").any(is_macro);
-        let wanted = &if may_capture { format!("{wanted}_copy") } else { wanted.to_string() };
-        let numbered = (2..).map(|number| format!("{wanted}{number}"));
-        let name =
-            std::iter::once(wanted.to_string()).chain(numbered).find(|it| !is_used(it)).unwrap_or_default();
+    /// A name for a new variable, which is nowhere in the file, and which no edit has `taken`.
+    pub fn fresh(&self, wanted: &str, taken: &mut Vec<String>) -> String {
+        let is_part = |it: char| it.is_alphanumeric() || it == '_';
+        let mut name = wanted.to_string();
+        let mut number = 1;
+        while taken.contains(&name) || self.text.split(|it| !is_part(it)).any(|word| word == name) {
+            number += 1;
+            name = format!("{wanted}{number}");
+        }
         taken.push(name.clone());
         name
     }
@@ -209,13 +255,9 @@ impl Source {
     /// The edit that puts statements in the place of a loop. There is none for text that was not fully understood.
     pub fn replace_loop(&self, of: Node<'_>, statements: &[String]) -> Option<Edit> {
         let statement = of.parent().filter(|it| it.kind() == "expression_statement").unwrap_or(of);
-        let before = std::iter::successors(statement.prev_named_sibling(), Node::prev_named_sibling)
-            .find(|it| !it.is_extra());
-        let is_annotated =
-            before.is_some_and(|it| matches!(it.kind(), "preproc_call" | "attribute_item") || it.has_error());
-        let is_obscure =
-            below(of).any(|it| it.kind().starts_with("preproc") || matches!(it.kind(), "labeled_statement"));
-        if is_annotated || is_obscure || of.has_error() {
+        let mut before = std::iter::successors(statement.prev_named_sibling(), Node::prev_named_sibling);
+        let is_annotated = before.find(|it| !it.is_extra()).is_some_and(|it| it.kind() == "attribute_item");
+        if is_annotated || statement.parent()?.kind() == "attributed_statement" {
             return None;
         }
         // C++ lets no jump pass a declaration.
@@ -224,15 +266,16 @@ impl Source {
         // The edit for a neighbour may declare the same names.
         let (parent, is_rust) = (statement.parent()?, self.language == Language::Rust);
         let has_neighbour = || parent.named_children(&mut parent.walk()).filter(is_loop).count() > 1;
+        let has_case = || below(parent).any(|it| it.kind() == "case_statement");
         let is_listed = matches!(parent.kind(), "block" | "compound_statement")
-            && (is_rust || !has_jump() && !has_neighbour());
+            && (is_rust || !has_jump() && !has_neighbour() && !has_case());
         self.replace(
             of.byte_range(),
             &if is_listed { self.sequence(of, statements) } else { self.block(of, statements) },
         )
     }
 
-    pub fn replace(&self, range: Range<usize>, new: &str) -> Option<Edit> {
+    fn replace(&self, range: Range<usize>, new: &str) -> Option<Edit> {
         let [first, last] =
             [range.start, range.end].map(|at| self.lines.partition_point(|&start| start <= at) - 1);
         let (start, end) = (self.lines[first], self.lines[last] + self.line(last).len());
@@ -240,8 +283,26 @@ impl Source {
         let (old, new): (Vec<&str>, Vec<&str>) =
             (self.text[start..end].lines().collect(), text.lines().collect());
         let kept = if new.ends_with(&old) { old.len() } else { 0 };
-        let insert = new[..new.len() - kept].join("\n");
-        let is_faithful = !insert.contains(char::REPLACEMENT_CHARACTER);
-        is_faithful.then(|| Edit { line: first + 1, remove: old.len() - kept, insert })
+        let line_end = self.line_end(first);
+        let insert = new[..new.len() - kept].join(line_end);
+        // Editors differ on whether a byte order mark is part of the first line.
+        if insert.contains([UNREADABLE, '\u{feff}']) || self.line(first).starts_with('\u{feff}') {
+            return None;
+        }
+        let remove = old.len() - kept;
+        let last_columns = (remove > 0 && end == self.text.len()).then(|| self.line(last).chars().count());
+        Some(Edit { line: first + 1, remove, insert, line_end, last_columns })
+    }
+
+    /// That of a row, or of the one before if it is the last.
+    fn line_end(&self, row: usize) -> &'static str {
+        let next = *self.lines.get(row + 1).unwrap_or(&self.lines[row]);
+        if self.text[..next].ends_with("\r\n") {
+            "\r\n"
+        } else if self.lone_returns.binary_search(&next.wrapping_sub(1)).is_ok() {
+            "\r"
+        } else {
+            "\n"
+        }
     }
 }

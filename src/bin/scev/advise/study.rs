@@ -1,5 +1,6 @@
 //! Ties a function's plans to the loops of its source.
 
+use super::cpp::Macros;
 use super::finding::{Finding, Kind, OPTIMIZE};
 use super::source::{Language, Source, around, below, contains, field, is_loop};
 use crate::output::demangled;
@@ -9,14 +10,14 @@ use scev::llvm::{DebugInfo, Definition, Frame};
 use scev::optimize::{Worth, worth};
 use scev::plan::{Plan, Plans};
 use scev::{DEFAULT_LINE_SIZE, Error, Limits, ScalarEvolution};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use tree_sitter::Node;
 
 /// The sources of one module, by their paths in its debug info.
-#[derive(Default)]
 pub struct Sources {
     files: BTreeMap<PathBuf, Option<Source>>,
+    macros: Option<Macros>,
     pub failures: Vec<Failure>,
 }
 
@@ -24,8 +25,16 @@ pub struct Sources {
 #[derive(Default)]
 pub struct Found {
     pub findings: Vec<Finding>,
-    /// Each loop's file, and where it starts.
-    pub loops: Vec<(String, usize)>,
+    /// By each loop's file, and where it starts.
+    pub loops: Vec<((String, usize), Typings)>,
+}
+
+/// The variables of a loop's function, each by its line and its name, with the types that they were seen to have.
+pub type Typings = BTreeSet<((u32, String), String)>;
+
+/// Whether a variable has two types, as in a file that is included twice.
+pub fn has_two_meanings(typings: &Typings) -> bool {
+    typings.iter().zip(typings.iter().skip(1)).any(|(one, next)| one.0 == next.0)
 }
 
 /// What is known of a function before its source is read.
@@ -47,6 +56,8 @@ pub struct SourceLoop<'a> {
     pub study: &'a Study<'a>,
     pub source: &'a Source,
     pub node: Node<'a>,
+    /// That of this loop, or of one around it in the same text.
+    pub header: Block,
 }
 
 /// An expression in a loop's own text.
@@ -57,6 +68,10 @@ pub struct Site<'t> {
 }
 
 impl Sources {
+    pub fn new(macros: Option<Macros>) -> Sources {
+        Sources { files: BTreeMap::new(), macros, failures: Vec::new() }
+    }
+
     fn load(&mut self, path: &Path, is_c: bool) {
         if self.files.contains_key(path) {
             return;
@@ -70,7 +85,7 @@ impl Sources {
         let here = std::env::current_dir().unwrap_or_default();
         let name = real.strip_prefix(here).unwrap_or(&real).display().to_string();
         let source = match std::fs::read(&real).ok().filter(|_| real.is_file()) {
-            Some(bytes) => Source::new(name, path.into(), language, String::from_utf8_lossy(&bytes).into()),
+            Some(bytes) => Source::new(name, path.into(), language, &bytes),
             None => {
                 self.failures
                     .push(Failure::new(format_args!("cannot read {name}, which the debug info names")));
@@ -86,7 +101,9 @@ impl Sources {
         frames.filter(|it| !it.is_in_library()).for_each(|frame| self.load(frame.path(), is_c));
         let study = Study { function, debug, sources: self };
         let loops: Vec<SourceLoop<'_>> = headers.iter().filter_map(|&it| study.source_loop(it)).collect();
-        found.loops.extend(loops.iter().map(|it| (it.source.name.clone(), it.node.start_byte())));
+        for of in &loops {
+            found.loops.push(((of.source.name.clone(), of.node.start_byte()), of.typings()));
+        }
         let is_innermost = |of: &SourceLoop<'_>| below(of.node).filter(is_loop).count() == 1;
         for plan in plans.plans() {
             match (study.source_loop(plan.header()), worth(function, plan)) {
@@ -139,11 +156,38 @@ impl<'a> Study<'a> {
         let token = source.token(&frame)?;
         let node = around(token).find(is_loop)?;
         let is_own = node.kind() == "loop_expression" || !contains(field(node, "body")?, token);
-        is_own.then_some(SourceLoop { study: self, source, node })
+        is_own.then_some(SourceLoop { study: self, source, node, header })
     }
 }
 
 impl<'a> SourceLoop<'a> {
+    pub fn frame(&self) -> Option<Frame> {
+        self.study.debug.loop_frame(self.study.function.block_name(self.header))
+    }
+
+    /// There are none if the module does not list them all.
+    pub fn macros(&self) -> Option<&'a Macros> {
+        self.study.sources.macros.as_ref()
+    }
+
+    /// Those that the loop names. A generic function has none, since its edits rest only on the types that it writes out.
+    fn typings(&self) -> Typings {
+        let debug = self.study.debug;
+        let Some(frame) =
+            self.frame().filter(|it| !debug.is_generic(it) && self.source.language != Language::C)
+        else {
+            return Typings::new();
+        };
+        let mut types: BTreeMap<(u32, String), String> = BTreeMap::new();
+        for local in debug.locals(&frame) {
+            if local.name != "iter" && self.source.of(self.node).contains(&local.name) {
+                let name = debug.type_name(local.ty).unwrap_or_default();
+                types.entry((local.line, local.name)).or_insert(name);
+            }
+        }
+        types.into_iter().collect()
+    }
+
     pub fn site(&self, mut frames: Vec<Frame>) -> Option<Site<'a>> {
         let token = |frame: &Frame| {
             self.source.token(frame).filter(|&it| frame.path() == self.source.path && contains(self.node, it))
@@ -164,6 +208,7 @@ impl<'a> SourceLoop<'a> {
         Finding {
             kind,
             file: source.name.clone(),
+            has_lone_returns: !source.lone_returns.is_empty(),
             function: source
                 .function_name(self.node)
                 .map_or_else(|| demangled(self.study.function.name()).into(), String::from),

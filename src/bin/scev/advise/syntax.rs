@@ -1,6 +1,6 @@
-//! What the text of a loop shows. An edit is safe by these tests alone: the IR only says which edits are worth making.
+//! The parts of a loop's text. Whether an edit is safe also depends on types, and is decided in `rust/` and `cpp/`.
 
-use super::source::{Language, Source, around, below, field, is_loop, unwrapped};
+use super::source::{Language, Source, around, below, field, unwrapped};
 use tree_sitter::Node;
 
 /// `for i in start..bound`, or `for (T i = start; i < bound; …)`.
@@ -15,20 +15,11 @@ pub struct Head<'t> {
     pub is_dense: bool,
 }
 
-/// Methods of the standard libraries that change nothing and always return.
-const PURE_METHODS: [&str; 12] = [
-    "len",
-    "size",
-    "length",
-    "min",
-    "max",
-    "saturating_sub",
-    "saturating_add",
-    "wrapping_add",
-    "wrapping_sub",
-    "wrapping_mul",
-    "abs",
-    "sqrt",
+/// The standard macros that declare nothing, and mean the same when they are written twice.
+#[rustfmt::skip]
+const STANDARD_MACROS: [&str; 16] = [
+    "assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne", "panic", "unreachable", "print", "println",
+    "eprint", "eprintln", "write", "writeln", "format", "matches",
 ];
 
 /// The object of a member, or the array of an element.
@@ -50,31 +41,6 @@ pub fn target(node: Node<'_>) -> Option<Node<'_>> {
         _ => None,
     }
     .map(unwrapped)
-}
-
-pub fn jumps(node: &Node<'_>) -> bool {
-    let words = ["break", "continue", "return", "goto", "throw", "try", "await", "yield", "macro", "co"];
-    node.is_named() && node.kind().split_once('_').is_some_and(|it| words.contains(&it.0))
-}
-
-/// Whether evaluating `outer` to its end evaluates `node`.
-pub fn is_unconditional(source: &Source, outer: Node<'_>, node: Node<'_>) -> bool {
-    let mut steps = around(node).zip(around(node).skip(1)).take_while(|step| step.0 != outer);
-    steps.all(|(child, parent)| match parent.kind() {
-        "if_statement" | "if_expression" | "conditional_expression" => {
-            field(parent, "condition") == Some(child)
-        }
-        "binary_expression" => {
-            field(parent, "left") == Some(child)
-                || !matches!(source.operator(parent), "&&" | "||" | "and" | "or")
-        }
-        kind => {
-            !is_loop(&parent)
-                && !["match", "switch", "closure", "lambda", "async", "sizeof", "function"]
-                    .iter()
-                    .any(|it| kind.starts_with(it))
-        }
-    })
 }
 
 impl Source {
@@ -130,28 +96,22 @@ impl Source {
         })
     }
 
+    pub fn is_standard_macro(&self, invocation: Node<'_>) -> bool {
+        let name = field(invocation, "macro").map_or("", |it| self.of(it));
+        STANDARD_MACROS.contains(&name) && !self.redefines(name)
+    }
+
+    /// Whether a statement of Rust is a macro that may expand to a `let` or an item.
+    pub fn may_declare(&self, statement: Node<'_>) -> bool {
+        let inner = statement.named_child(0).filter(|_| statement.kind() == "expression_statement");
+        let invocation = inner.unwrap_or(statement);
+        invocation.kind() == "macro_invocation" && !self.is_standard_macro(invocation)
+    }
+
     /// What people would call a loop.
     pub fn counter_name(&self, of: Node<'_>) -> Option<&str> {
         let first = field(of, "pattern").or(field(of, "update")).or(field(of, "condition"))?;
         below(first).find(|it| it.kind() == "identifier").map(|it| self.of(it))
-    }
-
-    /// Whether evaluating an expression once more changes nothing.
-    pub fn is_pure(&self, node: Node<'_>) -> bool {
-        below(node).all(|it| match it.kind() {
-            "call_expression" => self.method(it).is_some_and(|it| PURE_METHODS.contains(&it.1)),
-            _ => {
-                target(it).is_none()
-                    && !jumps(&it)
-                    && !matches!(it.kind(), "block" | "compound_statement" | "new_expression")
-            }
-        })
-    }
-
-    /// Whether each iteration of a loop that does not panic runs its whole body. Only a loop's calls are not looked into.
-    pub fn runs_through(&self, of: Node<'_>) -> bool {
-        field(of, "body")
-            .is_some_and(|body| !below(body).any(|it| jumps(&it) || is_loop(&it) && self.head(it).is_none()))
     }
 
     /// A variable, or a member of a member of one.
@@ -165,76 +125,10 @@ impl Source {
         below(within).filter(move |&it| self.is_same(it, of))
     }
 
-    /// Whether the text in `within` only reads the variables and members that an expression names.
-    ///
-    /// It may use their other members, and change their elements.
-    pub fn is_invariant(&self, within: Node<'_>, node: Node<'_>) -> bool {
-        let is_callee = |it: Node<'_>| it.parent().is_some_and(|call| field(call, "function") == Some(it));
-        let mut read = below(node)
-            .filter(|&it| (self.is_path(it) || it.kind() == "pointer_expression") && !is_callee(it));
-        let reads_element =
-            below(node).any(|it| matches!(it.kind(), "index_expression" | "subscript_expression"));
-        let derefs = self.language == Language::Rust
-            && below(node).any(|it| it.kind() == "unary_expression" && self.of(it).starts_with('*'));
-        let is_rebound = below(within)
-            .filter(|it| it.kind() == "shorthand_field_identifier")
-            .any(|name| below(node).any(|it| self.of(it) == self.of(name)));
-        !reads_element
-            && !derefs
-            && !is_rebound
-            && self.is_pure(node)
-            && read.all(|part| {
-                let is_object = part != node && part.parent().is_some_and(|it| base(it) == Some(part));
-                self.uses(within, part)
-                    .all(|it| self.only_reads(it, is_object || part == node && self.is_indexed(within, part)))
-            })
-    }
-
-    fn is_indexed(&self, within: Node<'_>, array: Node<'_>) -> bool {
-        self.uses(within, array).any(|it| it.parent().is_some_and(|above| base(above) == Some(it)))
-    }
-
-    /// An object may be changed by whatever is handed it, and a number by an assignment or through its address.
-    fn only_reads(&self, usage: Node<'_>, is_object: bool) -> bool {
-        let Some((usage, parent)) =
-            around(usage).zip(around(usage).skip(1)).find(|it| it.1.kind() != "parenthesized_expression")
-        else {
-            return false;
-        };
-        match parent.kind() {
-            "field_expression" => {
-                parent.parent().filter(|&it| field(it, "function") == Some(parent)).is_none_or(|call| {
-                    self.method(call).is_some_and(|it| PURE_METHODS.contains(&it.1) || it.1 == "at")
-                })
-            }
-            "index_expression" | "subscript_expression" => true,
-            "pointer_expression" => self.operator(parent) == "*",
-            _ if is_object => false,
-            "assignment_expression" | "compound_assignment_expr" => field(parent, "right") == Some(usage),
-            "init_declarator" | "let_declaration" => {
-                field(parent, "value") == Some(usage) && !self.of(parent).contains('&')
-            }
-            "argument_list" => {
-                self.language == Language::C
-                    || parent.parent().and_then(|it| self.method(it)).is_some_and(|it| it.1 == "at")
-            }
-            kind => {
-                let plain = [
-                    "binary",
-                    "unary",
-                    "cast",
-                    "type_cast",
-                    "range",
-                    "conditional",
-                    "subscript_argument",
-                    "arguments",
-                    "if_",
-                    "return",
-                    "block",
-                ];
-                plain.iter().any(|it| kind.starts_with(it))
-            }
-        }
+    /// Whether the text in `within` assigns to or declares a variable or a member that an expression names.
+    pub fn changes(&self, within: Node<'_>, expression: Node<'_>) -> bool {
+        let changed = |it| target(it).or(field(it, "pattern")).or(field(it, "declarator"));
+        below(within).filter_map(changed).any(|it| self.uses(expression, it).next().is_some())
     }
 
     /// The type that a variable is declared with, if its function declares it just once.
