@@ -142,7 +142,7 @@ const READERS: [&str; 4] = ["size", "length", "len", "at"];
 
 /// Whether an expression gives a member or an element of `object`.
 fn is_part_of(expression: Node<'_>, object: Node<'_>) -> bool {
-    base(expression) == Some(object) && !expression.child(0).is_some_and(|it| it.kind() == "&")
+    base(expression) == Some(object) && expression.child(0).is_none_or(|it| it.kind() != "&")
 }
 
 /// All that a copy of `names` rests on.

@@ -6,7 +6,7 @@ use super::study::SourceLoop;
 use scev::llvm::{DebugInfo, Frame, SourceType, SourceVariable};
 use tree_sitter::Node;
 
-/// A loop or an expression with more nodes than this is not looked into, and gets no edit.
+/// A loop, an expression or the scope of a variable with more nodes than this is not looked into.
 pub const MOST_NODES: usize = 4000;
 
 /// Where a name is declared.

@@ -228,7 +228,8 @@ impl<'t> Types<'t> {
             return true;
         }
         let is_scope = |it: &Node<'_>| matches!(it.kind(), "for_statement" | "function_definition");
-        let Some(within) = around(token).find(is_scope) else { return false };
+        let within = around(token).find(is_scope).filter(|it| it.descendant_count() <= MOST_NODES);
+        let Some(within) = within else { return false };
         let is_mention = |it: &Node<'_>| {
             *it != token
                 && it.child_count() == 0
