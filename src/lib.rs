@@ -85,6 +85,7 @@ extern crate self as scev;
 
 mod analysis;
 pub mod audit;
+mod emit;
 mod engine;
 mod error;
 mod expr;

@@ -1,15 +1,14 @@
 //! C's spelling. All arithmetic is unsigned, so none is undefined.
 
-use super::native::{Dialect, Writer, atom, holder, storage};
-use super::program::{Parameter, Program, Step};
-use super::words;
+use super::native::{Dialect, atom, holder, storage};
+use super::program::{Parameter, Program};
 use crate::expr::Op;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
 
 pub(super) struct C;
 
-pub(super) fn type_name(sign: Sign, ty: Width) -> String {
+fn type_name(sign: Sign, ty: Width) -> String {
     match (sign, ty.bits()) {
         (_, 1) => "bool".into(),
         (Unsigned, 128) => "__uint128_t".into(),
@@ -64,11 +63,6 @@ impl Dialect for C {
         format!("    const {} {name} = {value};\n", type_name(Unsigned, ty))
     }
 
-    fn wide_step(writer: &Writer<C>, name: &str, step: &Step) -> Option<String> {
-        let lines = (step.from.max(step.to) > C::WIDEST).then(|| words::statements(writer, name, step))?;
-        Some(lines.iter().map(|line| format!("    {line}\n")).collect())
-    }
-
     fn address(pointer: &str) -> String {
         format!("(uintptr_t){pointer}")
     }
@@ -100,18 +94,24 @@ fn declaration(Parameter { identifier, width, pointer, .. }: &Parameter) -> Stri
     }
 }
 
-/// The signature, and the words of each parameter past 64 bits. That is a `__uint128_t`, or else an array.
+/// The signature, and the two limbs of each parameter past 64 bits. That is a `__uint128_t`, or else an array of 32-bit words.
 fn opening(program: &Program, takes_arrays: bool) -> String {
     let (mut typed, mut statements) = (Vec::new(), String::new());
     for (index, parameter) in program.parameters.iter().enumerate().filter(|pair| !pair.1.is_loaded) {
         let (name, width) = (&parameter.identifier, parameter.width);
         typed.push(match takes_arrays && width > C::WIDEST {
-            true => format!("const uint32_t {name}[{}]", words::length(width)),
+            true => format!("const uint32_t {name}[{}]", width.bits().div_ceil(32)),
             false => declaration(parameter),
         });
         if width > C::WIDEST {
-            let words = words::split(name, width, takes_arrays);
-            statements += &format!("    {}\n", words::define(&format!("p{index}"), width, words));
+            let limbs = match (takes_arrays, width.bits()) {
+                (false, _) => format!("(uint64_t){name}, (uint64_t)({name} >> 64)"),
+                (true, ..=96) => format!("(uint64_t){name}[1] << 32 | {name}[0], {name}[2]"),
+                (true, _) => {
+                    format!("(uint64_t){name}[1] << 32 | {name}[0], (uint64_t){name}[3] << 32 | {name}[2]")
+                }
+            };
+            statements += &format!("    const uint64_t p{index}[2] = {{{limbs}}};\n");
         }
     }
     let typed = if typed.is_empty() { "void".into() } else { typed.join(", ") };

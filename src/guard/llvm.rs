@@ -15,6 +15,7 @@ pub(super) fn function(program: &Program) -> String {
         Operand::Constant(ref value) => width.read(Signed, value).to_string(),
         Operand::Parameter(index) if is_converted(&parameters[index]) => format!("%p{index}"),
         Operand::Parameter(index) => format!("%{}", parameters[index].identifier),
+        Operand::Limb { .. } => unreachable!("LLVM has every width"),
         Operand::Step(index) => format!("%t{index}"),
     };
     let type_of = |it: &Parameter| it.pointer.map_or(it.width.to_string(), |ty| ty.to_string());

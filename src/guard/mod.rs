@@ -3,19 +3,21 @@
 //! A guard is true exactly where all its assumptions hold, and its code is defined on every input.
 
 mod bounds;
+mod builder;
 mod c;
-mod limbs;
 mod llvm;
 mod native;
 mod plan;
 mod program;
 mod rust;
-mod words;
 
+use crate::emit::Machine;
 use crate::error::Error;
-use crate::expr::{Condition, Expr, Kind};
+use crate::expr::{Condition, Expr, Kind, Op};
+use crate::limits::fixed::guard::{MOST_WORD_PRODUCTS, WIDEST_VALUE};
 use crate::num::Width;
 pub(crate) use llvm::instructions;
+use native::Dialect;
 use program::Program;
 use rustc_hash::FxHashSet;
 use std::fmt;
@@ -90,32 +92,52 @@ impl Guard {
     /// The check as a function of [`parameters`](Guard::parameters), under a comment that states the assumptions.
     ///
     /// The function is `guard`, or `guard_` and the letters and digits of `label`. In C and Rust, a parameter past 128
-    /// bits or any value past 1,024 is an error. In Rust, so is any operation past 128 bits but the sums and products
-    /// that keep the check from overflowing.
+    /// bits or any value past 1,024 is an error, and so are dozens of divisions at such a width.
     pub fn source(&self, language: Language, label: &str) -> Result<String, Error> {
-        let widths = self.parameters.iter().map(Expr::width);
-        let program = Program::of_check(label, &self.parameters, &language.fit(&self.check, widths)?);
+        language.admit(std::slice::from_ref(&self.check), &self.parameters)?;
+        let program = builder::of_check(label, &self.parameters, &self.check, language.machine());
         let heading = if self.conditions.is_empty() { "Nothing is assumed." } else { "True exactly when:" };
         Ok(language.write(&program, heading, self.conditions.iter().map(Condition::to_string)))
     }
 }
 
 impl Language {
-    /// An expression in a form whose values, like its `parameters`, the language can hold.
-    fn fit(self, expr: &Expr, mut parameters: impl Iterator<Item = Width>) -> Result<Expr, Error> {
-        let mut widest = Width::I1;
-        expr.visit(&mut |part| widest = widest.max(part.width()));
-        match self {
-            Language::Llvm => Ok(expr.clone()),
-            _ if parameters.any(|width| width > Width::I128) => {
-                Err(Error::TooLarge { what: "for C and Rust, the width of a parameter", limit: 128 })
-            }
-            _ if widest.bits() > 1024 => {
-                Err(Error::TooLarge { what: "for C and Rust, the width of a value", limit: 1024 })
-            }
-            Language::C => Ok(expr.clone()),
-            Language::Rust => limbs::narrow(expr),
+    fn machine(self) -> Machine {
+        let word = match self {
+            Language::Llvm => Width::MAX,
+            Language::C => c::C::WIDEST,
+            Language::Rust => rust::Rust::WIDEST,
+        };
+        Machine { word, has_odd_widths: true }
+    }
+
+    /// It is an error if the language cannot take `parameters`, or if the code for `exprs` would be too long.
+    fn admit(self, exprs: &[Expr], parameters: &[Expr]) -> Result<(), Error> {
+        if self == Language::Llvm {
+            return Ok(());
         }
+        if parameters.iter().any(|parameter| parameter.width() > Width::I128) {
+            return Err(Error::TooLarge { what: "for C and Rust, the width of a parameter", limit: 128 });
+        }
+        let mut widest = Width::I1;
+        let mut products = 0;
+        for expr in exprs {
+            expr.visit(&mut |part| {
+                widest = widest.max(part.width());
+                products += word_products(part, self.machine());
+            });
+        }
+        if widest.bits() > WIDEST_VALUE {
+            return Err(Error::TooLarge {
+                what: "for C and Rust, the width of a value",
+                limit: WIDEST_VALUE.into(),
+            });
+        }
+        if products > MOST_WORD_PRODUCTS {
+            let what = "for C and Rust, the number of word products in wide arithmetic";
+            return Err(Error::TooLarge { what, limit: MOST_WORD_PRODUCTS });
+        }
+        Ok(())
     }
 
     /// The function, under a comment that lists what it checks and says what its names stand for.
@@ -140,6 +162,17 @@ impl Language {
 impl fmt::Display for Guard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.check.readable().fmt(f)
+    }
+}
+
+/// About how many products of words the top of `expr` is lowered to. Those make nearly all of a long guard.
+fn word_products(expr: &Expr, machine: Machine) -> u64 {
+    let limbs = machine.limbs(expr.width()) as u64;
+    match expr.kind() {
+        _ if limbs == 1 => 0,
+        Kind::Apply(Op::Mul, factors) => (factors.len() as u64 - 1) * limbs * (limbs + 1) / 2,
+        Kind::Apply(Op::UDiv, _) => 8 * limbs * (limbs + 1),
+        _ => 0,
     }
 }
 

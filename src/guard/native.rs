@@ -1,6 +1,6 @@
 //! What guards in C and in Rust share: integers of any width, in the few types that those languages have.
 //!
-//! An `i1` is a `bool`. Any other value is in the least unsigned type that holds it, if there is one, with its spare bits clear.
+//! An `i1` is a `bool`. Any other value is in the least unsigned type that holds it, with its spare bits clear.
 
 use super::program::{Effect, Operand, Parameter, Program, Step};
 use crate::expr::{Op, Relation};
@@ -22,17 +22,13 @@ pub(super) trait Dialect: Sized {
     /// `ctlz`, `cttz` or `ctpop` of a value of `width`, in its type.
     fn count_bits(op: Op, width: Width, a: &str) -> String;
     fn define(name: &str, ty: Width, value: &str) -> String;
-    /// The statements for a step that is past [`WIDEST`](Dialect::WIDEST), in a language whose checks keep such steps.
-    fn wide_step(_writer: &Writer<Self>, _name: &str, _step: &Step) -> Option<String> {
-        None
-    }
     /// A pointer's address, as an atom of an unsigned type.
     fn address(pointer: &str) -> String;
     /// A statement that returns false unless `test` holds.
     fn require(test: &str) -> String;
     /// Statements that define `result` as what is `offset` bytes, a signed number, from `base`.
     fn load(result: &Parameter, base: &str, offset: &str) -> String;
-    /// If parameter number `k` is past [`WIDEST`](Dialect::WIDEST), this defines `pk`.
+    /// If parameter number `k` is past [`WIDEST`](Dialect::WIDEST), this defines `pk` as the array of its limbs.
     fn function(program: &Program, statements: &str, result: &str) -> String;
 }
 
@@ -60,7 +56,7 @@ pub(super) fn function<D: Dialect>(program: &Program) -> String {
             Some(_) => Some(D::cast(&D::address(identifier), Unsigned, holder(width))),
             None => (storage(width) != width).then(|| identifier.clone()),
         };
-        values.push(if bits.is_some() || width > D::WIDEST { own.clone() } else { identifier.clone() });
+        values.push(if bits.is_some() { own.clone() } else { identifier.clone() });
         let bits = bits.filter(|_| *is_read && width <= D::WIDEST);
         conversions
             .push(bits.map(|it| D::define(&own, holder(width), &store::<D>(&it, width))).unwrap_or_default());
@@ -81,9 +77,7 @@ pub(super) fn function<D: Dialect>(program: &Program) -> String {
             };
         }
         let Some(step) = program.steps.get(index) else { break };
-        if let Some(wide) = D::wide_step(&writer, &format!("t{index}"), step) {
-            statements += &wide;
-        } else if program.result == Operand::Step(index) && program.effects.is_empty() {
+        if program.result == Operand::Step(index) && program.effects.is_empty() {
             result = writer.step(step);
             break;
         } else {
@@ -94,7 +88,7 @@ pub(super) fn function<D: Dialect>(program: &Program) -> String {
 }
 
 /// `code`, of the holder's type, as a value of `width`.
-pub(super) fn store<D: Dialect>(code: &str, width: Width) -> String {
+fn store<D: Dialect>(code: &str, width: Width) -> String {
     let masked =
         format!("{} & {}", atom(code), atom(&D::literal(Unsigned, holder(width), &width.greatest(Unsigned))));
     match width {
@@ -104,17 +98,18 @@ pub(super) fn store<D: Dialect>(code: &str, width: Width) -> String {
     }
 }
 
-pub(super) struct Writer<D> {
+struct Writer<D> {
     parameters: Vec<String>,
     dialect: std::marker::PhantomData<D>,
 }
 
 impl<D: Dialect> Writer<D> {
-    pub(super) fn stored(&self, operand: &Operand, width: Width) -> String {
+    fn stored(&self, operand: &Operand, width: Width) -> String {
         match operand {
             Operand::Constant(value) if width == Width::I1 => value.is_one().to_string(),
             Operand::Constant(value) => atom(&D::literal(Unsigned, holder(width), value)),
             Operand::Parameter(index) => self.parameters[*index].clone(),
+            Operand::Limb { parameter, place } => format!("p{parameter}[{place}]"),
             Operand::Step(index) => format!("t{index}"),
         }
     }

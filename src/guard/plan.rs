@@ -1,7 +1,9 @@
 //! A plan's guard as a function: an [`Emitter`] that builds the program which each language then spells.
 
 use super::Language;
-use super::program::{Effect, Lowering, Operand, Parameter, Step};
+use super::builder::{Builder, read_parameter};
+use super::program::{Effect, Operand, Parameter};
+use crate::emit::{Limbs, Number, Target};
 use crate::error::Error;
 use crate::expr::{Expr, Op};
 use crate::ir::{Block, Function, Value};
@@ -44,10 +46,13 @@ impl Plan {
                 plan::Step::Test(test) => test.text(),
             });
         }
-        let mut builder = Builder { function, values: Vec::new(), lowering: Lowering::default() };
-        let fit = |expr: &Expr| language.fit(expr, expr.variables().iter().map(|it| it.width()));
-        self.emit_steps(&steps, &mut builder, fit)?;
-        let program = builder.lowering.finish(label, Operand::Constant(Int::from(1)));
+        let exprs: Vec<Expr> = steps.iter().map(expression).collect();
+        let variables: Vec<Expr> = exprs.iter().flat_map(Expr::variables).map(|it| Expr::from(&it)).collect();
+        language.admit(&exprs, &variables)?;
+        let limbs = Limbs { target: Builder::default(), machine: language.machine() };
+        let mut source = Source { function, values: Vec::new(), limbs };
+        self.emit_steps(&steps, &mut source);
+        let program = source.limbs.target.finish(label, Operand::Constant(Int::ONE));
         let heading = if items.is_empty() { "Nothing is assumed." } else { "True exactly when:" };
         Ok(language.write(&program, heading, items.into_iter()))
     }
@@ -56,17 +61,13 @@ impl Plan {
     fn tested_steps(&self) -> Vec<plan::Step> {
         let (mut needed, mut steps) = (Vec::new(), Vec::new());
         for step in self.steps().iter().rev() {
-            let read = match step {
-                plan::Step::Load(load) if load.known().is_some() || !needed.contains(&load.value()) => {
+            if let plan::Step::Load(load) = step {
+                if load.known().is_some() || !needed.contains(&load.value()) {
                     continue;
                 }
-                plan::Step::Load(load) => {
-                    needed.push(load.base());
-                    load.offset().clone()
-                }
-                plan::Step::Test(test) => test.check(),
-            };
-            needed.extend(read.variables().iter().filter_map(|it| self.source(it)));
+                needed.push(load.base());
+            }
+            needed.extend(expression(step).variables().iter().filter_map(|it| self.source(it)));
             steps.push(step.clone());
         }
         steps.reverse();
@@ -74,56 +75,67 @@ impl Plan {
     }
 }
 
-struct Builder<'f> {
+/// What a step computes.
+fn expression(step: &plan::Step) -> Expr {
+    match step {
+        plan::Step::Load(load) => load.offset().clone(),
+        plan::Step::Test(test) => test.check(),
+    }
+}
+
+struct Source<'f> {
     function: &'f Function,
     /// What each parameter stands for.
     values: Vec<Value>,
-    lowering: Lowering,
+    limbs: Limbs<Builder>,
 }
 
-impl Builder<'_> {
+impl Source<'_> {
     fn parameter(&mut self, value: Value) -> usize {
         self.values.iter().position(|&it| it == value).unwrap_or_else(|| {
             let (name, ty) = (self.function.value_name(value), self.function[value].ty);
             let parameter =
                 Parameter::new("v", name, name.into(), self.function.width(value).unwrap_or(Width::I64));
             let pointer = ty.is_pointer().then_some(ty);
-            self.lowering.parameters.push(Parameter { pointer, is_read: false, ..parameter });
+            self.limbs.target.parameters.push(Parameter { pointer, is_read: false, ..parameter });
             self.values.push(value);
             self.values.len() - 1
         })
     }
 }
 
-impl Emitter for Builder<'_> {
-    type Value = Operand;
+impl Emitter for Source<'_> {
+    type Value = Number<Operand>;
 
-    fn constant(&mut self, _: Width, value: &Int) -> Operand {
-        Operand::Constant(value.clone())
+    fn constant(&mut self, width: Width, value: &Int) -> Self::Value {
+        self.limbs.constant(width, value)
     }
 
-    fn input(&mut self, value: Value) -> Operand {
+    fn input(&mut self, value: Value) -> Self::Value {
         let index = self.parameter(value);
-        self.lowering.parameters[index].is_read = true;
-        Operand::Parameter(index)
+        self.limbs.target.parameters[index].is_read = true;
+        read_parameter(&mut self.limbs, index)
     }
 
-    fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Operand]) -> Operand {
-        self.lowering.push(Step { op, from, to, operands: operands.to_vec() })
+    fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Self::Value]) -> Self::Value {
+        self.limbs.apply(op, from, to, operands)
     }
 
     /// The guard stands before the first backedge.
-    fn iteration(&mut self, _: Block, _: Width) -> Operand {
-        Operand::Constant(Int::ZERO)
+    fn iteration(&mut self, _: Block, width: Width) -> Self::Value {
+        self.limbs.constant(width, &Int::ZERO)
     }
 
-    fn load(&mut self, load: &Load, offset: Operand) {
-        let (base, result) = (self.parameter(load.base()), self.parameter(load.value()));
-        self.lowering.parameters[result].is_loaded = true;
-        self.lowering.effect(Effect::Load { result, base, offset, alignment: load.alignment() });
+    fn load(&mut self, load: &Load, offset: Self::Value) {
+        let offset = self.limbs.value(&offset, load.offset().width());
+        let base = self.parameter(load.base());
+        let result = self.parameter(load.value());
+        self.limbs.target.parameters[result].is_loaded = true;
+        self.limbs.target.effect(Effect::Load { result, base, offset, alignment: load.alignment() });
     }
 
-    fn require(&mut self, test: Operand) {
-        self.lowering.effect(Effect::Require(test));
+    fn require(&mut self, test: Self::Value) {
+        let test = self.limbs.value(&test, Width::I1);
+        self.limbs.target.effect(Effect::Require(test));
     }
 }

@@ -81,6 +81,12 @@ pub mod algebra {
     pub const CONDITIONS_PER_BATCH: usize = 64;
     /// Z3 is not given more products of unknowns over the integers: it does not count the work that it does on them.
     pub const MOST_Z3_PRODUCTS: usize = 24;
+    /// How often a constraint may be looked at in the search for a solution that comes before Z3.
+    pub const MOST_NARROWINGS: usize = 1 << 14;
+    /// How often that may be after one guess, for each constraint.
+    pub const NARROWINGS_PER_GUESS: usize = 4;
+    /// How many values of one unknown are tried before that search starts again.
+    pub const GUESSES_PER_UNKNOWN: usize = 3;
     /// The memory that each live solver adds to Z3's allowance, in MiB. Past it, the answer is unknown.
     #[cfg(feature = "z3")]
     pub const Z3_MEBIBYTES: usize = 512;
@@ -109,6 +115,8 @@ pub mod algebra {
     pub const HIGHEST_DEGREE: usize = 12;
     /// How many polynomial divisions one saturation may try in search of factors.
     pub const MOST_DIVISIONS: usize = 2048;
+    /// The same for a term with a product of recurrences that is too large to fold, whose polynomials are long.
+    pub const MOST_DIVISIONS_AT_LIMITS: usize = 384;
 }
 
 /// Queries on expressions.
@@ -263,6 +271,14 @@ pub mod plan {
     pub const MOST_BLOCKS_TO_LOAD: usize = 64;
 }
 
+/// Guards in C and Rust.
+pub mod guard {
+    /// The bits of the widest value.
+    pub const WIDEST_VALUE: u32 = 1024;
+    /// Each product of words that wide arithmetic is lowered to takes up to 30 lines.
+    pub const MOST_WORD_PRODUCTS: u64 = 1 << 16;
+}
+
 /// The cache cost of a nest.
 pub mod cache {
     /// A product with more terms than this is not multiplied out.
@@ -311,6 +327,8 @@ pub mod audit {
     pub const LISTED_VARIABLES: usize = 24;
     /// A wider integer counts as unbounded.
     pub const WIDEST_VECTOR: u32 = 300;
+    /// A search over bit-vectors with no more terms is made even after Z3 has given up on another.
+    pub const SMALL_CIRCUIT: usize = 128;
     /// A polynomial with more monomials, or of a higher degree, is grouped before it is used again.
     pub const MONOMIALS: usize = 24;
     pub const GROUPED_DEGREE: usize = 6;

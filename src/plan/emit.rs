@@ -1,11 +1,10 @@
 //! Writing a plan's guard and expressions in a client's own IR.
 
 use super::{Load, Plan, Step};
+use crate::emit::{Target, Walker};
 use crate::expr::{Expr, Kind, Op};
 use crate::ir::{Block, Value};
 use crate::num::{Int, Width};
-use rustc_hash::FxHashMap;
-use std::convert::Infallible;
 
 /// Makes instructions in your IR, at a place of your choice. Every value is an integer of some [`Width`].
 pub trait Emitter {
@@ -33,39 +32,48 @@ pub trait Emitter {
     fn require(&mut self, test: Self::Value);
 }
 
+/// An emitter, as the target of a walker or of a lowering.
+pub(super) struct Client<'e, E>(pub &'e mut E);
+
+impl<E: Emitter> Target for Client<'_, E> {
+    type Value = E::Value;
+
+    fn constant(&mut self, width: Width, value: &Int) -> E::Value {
+        self.0.constant(width, value)
+    }
+
+    fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[E::Value]) -> E::Value {
+        self.0.apply(op, from, to, operands)
+    }
+}
+
 impl Plan {
     /// Writes the guard. What follows it is reached only if it has passed.
     pub fn emit_guard<E: Emitter>(&self, emitter: &mut E) {
-        let Ok(()) = self.emit_steps(&self.steps, emitter, |expr| Ok::<_, Infallible>(expr.clone()));
+        self.emit_steps(&self.steps, emitter);
     }
 
-    /// Writes some of the steps, with each expression in the form that `fit` gives it.
-    pub(crate) fn emit_steps<E: Emitter, Failure>(
-        &self,
-        steps: &[Step],
-        emitter: &mut E,
-        fit: impl Fn(&Expr) -> Result<Expr, Failure>,
-    ) -> Result<(), Failure> {
-        let mut known = FxHashMap::default();
+    /// Writes some of the steps.
+    pub(crate) fn emit_steps<E: Emitter>(&self, steps: &[Step], emitter: &mut E) {
+        let mut walker = Walker::new(Client(emitter));
         for step in steps {
             match step {
                 Step::Load(load) if load.known.is_some() => {}
                 Step::Load(load) => {
-                    let offset = self.value(&fit(&load.offset)?, emitter, &mut known);
-                    emitter.load(load, offset);
+                    let offset = self.value(&mut walker, &load.offset);
+                    walker.target.0.load(load, offset);
                 }
                 Step::Test(assumption) => {
-                    let test = self.value(&fit(&assumption.check())?, emitter, &mut known);
-                    emitter.require(test);
+                    let test = self.value(&mut walker, &assumption.check());
+                    walker.target.0.require(test);
                 }
             }
         }
-        Ok(())
     }
 
     /// Writes one of the plan's own expressions. There is no result for one that names anything else.
     pub fn emit<E: Emitter>(&self, expr: &Expr, emitter: &mut E) -> Option<E::Value> {
-        self.can_emit(expr).then(|| self.value(expr, emitter, &mut FxHashMap::default()))
+        self.can_emit(expr).then(|| self.value(&mut Walker::new(Client(emitter)), expr))
     }
 
     /// Whether the plan knows its variables and loops, and its recurrences are affine.
@@ -81,32 +89,18 @@ impl Plan {
         can
     }
 
-    fn value<E: Emitter>(
-        &self,
-        expr: &Expr,
-        emitter: &mut E,
-        known: &mut FxHashMap<Expr, E::Value>,
-    ) -> E::Value {
-        if let Some(value) = known.get(expr) {
-            return value.clone();
-        }
-        let width = expr.width();
-        let operands: Vec<E::Value> =
-            expr.operands().iter().map(|it| self.value(it, emitter, known)).collect();
-        let value = match (expr.kind(), &operands[..]) {
-            (Kind::Variable(variable), _) => emitter.input(self.sources[variable]),
-            (Kind::AddRec(of, _), [start, step]) => {
-                let number = emitter.iteration(self.headers[of], width);
-                let distance = emitter.apply(Op::Mul, width, width, &[step.clone(), number]);
-                emitter.apply(Op::Add, width, width, &[start.clone(), distance])
+    fn value<E: Emitter>(&self, walker: &mut Walker<Client<'_, E>>, expr: &Expr) -> E::Value {
+        walker.value(expr, &|walker, leaf| match leaf.kind() {
+            Kind::Variable(variable) => walker.target.0.input(self.sources[variable]),
+            Kind::AddRec(of, [start, step]) => {
+                let width = leaf.width();
+                let start = self.value(walker, start);
+                let step = self.value(walker, step);
+                let number = walker.target.0.iteration(self.headers[of], width);
+                let distance = walker.target.apply(Op::Mul, width, width, &[step, number]);
+                walker.target.apply(Op::Add, width, width, &[start, distance])
             }
-            (Kind::Apply(op, parts), [_]) => emitter.apply(op, parts[0].width(), width, &operands),
-            (Kind::Apply(op, parts), [first, rest @ ..]) => rest.iter().fold(first.clone(), |left, right| {
-                emitter.apply(op, parts[0].width(), width, &[left, right.clone()])
-            }),
-            _ => emitter.constant(width, expr.as_constant().unwrap_or(&Int::ZERO)),
-        };
-        known.insert(expr.clone(), value.clone());
-        value
+            _ => unreachable!("a plan's recurrences are affine"),
+        })
     }
 }

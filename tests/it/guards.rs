@@ -78,8 +78,12 @@ fn hold(conditions: &[Condition], point: &Point) -> bool {
 
 /// Returns how many of the trials met both answers.
 fn assert_agreement(trials: &[Trial], deny_warnings: bool) -> usize {
+    assert_agreement_in(&LANGUAGES, trials, deny_warnings)
+}
+
+fn assert_agreement_in(languages: &[Language], trials: &[Trial], deny_warnings: bool) -> usize {
     let targets =
-        LANGUAGES.map(|language| Target(language, false)).into_iter().chain([Target(Language::C, true)]);
+        languages.iter().map(|&language| Target(language, false)).chain([Target(Language::C, true)]);
     let answers: Vec<_> = targets.clone().map(|target| answers(target, trials, deny_warnings)).collect();
     for (index, trial) in trials.iter().enumerate() {
         let mut position = 0;
@@ -196,6 +200,31 @@ fn c_needs_no_128_bit_type_for_parameters_of_64_bits() {
     }
     assert_eq!(assert_agreement(&trials, true), trials.len());
     assert!(trials.iter().all(|trial| !trial.guard.source(Language::C, "").unwrap().contains("int128")));
+}
+
+#[test]
+fn every_operator_is_compiled_past_128_bits() {
+    let edges = &boundaries(64)[..];
+    let product = "((sext a to i200) * (sext b to i200) * (zext c to i200))";
+    let trials = [
+        "(P /u ((zext b to i200) * (zext b to i200))) ult (zext a to i200)",
+        "(trunc (P /u 1000000007) to i64) slt b",
+        "(P smin (sext a to i200)) slt (P umax (sext b to i200))",
+        "((ctlz P) + (ctpop P)) ugt ((cttz P) + 100)",
+    ]
+    .map(|fact| trial(64, &fact.replace('P', product), &[&edges[24..36], &edges[..24], edges]));
+    // LLVM 14 cannot compile such a division.
+    assert_eq!(assert_agreement_in(&[Language::C, Language::Rust], &trials, true), trials.len());
+}
+
+#[test]
+fn too_much_wide_arithmetic_is_an_error() {
+    let [a, b, _] = declare([64; 3]).1.map(|variable| Expr::from(&variable).sext(width(1024)));
+    let quotient = (0..200).fold(a.clone(), |quotient, _| quotient.udiv(b.clone()));
+    let guard = Guard::new([quotient.compare(scev::Predicate::Eq, a)]).unwrap();
+    for language in [Language::C, Language::Rust] {
+        assert!(matches!(guard.source(language, ""), Err(Error::TooLarge { limit: 65_536, .. })));
+    }
 }
 
 #[test]
