@@ -18,6 +18,7 @@ mod expressions;
 mod generator;
 mod guards;
 mod ir;
+mod layers;
 mod lazy;
 mod llvm;
 mod loops;
