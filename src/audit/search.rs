@@ -13,7 +13,7 @@ use super::statement::Statement;
 use super::verdict::Counterexample;
 use crate::ir::interpret::Interpreter;
 use crate::ir::{Op, Value};
-use crate::limits::fixed::audit::{LEAPS, LONG_RUN_STEPS, RUN_STEPS, SHORT_LOOP};
+use crate::limits::fixed::audit::{LEAPS, LONG_RUN_STEPS, RUN_STEPS, SHORT_LOOP, SMALL_CIRCUIT};
 use crate::num::{Int, Sign};
 use crate::smt::Answer;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,6 +27,9 @@ pub(super) struct Search<'a, 'p, 'f> {
     interpreter: Interpreter<'f>,
     docket: Docket<'a>,
     tried: BTreeSet<Inputs>,
+    /// The terms in the smallest query that Z3 has given up on over bit-vectors. The search's queries have the whole way to
+    /// a claim, and so are much alike.
+    too_large: usize,
     pub found: BTreeMap<usize, Counterexample>,
     /// Why a run that broke a claim did not count.
     pub doubts: BTreeMap<usize, String>,
@@ -45,6 +48,7 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
             interpreter,
             docket,
             tried: BTreeSet::new(),
+            too_large: usize::MAX,
             found: BTreeMap::new(),
             doubts: BTreeMap::new(),
         }
@@ -155,14 +159,19 @@ impl<'a, 'p, 'f> Search<'a, 'p, 'f> {
         let answer = solver.solve(&model.terms, roots, Theory::Nonlinear, effort, Some(&mut values));
         let cone = model.terms.cone(roots, usize::MAX);
         let has_bits = model.terms.has_bits(&cone);
+        let size = cone.terms().len();
         if effort == Effort::Full
+            && (size <= SMALL_CIRCUIT || size < self.too_large / 2)
             && (matches!(answer, Answer::Unknown(_)) || answer == Answer::Sat && has_bits)
         {
             let counts = cone.terms().iter().filter(|&&term| model.terms.node(term).is_variable());
             let counts = counts.filter(|&&term| model.terms.bounds(term).high.is_none());
             let ceilings: Vec<_> = counts.map(|&count| (count, Int::from(1023))).collect();
             let roots = bounded(model, roots, ceilings);
-            solver.solve(&model.terms, &roots, Theory::Vectors, Effort::Firm, Some(&mut values));
+            let answer = solver.solve(&model.terms, &roots, Theory::Vectors, Effort::Firm, Some(&mut values));
+            if matches!(answer, Answer::Unknown(_)) {
+                self.too_large = self.too_large.min(size);
+            }
         }
         if values.is_empty() {
             return;

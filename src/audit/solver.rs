@@ -119,16 +119,20 @@ impl Solver {
             return Ok(());
         }
         let tries = if effort == Effort::Full { 3 } else { usize::from(effort == Effort::Firm) };
+        // Z3 counts little of the work of building a circuit. If it gives up on one, that of a wider slice is only larger.
+        let mut tries_vectors = true;
         for (roots, linear) in slices.into_iter().take(tries) {
             let cone = model.terms.cone(&roots, size(effort));
             let (has_bits, is_curved) = (model.terms.has_bits(&cone), model.terms.curvature(&cone).1 > 0);
             if is_curved && self.check(&model.terms, &roots, Theory::Nonlinear, effort) == Answer::Unsat {
                 return Ok(());
             }
-            if has_bits || effort == Effort::Full && (is_curved || linear != Answer::Sat) {
+            if tries_vectors && (has_bits || effort == Effort::Full && (is_curved || linear != Answer::Sat)) {
                 let roots = bounded(model, &roots, ceiling.clone());
-                if self.check(&model.terms, &roots, Theory::Vectors, effort) == Answer::Unsat {
-                    return Ok(());
+                match self.check(&model.terms, &roots, Theory::Vectors, effort) {
+                    Answer::Unsat => return Ok(()),
+                    Answer::Unknown(_) => tries_vectors = false,
+                    Answer::Sat => {}
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The runner that the commands on IR share: it finds the functions, and prints each one's result.
 //!
-//! Output is in input order, whatever the number of threads. At most one file per thread is in memory at a time.
+//! Output is in input order, whatever the number of threads, and a slow file's is printed as it comes. At most one file per thread is in memory at a time.
 
 use crate::json;
 use crate::names::{Explained, Names};
@@ -11,18 +11,18 @@ use rayon::prelude::*;
 use scev::Error;
 use scev::llvm::{Definition, Module};
 use serde::Serialize;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 /// Expressions are walked recursively, to a bounded depth.
 const STACK_BYTES: usize = 64 << 20;
 /// The address space that one thread gets under a limit: for its stack, 64 MiB for its arena in glibc's `malloc`, and its work.
 const THREAD_BYTES: u64 = 384 << 20;
-/// A shorter run shows no progress bar.
+/// A shorter run shows no progress bar. A longer one prints what is ready this often.
 const QUIET: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
@@ -161,10 +161,24 @@ fn expand(path: &Path) -> Vec<Result<PathBuf, Failure>> {
     found
 }
 
-/// One file's results in order, and which of the names given with `--function` it has.
+/// The results for one file's functions, on their way from the threads to the output.
 struct Results<T> {
-    answers: Vec<Result<T, Failure>>,
-    found: Vec<String>,
+    /// By the function's place in the file.
+    waiting: BTreeMap<usize, Result<T, Failure>>,
+    taken: usize,
+}
+
+impl<T> Results<T> {
+    /// Those that no earlier function holds up.
+    fn take_ready(shared: &Mutex<Results<T>>) -> Vec<Result<T, Failure>> {
+        let results = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut ready = Vec::new();
+        while let Some(answer) = results.waiting.remove(&results.taken) {
+            ready.push(answer);
+            results.taken += 1;
+        }
+        ready
+    }
 }
 
 /// The smaller of `ulimit -v` and `ulimit -d`. Both count a thread's whole stack, used or not.
@@ -223,7 +237,8 @@ impl Files {
         let bar = ProgressBar::hidden();
         bar.set_length(paths.iter().flatten().map(|path| size(path)).sum());
         bar.set_style(
-            ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").map_err(Failure::new)?,
+            ProgressStyle::with_template("{wide_bar} {percent}% in {elapsed}, {eta} left")
+                .map_err(Failure::new)?,
         );
         let (mut paths, mut running) = (paths.into_iter(), VecDeque::new());
         let (mut status, mut missing, mut is_empty) = (Status::Done, self.selection.functions.clone(), true);
@@ -231,29 +246,32 @@ impl Files {
             loop {
                 for path in paths.by_ref().take(jobs - running.len()) {
                     let ((sender, receiver), prepare, work, bar) = (mpsc::channel(), &prepare, &work, &bar);
+                    let results = Arc::new(Mutex::new(Results { waiting: BTreeMap::new(), taken: 0 }));
+                    running.push_back((receiver, Arc::clone(&results)));
                     scope.spawn_fifo(move |_| {
-                        _ = sender.send(path.and_then(|path| self.file(&path, bar, prepare, work)))
+                        _ = sender.send(path.and_then(|path| self.file(&path, bar, prepare, work, &results)))
                     });
-                    running.push_back(receiver);
                 }
-                let Some(receiver) = running.pop_front() else { return Ok(()) };
-                let results = loop {
+                let Some((receiver, results)) = running.pop_front() else { return Ok(()) };
+                let mut is_done = false;
+                while !is_done {
                     if bar.is_hidden() && bar.elapsed() > QUIET {
                         bar.set_draw_target(ProgressDrawTarget::stderr());
                     }
-                    match receiver.recv_timeout(QUIET) {
-                        Ok(results) => break results,
+                    let ending = receiver.recv_timeout(QUIET);
+                    is_done = ending.is_ok();
+                    let mut ready = Results::take_ready(&results);
+                    match ending {
+                        Ok(Ok(found)) => missing.retain(|name| !found.contains(name)),
+                        Ok(Err(failure)) => ready.push(Err(failure)),
                         Err(mpsc::RecvTimeoutError::Timeout) => bar.tick(),
                         // The worker panicked, and the scope passes that on.
                         Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
                     }
-                };
-                let results =
-                    results.unwrap_or_else(|failure| Results { answers: vec![Err(failure)], found: vec![] });
-                is_empty &= results.answers.is_empty();
-                missing.retain(|name| !results.found.contains(name));
-                let answers = results.answers.into_iter().map(|answer| answer.and_then(&mut finish));
-                status = status.max(bar.suspend(|| print(answers))?);
+                    is_empty &= ready.is_empty();
+                    let answers = ready.into_iter().map(|answer| answer.and_then(&mut finish));
+                    status = status.max(bar.suspend(|| print(answers))?);
+                }
             }
         });
         bar.finish_and_clear();
@@ -270,13 +288,15 @@ impl Files {
         }
     }
 
+    /// Works on one file, and returns which of the names given with `--function` it has.
     fn file<P: Sync, T: Send>(
         &self,
         path: &Path,
         bar: &ProgressBar,
         prepare: &impl Fn(&str, &str) -> Result<P, Failure>,
         work: &(impl Fn(&Job<'_>, &P) -> Result<T, Error> + Sync),
-    ) -> Result<Results<T>, Failure> {
+        results: &Mutex<Results<T>>,
+    ) -> Result<Vec<String>, Failure> {
         let (file, text) = read(path)?;
         let located = |error: Error| Failure::in_text(&file, &text, &error);
         let module = Module::parse(&text).map_err(located)?;
@@ -287,13 +307,13 @@ impl Files {
         let found =
             wanted.iter().filter(|name| chosen.iter().any(|each| is_named(each, name))).cloned().collect();
         let share = size(path) / chosen.len().max(1) as u64;
-        let answers = chosen.into_par_iter().with_max_len(8).map(|definition| {
+        chosen.into_par_iter().with_max_len(8).enumerate().for_each(|(place, definition)| {
             let answer =
                 work(&Job { file: &file, definition, wants_json: self.json }, &prepared).map_err(located);
             bar.inc(share);
-            answer
+            results.lock().unwrap_or_else(PoisonError::into_inner).waiting.insert(place, answer);
         });
-        Ok(Results { answers: answers.collect(), found })
+        Ok(found)
     }
 }
 
