@@ -1,6 +1,6 @@
 //! `Engine::simplify` against a naive folder: time, the size of results, extensions removed, and wrong answers.
 //!
-//! Usage: `cargo bench --bench folding -- [addresses] [puzzles] [corpus] [chains]`. It ends with Markdown tables.
+//! Usage: `cargo bench --bench folding -- [addresses] [puzzles] [corpus] [chains] [slowest]`. It ends with Markdown tables.
 
 mod cases;
 #[path = "../common/mod.rs"]
@@ -194,9 +194,39 @@ fn chains() -> Result<String> {
     Ok(table)
 }
 
+/// scev alone, on the two sets where it is slowest. It takes a few seconds.
+fn slowest() -> Result<String> {
+    let [extended, _] = cases::harvest(&common::corpus()?)?;
+    let all = time("Slowest", "extensions", || extended.iter().for_each(|case| RIVALS[0].1.run(case)))?;
+    let mut worst = (0.0, 0);
+    for length in CHAIN_LENGTHS {
+        let mut engine = Engine::new();
+        let chain = [cases::product_chain(&mut engine, length)?];
+        let micros =
+            time("Slowest", &format!("chain {length}"), || drop(black_box(engine.simplify(&chain))))?;
+        if micros > worst.0 {
+            worst = (micros, length);
+        }
+    }
+    let mut table = "\n| `simplify` | time a query |\n| --- | ---: |\n".to_string();
+    writeln!(
+        table,
+        "| The corpus's {} extensions | {:.2} ms |",
+        extended.len(),
+        all / extended.len() as f64 / 1000.0
+    )?;
+    writeln!(
+        table,
+        "| The slowest product chain, of {} multiplications | {:.1} ms |",
+        worst.1,
+        worst.0 / 1000.0
+    )?;
+    Ok(table)
+}
+
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let all = ["addresses", "puzzles", "corpus", "chains"].map(String::from);
+    let all = ["addresses", "puzzles", "corpus", "chains", "slowest"].map(String::from);
     let mut tables = String::new();
     for part in if wanted.is_empty() { &all[..] } else { &wanted } {
         tables += &match part.as_str() {
@@ -204,6 +234,7 @@ fn main() -> Result<()> {
             "puzzles" => puzzles()?,
             "corpus" => corpus()?,
             "chains" => chains()?,
+            "slowest" => slowest()?,
             _ => return Err(format!("`{part}` is none of {}", all.join(", ")).into()),
         };
     }

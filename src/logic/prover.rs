@@ -2,7 +2,7 @@
 
 use super::encode::Encoder;
 use super::facts::{Fact, Leaves};
-use super::linear::{Linear, Outcome, Problem, maximize};
+use super::linear::{Linear, Outcome, Problem, has_guessed_solution, maximize};
 use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
 use crate::limits::fixed::algebra::{BRIEF_DIVISOR, MOST_Z3_PRODUCTS};
@@ -363,6 +363,7 @@ impl Prover {
     fn z3_refutes(&mut self, problem: &Problem) -> bool {
         if problem.products.len() > MOST_Z3_PRODUCTS
             || !self.meter.allows(Limit::Z3Unknowns, self.z3_unknowns)
+            || has_guessed_solution(problem)
         {
             return false;
         }

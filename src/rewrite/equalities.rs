@@ -64,7 +64,9 @@ impl Saturation<'_> {
                 .all(|&value| value == values[0])
                 .then(|| self.rewriter.prover.terms.constant(width, values[0]));
             let mut others = alike.remove(&(width, values)).unwrap_or_default();
-            others.retain(|&other| other != term && (live.contains(&other) || self.is_better(other, term)));
+            // A live term need not be the best of its own class.
+            others.retain(|&other| self.graph.class(other) != self.graph.class(term));
+            others.retain(|&other| live.contains(&other) || self.is_better(other, term));
             others.sort_by_cached_key(|&other| self.rank(other));
             if constant.into_iter().chain(others).take(2).any(|other| self.confirm(term, other)) {
                 return true;

@@ -14,13 +14,13 @@ use super::rule::{Tier, rooted_at};
 use super::scratch::Scratch;
 use crate::expr::Op;
 use crate::limits::fixed::algebra::{
-    LARGEST_SATURATED_IN_PROGRAM, MOST_CONJECTURES, MOST_DIVISIONS, MOST_SATURATED_TERMS, MOST_VARIANTS,
-    SATURATION_ROUNDS,
+    LARGEST_SATURATED_IN_PROGRAM, MOST_CONJECTURES, MOST_DIVISIONS, MOST_DIVISIONS_AT_LIMITS,
+    MOST_SATURATED_TERMS, MOST_VARIANTS, SATURATION_ROUNDS,
 };
 use crate::limits::{Limit, cost};
 use crate::logic::{Cond, Context, Prover};
 use crate::num::Int;
-use crate::term::{Args, Term, Terms};
+use crate::term::{Args, Head, Term, Terms};
 use rustc_hash::FxHashSet;
 
 pub(super) struct Saturation<'a> {
@@ -34,6 +34,8 @@ pub(super) struct Saturation<'a> {
     rewritten: FxHashSet<Term>,
     refolded: FxHashSet<(Term, Args)>,
     has_changed: bool,
+    /// The greedy tier has left a product of recurrences unfolded.
+    is_at_limits: bool,
     /// What is left of these budgets.
     pub divisions: usize,
     pub conjectures: usize,
@@ -61,6 +63,7 @@ impl Rewriter<'_> {
         let input = if terms.size(input) > meter.get(Limit::TermSize) { simple } else { input };
         let mut forms = Vec::new();
         terms.walk(input, |part| forms.extend(self.members(part).map(|member| [part, member])));
+        let is_at_limits = multiplies_recurrences(terms, simple);
         let mut saturation = Saturation {
             extractor: Extractor::new(terms, [input, simple], origin),
             rewriter: Rewriter::new(self.prover, self.context),
@@ -70,7 +73,8 @@ impl Rewriter<'_> {
             rewritten: FxHashSet::default(),
             refolded: FxHashSet::default(),
             has_changed: false,
-            divisions: MOST_DIVISIONS,
+            is_at_limits,
+            divisions: if is_at_limits { MOST_DIVISIONS_AT_LIMITS } else { MOST_DIVISIONS },
             conjectures: if origin == Origin::Query { MOST_CONJECTURES } else { 0 },
         };
         let best = saturation.run(simple, &forms, &equations);
@@ -106,6 +110,16 @@ fn has_algebra(terms: &Terms, term: Term, origin: Origin) -> bool {
         }
     });
     others > 0 && (origin == Origin::Query || extrema > 1 || meets)
+}
+
+/// Whether `term` has a product of recurrences. The greedy tier leaves one only if its limits forbid the fold.
+fn multiplies_recurrences(terms: &Terms, term: Term) -> bool {
+    let mut found = false;
+    terms.walk(term, |part| {
+        let recurrences = terms.args(part).iter().filter(|&&arg| matches!(terms.head(arg), Head::AddRec(_)));
+        found |= terms.op(part) == Some(Op::Mul) && recurrences.count() > 1;
+    });
+    found
 }
 
 impl Saturation<'_> {
@@ -237,6 +251,10 @@ impl Saturation<'_> {
     }
 
     fn simplify(&mut self, term: Term) {
+        // It would multiply out each pair of factors again for each new spelling of them, and meet the same limits.
+        if self.is_at_limits && multiplies_recurrences(self.terms(), term) {
+            return;
+        }
         self.rewriter.simplify(term);
         self.rewriter
             .members(term)

@@ -27,6 +27,11 @@ fn is_flat(op: Op) -> bool {
     op.arity().is_none() && op != Op::UMinSeq
 }
 
+/// The places of sorted operands, from the last. One that is repeated, as in a power, would only match the same again.
+fn distinct(args: &[Term]) -> impl Iterator<Item = usize> {
+    (0..args.len()).rev().filter(|&index| args.get(index + 1) != Some(&args[index]))
+}
+
 impl Pattern {
     /// A test of the head alone, which rules out most operands at once.
     fn may_match(&self, terms: &Terms, term: Term) -> bool {
@@ -169,8 +174,8 @@ impl Rule {
             && !tries_all
             && matches!(*first, Pattern::Name(slot) if bound.slots[slot].is_none());
         let args = Args::from_slice(terms.args(term));
-        let starts =
-            (0..if is_free { 1 } else { count }).rev().filter(|&index| first.may_match(terms, args[index]));
+        let candidates = if is_free { &args[..1] } else { &args[..] };
+        let starts = distinct(candidates).filter(|&index| first.may_match(terms, args[index]));
         starts.take(MOST_PICKED_OPERANDS).collect::<SmallVec<[usize; 8]>>().into_iter().any(|index| {
             self.descend(prover, first, args[index], bound, &mut |prover, bound| {
                 let mut others = args.clone();
@@ -186,7 +191,7 @@ impl Rule {
                     return self
                         .descend(prover, second, whole, bound, &mut |prover, all| found(prover, all, &left));
                 }
-                (0..others.len()).rev().any(|other| {
+                distinct(&others).any(|other| {
                     self.descend(prover, second, others[other], bound, &mut |prover, all| {
                         found(prover, all, &[&others[..other], &others[other + 1..]].concat())
                     })

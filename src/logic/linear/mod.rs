@@ -5,6 +5,7 @@
 //! linear consequences alone.
 
 mod eliminate;
+mod guess;
 mod products;
 mod propagate;
 mod resolve;
@@ -15,6 +16,7 @@ mod tests;
 use super::formula::{Formula, extent_of};
 use crate::num::Extent;
 use crate::num::Sum;
+pub(super) use guess::has_guessed_solution;
 pub(super) use search::{Outcome, maximize};
 
 pub(super) type Unknown = usize;

@@ -124,7 +124,7 @@ impl Search<'_> {
 }
 
 /// Whether `values` meet the bounds, rows and equations.
-fn satisfies(problem: &Problem, values: &[Int]) -> bool {
+pub(super) fn satisfies(problem: &Problem, values: &[Int]) -> bool {
     let bounded = problem.bounds.iter().zip(values).all(|([lo, hi], value)| {
         lo.as_ref().is_none_or(|lo| lo <= value) && hi.as_ref().is_none_or(|hi| value <= hi)
     });
