@@ -24,7 +24,6 @@ race: build
 compare: build | $(CORPUS)
 	@scripts/setup llvm-22 python3 time
 	scripts/compare $(CORPUS)
-	CORPUS=$(CORPUS) cargo bench --locked --bench analysis
 	CORPUS=$(CORPUS) cargo bench --locked --bench folding -- slowest
 
 limits: setup | $(CORPUS)

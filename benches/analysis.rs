@@ -8,6 +8,16 @@ use scev::{Analyzer, Error, Predicate, ScalarEvolution, Sign, Width};
 const RUNS: usize = 3;
 const ROW: usize = 1000;
 
+/// Its name in the table, and how to ask it.
+type Question = (&'static str, fn(&Function));
+
+fn exact_counts(function: &Function) {
+    let mut lazy = ScalarEvolution::new(function);
+    for header in lazy.loops() {
+        std::hint::black_box(lazy.exact_count(header));
+    }
+}
+
 fn median_seconds(mut work: impl FnMut()) -> f64 {
     let mut runs = [(); RUNS].map(|()| common::timed(&mut work));
     runs.sort();
@@ -41,7 +51,6 @@ fn row() -> Result<Function, Error> {
 fn one_of_many() -> Result<(), Error> {
     let mut fresh = std::iter::repeat_with(row).take(3 * RUNS).collect::<Result<Vec<_>, _>>()?.into_iter();
     let (mut used, mut timed) = (Vec::new(), Vec::new());
-    type Question = (&'static str, fn(&Function));
     let questions: [Question; 3] = [
         ("everything", |function| _ = Analyzer::new().analyze(function)),
         ("every count", |function| _ = Analyzer::new().counts_only(true).analyze(function)),
@@ -62,13 +71,15 @@ fn one_of_many() -> Result<(), Error> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let functions = common::corpus()?;
     println!("\n| Analysis alone, of the functions with loops | in all | a loop |\n| --- | ---: | ---: |");
-    for (name, counts_only) in [("counts only", true), ("full", false)] {
-        let analyzer = Analyzer::new().counts_only(counts_only);
-        let mut loops = 0;
-        let seconds = median_seconds(|| {
-            loops = functions.iter().map(|each| analyzer.analyze(each).loops().len()).sum()
-        });
-        println!("| {name} | {seconds:.2} s | {:.2} ms |", 1000.0 * seconds / loops as f64);
+    let loops: usize = functions.iter().map(|each| ScalarEvolution::new(each).loops().count()).sum();
+    let questions: [Question; 3] = [
+        ("exact counts", exact_counts),
+        ("counts and maxima", |function| _ = Analyzer::new().counts_only(true).analyze(function)),
+        ("full", |function| _ = Analyzer::new().analyze(function)),
+    ];
+    for (name, ask) in questions {
+        let seconds = median_seconds(|| functions.iter().for_each(ask));
+        println!("| {name} | {seconds:.2} s | {:.3} ms |", 1000.0 * seconds / loops as f64);
     }
     Ok(one_of_many()?)
 }

@@ -5,7 +5,8 @@ use crate::logic::Cond;
 use crate::num::Int;
 use crate::term::Term;
 
-#[derive(Debug, Default)]
+/// The two maxima are found after the rest, and only for the whole function's view.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Summary {
     pub exits: Vec<Exit>,
     pub exact: Option<Term>,
@@ -19,7 +20,7 @@ pub(crate) struct Summary {
     pub is_cut_short: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Exit {
     pub edge: EdgeId,
     /// Every iteration that takes a backedge has passed its test, which comes out the same each time that it runs it.

@@ -6,6 +6,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 
+/// An estimate, to size tables with.
+const USUAL_SLICE: usize = 28;
+
 impl Function {
     /// Visits the parameters and instructions that `roots` depend on, nearest first and across iterations. It looks
     /// behind each one for which `visitor` says so.
@@ -15,6 +18,7 @@ impl Function {
         mut visitor: impl FnMut(Value, Block) -> bool,
     ) {
         let (cfg, mut work, mut seen) = (self.cfg(), VecDeque::from_iter(roots), FxHashSet::default());
+        seen.reserve(USUAL_SLICE);
         while let Some(value) = work.pop_front() {
             let Some(block) = self[value].block.filter(|&block| seen.insert(value) && visitor(value, block))
             else {

@@ -69,6 +69,9 @@ pub mod algebra {
     pub const WIDEST_SPLIT: u64 = 16;
     /// Bounds can creep by 1 a round for ever, as under `x < y` and `y < x`. Elimination deals with that.
     pub const PROPAGATION_ROUNDS: usize = 6;
+    /// How many solved problems a prover keeps, and the most unknowns and rows in one of those.
+    pub const MOST_REMEMBERED_PROBLEMS: usize = 512;
+    pub const LARGEST_REMEMBERED_PROBLEM: usize = 64;
     /// The work, in rows weighed by their length, that conflict resolution does before it leaves a problem to elimination.
     pub const MOST_RESOLVENTS: usize = 64;
     /// The steps of Euclid's algorithm on one problem's equations, weighed as rows are. A factor can take one for each bit.
@@ -96,6 +99,8 @@ pub mod algebra {
     pub const MOST_COMPARED_OPERANDS: usize = 8;
     /// How many operands of a sum or a product a rule tries to start from. A longer sum of recurrences is folded by halves.
     pub const MOST_PICKED_OPERANDS: usize = 32;
+    /// The most nodes in a term that is checked for any match of a rule before it is simplified.
+    pub const LARGEST_SCREENED_TERM: usize = 12;
     /// A recurrence with more operands is neither bounded nor opened nor sampled: its weights are too long.
     pub const LONGEST_OPEN_RECURRENCE: usize = 64;
     /// The most nodes in a function's term that is saturated.
@@ -182,6 +187,8 @@ pub mod analysis {
     /// A counter that would start from a recurrence of this many loops starts from that value's name. In a triangular nest
     /// each proof would otherwise concern all the loops around it.
     pub const MOST_RECURRENCE_LEVELS: u32 = 6;
+    /// How many parts of a parameter's next value are looked at for one that is loaded.
+    pub const MOST_SUMMANDS_TRACED: usize = 16;
     /// The exits of a loop that has more are not searched for the one that leads to a use.
     pub const MOST_EXITS_SEARCHED: usize = 16;
     /// How many `and`s and `or`s of one condition are looked into, and how many cases of a switch.
@@ -224,6 +231,8 @@ pub mod analysis {
     /// The most paths through one iteration that are told apart, and the most blocks in all their views.
     pub const MOST_PATHS: usize = 16;
     pub const MOST_PATH_BLOCKS: usize = 384;
+    /// How many paths are followed before a measure must show itself.
+    pub const SCREENED_PATHS: usize = 3;
     /// With this many ranking functions, no more are sought.
     pub const MOST_MEASURES: usize = 4;
     /// How many dominators of a loop are searched for the branches that lead to it, and how many of those are kept.

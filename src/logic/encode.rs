@@ -17,6 +17,9 @@ use smallvec::SmallVec;
 
 type Factors = SmallVec<[Unknown; 4]>;
 
+/// An estimate, to size tables with.
+const USUAL_UNKNOWNS: usize = 12;
+
 pub(super) struct Encoder<'a> {
     terms: &'a Terms,
     meter: &'a Meter,
@@ -31,11 +34,12 @@ pub(super) struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     pub(super) fn new(terms: &'a Terms, meter: &'a Meter, most_opened: usize) -> Encoder<'a> {
-        let (atoms, binomials, monomials, factors) = Default::default();
+        let (binomials, monomials, factors) = Default::default();
+        let atoms = FxHashMap::with_capacity_and_hasher(USUAL_UNKNOWNS, Default::default());
         Encoder {
             terms,
             meter,
-            problem: Problem::default(),
+            problem: Problem { bounds: Vec::with_capacity(USUAL_UNKNOWNS), ..Problem::default() },
             atoms,
             binomials,
             monomials,
@@ -62,6 +66,10 @@ impl<'a> Encoder<'a> {
     pub(super) fn poly(&mut self, poly: &Poly) -> Linear {
         let mut sum = Linear::number(poly.constant.clone());
         for (atoms, factor) in &poly.terms {
+            if let [atom] = atoms[..] {
+                self.add_atom(&mut sum, atom, factor);
+                continue;
+            }
             let mut product = self.atom(atoms[0]);
             for &atom in &atoms[1..] {
                 let next = self.atom(atom);
@@ -70,6 +78,18 @@ impl<'a> Encoder<'a> {
             sum = sum.combine(&Int::ONE, &product, factor);
         }
         sum
+    }
+
+    /// Adds `factor * atom` in place.
+    fn add_atom(&mut self, sum: &mut Linear, atom: Atom, factor: &Int) {
+        let mut add = |value: &Linear| {
+            sum.constant.add_product(factor, &value.constant);
+            value.terms.iter().for_each(|(unknown, own)| sum.push(*unknown, factor * own));
+        };
+        match self.atoms.get(&atom) {
+            Some(known) => add(known),
+            None => add(&self.atom(atom)),
+        }
     }
 
     fn atom(&mut self, atom: Atom) -> Linear {

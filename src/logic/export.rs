@@ -88,7 +88,7 @@ impl Poly {
                 .then(by_atoms.unwrap_or(a.1.cmp(&b.1)))
         });
         let products = parts.into_iter().map(|(atoms, factor)| {
-            let factors = atoms.into_iter().map(|atom| match atom {
+            let factors = atoms.iter().map(|&atom| match atom {
                 Atom::Read(sign, term) => Quantity::read(sign, exporter.expr(terms, term)),
                 Atom::Count(of) => Quantity::count(&exporter.names.of_loop(of)),
                 Atom::Iteration(of) => Quantity::iteration(&exporter.names.of_loop(of)),

@@ -136,13 +136,14 @@ pub(crate) struct Facts {
 impl Facts {
     /// `context`, and `cond` as well.
     pub(crate) fn add(&mut self, context: Context, cond: Cond) -> Context {
-        cond.conjuncts().into_iter().fold(context, |context, cond| {
-            let own = matches!(cond, Cond::Zero(_)).then_some(self.facts.len() as u32);
-            self.equation.push(own.or_else(|| self.equation[context.newest? as usize]));
-            self.facts.push(Fact::new(cond));
-            self.older.push(context.newest);
-            Context { newest: Some(self.facts.len() as u32 - 1), ..context }
-        })
+        if let Cond::All(parts) = cond {
+            return parts.into_iter().fold(context, |context, part| self.add(context, part));
+        }
+        let own = matches!(cond, Cond::Zero(_)).then_some(self.facts.len() as u32);
+        self.equation.push(own.or_else(|| self.equation[context.newest? as usize]));
+        self.facts.push(Fact::new(cond));
+        self.older.push(context.newest);
+        Context { newest: Some(self.facts.len() as u32 - 1), ..context }
     }
 
     pub(crate) fn add_all<'a>(

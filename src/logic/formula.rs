@@ -59,6 +59,7 @@ impl<K: Ord + Clone> Formula<K> {
     /// The parts of a conjunction, flattened; or else the formula alone.
     pub(crate) fn conjuncts(self) -> Vec<Formula<K>> {
         match self {
+            All(parts) if !parts.iter().any(|part| matches!(part, All(_))) => parts,
             All(parts) => parts.into_iter().flat_map(Formula::conjuncts).collect(),
             _ => vec![self],
         }

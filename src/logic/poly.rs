@@ -9,6 +9,7 @@ use crate::num::Sum;
 use crate::num::{Extent, Int, Interval, Sign, Width};
 use crate::term::{Head, Leaf, LoopKey, Term, Terms};
 use smallvec::SmallVec;
+use std::ops::{Deref, DerefMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Atom {
@@ -20,11 +21,61 @@ pub(crate) enum Atom {
 }
 
 /// Sorted, and never empty.
-pub(crate) type Monomial = SmallVec<[Atom; 2]>;
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Monomial(SmallVec<[Atom; 2]>);
+
+/// A `SmallVec` clones item by item, and nearly every monomial is one atom.
+impl Clone for Monomial {
+    #[inline]
+    fn clone(&self) -> Monomial {
+        match self[..] {
+            [atom] => Monomial::of(atom),
+            ref atoms => Monomial(SmallVec::from_slice(atoms)),
+        }
+    }
+}
+
+impl Monomial {
+    #[inline]
+    fn of(atom: Atom) -> Monomial {
+        Monomial(SmallVec::from_buf_and_len([atom; 2], 1))
+    }
+}
+
+impl Deref for Monomial {
+    type Target = SmallVec<[Atom; 2]>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Monomial {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a Monomial {
+    type Item = &'a Atom;
+    type IntoIter = std::slice::Iter<'a, Atom>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+impl FromIterator<Atom> for Monomial {
+    fn from_iter<I: IntoIterator<Item = Atom>>(atoms: I) -> Monomial {
+        Monomial(atoms.into_iter().collect())
+    }
+}
+
 pub(crate) type Poly = Sum<Monomial>;
 pub(crate) type Cond = Formula<Monomial>;
 
 impl Atom {
+    #[inline]
     pub(super) fn extent(self, terms: &Terms) -> Extent {
         match self {
             Atom::Read(sign, term) => terms.range(sign, term).extent(),
@@ -67,7 +118,7 @@ impl Atom {
 
 impl Poly {
     pub(crate) fn atom(atom: Atom) -> Poly {
-        Poly::of(Monomial::from_slice(&[atom]))
+        Poly::of(Monomial::of(atom))
     }
 
     pub(crate) fn iteration(of: LoopKey) -> Poly {
@@ -104,6 +155,9 @@ impl Poly {
     }
 
     pub(crate) fn times(&self, other: &Poly) -> Poly {
+        if let Some(number) = self.as_number() {
+            return other.scaled(number);
+        }
         let mut product = self.combine(&other.constant, other, &self.constant);
         product.constant = &self.constant * &other.constant;
         for (left, a) in &self.terms {
@@ -126,10 +180,19 @@ impl Poly {
 
     /// With each atom replaced for which `replace` gives a polynomial.
     pub(crate) fn substitute(&self, mut replace: impl FnMut(Atom) -> Option<Poly>) -> Poly {
-        self.terms.iter().fold(Poly::number(self.constant.clone()), |sum, (atoms, factor)| {
+        let mut sum = Poly::number(self.constant.clone());
+        for (atoms, factor) in &self.terms {
+            if let [atom] = atoms[..] {
+                match replace(atom) {
+                    Some(value) => sum = sum.combine(&Int::ONE, &value, factor),
+                    None => sum.push(atoms.clone(), factor.clone()),
+                }
+                continue;
+            }
             let parts = atoms.iter().map(|&atom| replace(atom).unwrap_or_else(|| Poly::atom(atom)));
-            &sum + &parts.fold(Poly::number(factor.clone()), |a, b| a.times(&b))
-        })
+            sum = &sum + &parts.fold(Poly::number(factor.clone()), |a, b| a.times(&b));
+        }
+        sum
     }
 
     /// With each term that it reads replaced by an equal one.
@@ -169,6 +232,9 @@ impl Poly {
     /// Bounds that hold everywhere.
     pub(crate) fn extent(&self, terms: &Terms) -> Extent {
         extent_of(self, |atoms| {
+            if let [atom] = atoms[..] {
+                return atom.extent(terms);
+            }
             let extents = atoms.iter().map(|atom| atom.extent(terms));
             extents.reduce(|a, b| Interval::multiply_extents(&a, &b)).unwrap_or_default()
         })
@@ -232,7 +298,9 @@ impl Cond {
     }
 
     pub(crate) fn is_invariant(&self, terms: &Terms, of: LoopKey) -> bool {
-        self.atoms().iter().all(|atom| atom.is_invariant(terms, of))
+        let mut is_invariant = true;
+        self.for_each_sum(&mut |poly| is_invariant &= poly.is_invariant(terms, of));
+        is_invariant
     }
 
     /// With each term that it reads replaced by an equal one.

@@ -2,7 +2,7 @@
 
 use super::encode::Encoder;
 use super::facts::{Fact, Leaves};
-use super::linear::{Linear, Outcome, Problem, has_guessed_solution, maximize};
+use super::linear::{Linear, Outcome, Problem, Solver, has_guessed_solution};
 use super::witness::{Trials, Witnesses};
 use super::{Atom, Cond, Context, Facts, Poly, smtlib};
 use crate::limits::fixed::algebra::{BRIEF_DIVISOR, MOST_Z3_PRODUCTS};
@@ -28,6 +28,15 @@ pub enum Method {
     Linear,
     /// The Z3 solver.
     Z3,
+}
+
+impl Method {
+    /// What has proved a condition that holds everywhere.
+    pub(crate) fn without_facts(goal: &Cond) -> Method {
+        let mut is_constant = true;
+        goal.for_each_sum(&mut |poly| is_constant &= poly.terms.is_empty());
+        if is_constant { Method::Constants } else { Method::Ranges }
+    }
 }
 
 impl fmt::Display for Method {
@@ -56,6 +65,7 @@ pub(crate) struct Prover {
     /// What no assumption may name, because it is not known where the check would stand: counts, and the unsigned
     /// readings of variables.
     pub late: FxHashSet<Atom>,
+    solver: Solver,
     z3: Session,
     z3_unknowns: usize,
     /// Hashes of the questions that the solvers could not settle within the open share of work. A collision can only
@@ -88,6 +98,7 @@ impl Prover {
             is_brief: false,
             has_bit_proof: false,
             late: FxHashSet::default(),
+            solver: Solver::default(),
             z3: Session::new(),
             z3_unknowns: 0,
             failed,
@@ -140,9 +151,7 @@ impl Prover {
                 .try_fold(Method::Constants, |most, part| Some(most.max(self.prove(context, part)?)));
         }
         match goal.by_ranges(&self.terms) {
-            Some(truth) => {
-                truth.then(|| if goal.atoms().is_empty() { Method::Constants } else { Method::Ranges })
-            }
+            Some(truth) => truth.then(|| Method::without_facts(goal)),
             None => self.refute(context, &goal.negated()),
         }
     }
@@ -232,6 +241,11 @@ impl Prover {
         self.meter.get(limit).div_ceil(if self.is_brief { BRIEF_DIVISOR } else { 1 })
     }
 
+    fn maximize(&mut self, problem: Problem, objective: Linear) -> Outcome {
+        let allowances = [Limit::SolverCases, Limit::SolverWork].map(|limit| self.allowance(limit));
+        self.solver.maximize(problem, objective, &self.meter, allowances)
+    }
+
     fn facts_for(&self, context: Context, wanted: &Leaves) -> Vec<&Fact> {
         self.meter.work.charge(cost::PROOF);
         match self.uses_z3 {
@@ -293,7 +307,7 @@ impl Prover {
         }
         let problem = encoder.finish();
         let for_z3 = self.uses_z3.then(|| problem.clone());
-        let method = match maximize(problem, &Linear::number(0), &self.meter, |limit| self.allowance(limit)) {
+        let method = match self.maximize(problem, Linear::number(0)) {
             Outcome::Infeasible => Some(Method::Linear),
             // Z3 would be given the same constraints.
             Outcome::Open { is_solved: true, .. } => None,
@@ -397,7 +411,8 @@ impl Prover {
         let mut encoder = Encoder::new(&self.terms, &self.meter, self.allowance(Limit::EncodedTerms));
         let objective = encoder.poly(value);
         facts.into_iter().for_each(|fact| encoder.assert(&fact.cond));
-        match maximize(encoder.finish(), &objective, &self.meter, |limit| self.allowance(limit)) {
+        let problem = encoder.finish();
+        match self.maximize(problem, objective) {
             Outcome::Infeasible => Some(floor),
             Outcome::Open { bound, .. } => bound,
         }

@@ -120,6 +120,7 @@ impl Int {
     }
 
     /// The number of bits in the magnitude; 0 for 0.
+    #[inline]
     pub fn bit_len(&self) -> u32 {
         match self.view() {
             Small(small) => 128 - small.unsigned_abs().leading_zeros(),
@@ -171,7 +172,7 @@ impl Int {
             (_, Small(1)) => self.clone(),
             (_, Small(-1)) => -self,
             (Small(a), Small(b)) if b.count_ones() == 1 && b > 0 => Int::small(a >> b.trailing_zeros()),
-            (Small(a), Small(b)) => Int::small(Integer::div_floor(&a, &b)),
+            (Small(a), Small(b)) => Int::small(floor_quotient(a, b)),
             _ => self.slowly(divisor, |a, b| Integer::div_floor(&a, &b)),
         }
     }
@@ -179,7 +180,10 @@ impl Int {
     /// The quotient rounded up. `divisor` is not 0.
     #[inline]
     pub(crate) fn div_ceil(&self, divisor: &Int) -> Int {
-        -(-self).div_floor(divisor)
+        match divisor.view() {
+            Small(1) => self.clone(),
+            _ => -(-self).div_floor(divisor),
+        }
     }
 
     /// The remainder with the sign of `divisor`, which is not 0.
@@ -216,15 +220,29 @@ impl Int {
     }
 
     /// Adds `a * b` in place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_product(&mut self, a: &Int, b: &Int) {
         if let (Repr::Small(sum), Small(a), Small(b)) = (&mut self.0, a.view(), b.view())
             && let Some(total) = multiply(a, b).and_then(|product| product.checked_add(sum.0))
         {
             *sum = Packed(total);
         } else {
-            *self = &*self + a * b;
+            self.add_large_product(a, b);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_large_product(&mut self, a: &Int, b: &Int) {
+        *self = &*self + a * b;
+    }
+
+    /// `a * x + b * y`.
+    #[inline(always)]
+    pub(crate) fn sum_of_products(a: &Int, x: &Int, b: &Int, y: &Int) -> Int {
+        let mut sum = a * x;
+        sum.add_product(b, y);
+        sum
     }
 
     /// The binomial coefficient C(self, k).
@@ -271,14 +289,30 @@ impl From<u128> for Int {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn multiply(a: i128, b: i128) -> Option<i128> {
     match (i64::try_from(a), i64::try_from(b)) {
         (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
-        _ if a.unsigned_abs().leading_zeros() + b.unsigned_abs().leading_zeros() > 128 => {
-            Some(a.wrapping_mul(b))
-        }
+        // Most factors are small, and most bounds are near 2^64.
+        (Ok(a), _) if i32::try_from(a).is_ok() && has_96_bits(b) => Some(i128::from(a) * b),
         _ => a.checked_mul(b),
+    }
+}
+
+#[inline(always)]
+fn has_96_bits(value: i128) -> bool {
+    i32::try_from(value >> 64).is_ok()
+}
+
+/// `divisor` is neither 0 nor -1. A machine divides words far faster than pairs of them.
+#[inline]
+fn floor_quotient(dividend: i128, divisor: i128) -> i128 {
+    match (i64::try_from(dividend), i64::try_from(divisor)) {
+        (Ok(a), Ok(b)) => Integer::div_floor(&a, &b).into(),
+        _ if divisor < 0 && divisor.unsigned_abs().is_power_of_two() && dividend != i128::MIN => {
+            -dividend >> divisor.trailing_zeros()
+        }
+        _ => Integer::div_floor(&dividend, &divisor),
     }
 }
 
@@ -286,7 +320,7 @@ macro_rules! operator {
     ($name:ident $method:ident $small:expr) => {
         impl ops::$name<&Int> for &Int {
             type Output = Int;
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: &Int) -> Int {
                 if let (Small(a), Small(b)) = (self.view(), other.view())
                     && let Some(result) = $small(a, b)
@@ -411,7 +445,7 @@ mod tests {
     #[test]
     fn small_and_large_paths_agree() {
         let mut samples = vec![];
-        for bits in [0, 1, 5, 63, 64, 126, 127, 128, 200] {
+        for bits in [0, 1, 5, 31, 32, 63, 64, 95, 96, 126, 127, 128, 200] {
             for nudge in [-1, 0, 1] {
                 samples.extend([Int::pow2(bits) + nudge, -Int::pow2(bits) + nudge]);
             }
@@ -424,6 +458,10 @@ mod tests {
                 assert_eq!(a * b, a.slowly(b, |a, b| a * b));
                 assert_eq!(a & b, a.slowly(b, |a, b| a & b));
                 assert_eq!(a.cmp(b), a.to_big().cmp(&b.to_big()));
+                assert_eq!(Int::sum_of_products(a, b, b, b), (a + b) * b);
+                if !b.is_zero() {
+                    assert_eq!(a.div_floor(b), a.slowly(b, |a, b| Integer::div_floor(&a, &b)));
+                }
                 if b.is_positive() {
                     let remainder = a.mod_floor(b);
                     assert!(!remainder.is_negative() && remainder < *b);

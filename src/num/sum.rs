@@ -61,32 +61,39 @@ impl<K: Ord + Clone> Sum<K> {
             let (key, factor) = match order {
                 Ordering::Less => (&left[0].0, a * &left[0].1),
                 Ordering::Greater => (&right[0].0, b * &right[0].1),
-                Ordering::Equal => (&left[0].0, a * &left[0].1 + b * &right[0].1),
+                Ordering::Equal => (&left[0].0, Int::sum_of_products(a, &left[0].1, b, &right[0].1)),
             };
             if !factor.is_zero() {
                 terms.push((key.clone(), factor));
             }
             (left, right) = (&left[usize::from(order.is_le())..], &right[usize::from(order.is_ge())..]);
         }
-        Sum { terms, constant: a * &self.constant + b * &other.constant }
+        Sum { terms, constant: Int::sum_of_products(a, &self.constant, b, &other.constant) }
     }
 
     pub(crate) fn scaled(&self, factor: &Int) -> Sum<K> {
-        let terms =
-            self.terms.iter().filter(|_| !factor.is_zero()).map(|(key, own)| (key.clone(), own * factor));
+        if factor.is_zero() {
+            return Sum::number(0);
+        }
+        let terms = self.terms.iter().map(|(key, own)| (key.clone(), own * factor));
         Sum { terms: terms.collect(), constant: &self.constant * factor }
     }
 
     pub(crate) fn offset(mut self, constant: impl Into<Int>) -> Sum<K> {
-        self.constant = self.constant + constant.into();
+        self.constant.add_product(&Int::ONE, &constant.into());
         self
     }
 
     /// The factors' [common divisor](Int::common_divisor); 0 if there are none.
     pub(crate) fn content(&self) -> Int {
-        self.terms
-            .iter()
-            .fold(Int::ZERO, |gcd, term| if gcd.is_one() { gcd } else { gcd.common_divisor(&term.1) })
+        let mut gcd = Int::ZERO;
+        for (_, factor) in &self.terms {
+            if matches!(factor.to_i128(), Some(1 | -1)) {
+                return Int::ONE;
+            }
+            gcd = gcd.common_divisor(factor);
+        }
+        gcd
     }
 
     /// The quotient, rounded down, by a positive divisor of every factor.

@@ -60,6 +60,8 @@ impl Width {
         match (sign, value.to_i128()) {
             (Sign::Unsigned, Some(small)) if self.0 < 127 => (small & ((1 << self.0) - 1)).into(),
             (Sign::Signed, Some(small)) if self.0 < 127 => (small << (128 - self.0) >> (128 - self.0)).into(),
+            (Sign::Unsigned, Some(small)) if small >= 0 => small.into(),
+            (Sign::Signed, Some(small)) if self.0 >= 128 => small.into(),
             _ => {
                 let least = self.least(sign);
                 ((value - &least) & self.greatest(Sign::Unsigned)) + least
@@ -104,7 +106,10 @@ impl Width {
 
     #[inline]
     pub(crate) fn greatest(self, sign: Sign) -> Int {
-        Int::pow2(self.0 - u32::from(sign == Sign::Signed)) - 1
+        match self.0 - u32::from(sign == Sign::Signed) {
+            bits @ ..=127 => (i128::MAX >> (127 - bits)).into(),
+            bits => Int::pow2(bits) - 1,
+        }
     }
 
     /// Whether `value` is in the range of `sign`.

@@ -101,12 +101,12 @@ impl Rewriter<'_> {
         for (number, Union { left, args, right, .. }) in self.log.iter().enumerate() {
             let [from, to] = [left, right].map(|&term| scratch.add(terms, term, all));
             let from = args.as_ref().map_or(from, |args| scratch.add_over(terms, *left, args, all));
-            scratch.graph.rebuild();
+            scratch.rebuild();
             scratch.graph.union_trusted(from, to, number.to_string());
         }
         let ends: Vec<[Id; 2]> =
             pairs.iter().map(|pair| pair.map(|term| scratch.add(terms, term, all))).collect();
-        scratch.graph.rebuild();
+        scratch.rebuild();
         let steps = ends.into_iter().map(|[from, to]| {
             let mut explanation = scratch.graph.explain_id_equivalence(from, to);
             explanation.make_flat_explanation().iter().filter_map(|flat| self.step(flat, exporter)).collect()

@@ -41,7 +41,8 @@ fn graded(a: &Monomial, b: &Monomial) -> Ordering {
 
 fn without(whole: &Monomial, part: &Monomial) -> Option<Monomial> {
     part.iter().try_fold(whole.clone(), |mut rest, atom| {
-        rest.remove(rest.iter().position(|other| other == atom)?);
+        let index = rest.iter().position(|other| other == atom)?;
+        rest.remove(index);
         Some(rest)
     })
 }

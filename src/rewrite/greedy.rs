@@ -1,14 +1,15 @@
 //! The greedy tier: rewrites innermost first, and follows only what gets cheaper. It is fast enough for every value.
 //!
 //! The rules see each member of a class once, with the cheapest member of each operand's class below it, so cycles end
-//! by themselves. Once a member has led to a cheaper one, the rules that remain are spent on that instead.
+//! by themselves. Its e-graph only keeps the classes: a term over cheaper operands is built again, not found by congruence.
+//! Once a member has led to a cheaper one, the rules that remain are spent on that instead.
 
 use super::assume::Policy;
 use super::instantiate::Instance;
 use super::rule::{Rule, Tier, rooted_at};
 use super::scratch::Scratch;
 use crate::expr::Op;
-use crate::limits::fixed::algebra::MOST_PICKED_OPERANDS;
+use crate::limits::fixed::algebra::{LARGEST_SCREENED_TERM, MOST_PICKED_OPERANDS};
 use crate::limits::{Limit, cost};
 use crate::logic::{Cond, Context, Method, Prover};
 use crate::term::{Args, Head, Term};
@@ -231,7 +232,7 @@ impl<'a> Rewriter<'a> {
             let proves = rule.conditions.iter().all(|side| {
                 let Some(cond) = instance.condition(&prover.terms, side) else { return false };
                 let method = discharge(prover, self.context, &mut self.proofs, &cond);
-                conditions.push((cond, method));
+                conditions.extend(method.map(|method| (cond, Some(method))));
                 method.is_some()
             });
             let result = proves.then(|| instance.result(prover, member, left_over)).flatten();
@@ -270,8 +271,7 @@ impl<'a> Rewriter<'a> {
 
     fn unite(&mut self, left: Term, args: Option<&[Term]>, right: Term, reason: Reason) {
         let (terms, scratch) = (&self.prover.terms, self.scratch.get_or_insert_with(|| Scratch::new(false)));
-        let [from, to] =
-            [left, right].map(|term| scratch.add(terms, term, &|part| self.seen.contains(&(part, false))));
+        let [from, to] = [left, right].map(|term| scratch.add(terms, term, &|_| false));
         scratch.graph.union(from, to);
         self.log.push(Union { left, args: args.map(Args::from_slice), right, reason, is_idle: false });
     }
@@ -301,8 +301,8 @@ fn discharge(
     proofs: &mut FxHashMap<Cond, Option<Method>>,
     cond: &Cond,
 ) -> Option<Method> {
-    if cond.by_ranges(&prover.terms).is_some() {
-        return prover.prove(context, cond);
+    if let Some(truth) = cond.by_ranges(&prover.terms) {
+        return truth.then(|| Method::without_facts(cond));
     }
     if let Some(&known) = proofs.get(cond) {
         return known;
@@ -318,9 +318,23 @@ impl Prover {
         self.simplify_over(context, term, &[])
     }
 
-    /// The same, for a term made of others that are as simple as they will get.
+    /// Whether no facts could simplify a term that is made of `settled` ones, since no rule matches a new part of it.
+    pub(crate) fn is_final(&mut self, term: Term, settled: &[Term]) -> bool {
+        if self.terms.args(term).is_empty() || settled.contains(&term) {
+            return true;
+        }
+        if self.terms.size(term) > LARGEST_SCREENED_TERM {
+            return false;
+        }
+        let rules = rooted_at(Tier::Greedy, self.terms.head(term));
+        !rules.iter().any(|rule| rule.search(self, term, &mut |_, _, _| true))
+            && (0..self.terms.args(term).len())
+                .all(|index| self.is_final(self.terms.args(term)[index], settled))
+    }
+
+    /// Like [`Prover::simplify`], for a term made of others that are as simple as they will get.
     pub(crate) fn simplify_over(&mut self, context: Context, term: Term, settled: &[Term]) -> Term {
-        if self.terms.args(term).is_empty() {
+        if self.is_final(term, settled) {
             return term;
         }
         let mut rewriter = Rewriter::new(self, context);

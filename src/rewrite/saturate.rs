@@ -208,13 +208,13 @@ impl Saturation<'_> {
     /// Congruence. egg unites the nodes whose operands are in the same classes, but does not sort or fold operands. So
     /// terms are also built again over the best members of those classes.
     fn spread(&mut self, root: Term) {
-        self.graph.graph.rebuild();
+        self.graph.rebuild();
         let (live, mut next) = (self.live(root), 0);
         while let Some(&term) = self.members.get(next).filter(|_| !self.is_full()) {
             self.refold(term, live.contains(&term));
             next += 1;
         }
-        self.graph.graph.rebuild();
+        self.graph.rebuild();
     }
 
     fn refold(&mut self, term: Term, is_live: bool) {

@@ -5,6 +5,7 @@
 
 use crate::term::{Cost, Node, Term, Terms};
 use egg::{Analysis, DidMerge, EGraph, Id, Language};
+use quanta::Clock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -89,6 +90,13 @@ impl Scratch {
             graph
         };
         Scratch { graph, ids: FxHashMap::default() }
+    }
+
+    /// Restores congruence. egg times that for its log, and a process's first look at its clock would spend a millisecond
+    /// or more on calibrating it, so it gets one that stands still.
+    pub(super) fn rebuild(&mut self) {
+        thread_local!(static STOPPED: Clock = Clock::mock().0);
+        STOPPED.with(|clock| quanta::with_clock(clock, || self.graph.rebuild()));
     }
 
     /// Adds a term. Only the parts that `is_open` accepts take part in congruence.

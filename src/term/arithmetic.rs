@@ -96,7 +96,7 @@ impl Terms {
 
     /// The operands of `term` if its operator is `op`, and else `term` alone.
     pub(crate) fn operands_of(&self, op: Op, term: Term) -> Args {
-        if self.op(term) == Some(op) { self.args(term).into() } else { Args::from_slice(&[term]) }
+        if self.op(term) == Some(op) { Args::from_slice(self.args(term)) } else { Args::from_slice(&[term]) }
     }
 
     /// `term` as a constant times the rest. It is no constant itself.
@@ -106,7 +106,7 @@ impl Terms {
         {
             return match *rest {
                 [only] => (factor, only),
-                _ => (factor, self.intern(Head::Apply(Op::Mul), self.width(term), rest.into())),
+                _ => (factor, self.intern(Head::Apply(Op::Mul), self.width(term), Args::from_slice(rest))),
             };
         }
         (Int::ONE, term)

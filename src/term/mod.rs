@@ -1,4 +1,4 @@
-//! Canonical terms, interned in an e-graph that never merges two of them.
+//! Canonical terms, interned in a table, so that two are equal just if they are the same.
 //!
 //! A term is a total function of its variables and its loops' iteration numbers, and carries no wrap flags. Equal
 //! structure is equal identity. The operands of a recurrence are invariant in its loop.

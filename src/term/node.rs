@@ -1,4 +1,4 @@
-//! The e-graph's language.
+//! Terms and their heads, and the language of the e-graphs that are made of them.
 
 use super::LoopKey;
 use crate::expr::Op;
@@ -14,7 +14,7 @@ use std::hash::{Hash, Hasher};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Term {
     pub(super) digest: u32,
-    pub(super) id: Id,
+    pub(super) id: u32,
 }
 
 pub(crate) type Args = SmallVec<[Term; 4]>;
@@ -23,7 +23,7 @@ impl Term {
     /// Dense, from 0, in the order of making.
     #[inline]
     pub(crate) fn index(self) -> usize {
-        self.id.into()
+        self.id as usize
     }
 }
 

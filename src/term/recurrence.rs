@@ -20,7 +20,9 @@ impl Terms {
         debug_assert!(args.iter().all(|&arg| self.is_invariant(arg, of)));
         match args.iter().rposition(|&arg| !self.is_zero(arg)) {
             None | Some(0) => args[0],
-            Some(last) => self.intern(Head::AddRec(of), self.width(args[0]), args[..=last].into()),
+            Some(last) => {
+                self.intern(Head::AddRec(of), self.width(args[0]), Args::from_slice(&args[..=last]))
+            }
         }
     }
 

@@ -1,14 +1,14 @@
 //! The table of terms, and what is known of each from its structure alone.
 
-use super::{Args, Head, LoopKey, Nest, Node, Term, VariableKey};
+use super::{Args, Head, LoopKey, Nest, Term, VariableKey};
 use crate::expr::Op;
 use crate::num::{Int, Ranges, Sign, Width};
-use egg::EGraph;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 /// What the greedy tier minimises, most important first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,8 +39,12 @@ pub(crate) enum Leaf {
 
 #[derive(Debug)]
 pub(super) struct Info {
+    head: Head,
+    width: Width,
     args: Args,
     digest: u32,
+    /// The last term before it that has the same hash.
+    twin: Option<Term>,
     cost: Cost,
     depth: u32,
     /// How many loops' recurrences nest in it.
@@ -60,20 +64,21 @@ pub(super) struct Info {
 /// Terms over one loop tree. Constructors fold; nothing else makes a term.
 #[derive(Debug)]
 pub(crate) struct Terms {
-    graph: EGraph<Node, ()>,
+    /// The newest term for each hash of a head, a width and operands.
+    table: FxHashMap<u32, Term>,
     pub(super) info: Vec<Info>,
     pub(super) declared: FxHashMap<Term, Ranges>,
     pub nest: Nest,
 }
 
 /// Smaller terms first, variables in the order of their keys, and others by a hash.
-fn digest(node: &Node, args: &[Term], size: u64) -> u32 {
+fn digest(head: &Head, width: Width, args: &[Term], size: u64) -> u32 {
     const HASH_BITS: u32 = 27;
-    let own = match &node.head {
+    let own = match head {
         Head::Variable(key) => key.index,
         head => {
             let operands: SmallVec<[u32; 4]> = args.iter().map(|arg| arg.digest).collect();
-            FxBuildHasher.hash_one((head, node.width, operands)) as u32
+            FxBuildHasher.hash_one((head, width, operands)) as u32
         }
     };
     (size.min(31) as u32) << HASH_BITS | own & ((1 << HASH_BITS) - 1)
@@ -81,7 +86,13 @@ fn digest(node: &Node, args: &[Term], size: u64) -> u32 {
 
 impl Terms {
     pub(crate) fn new(nest: Nest) -> Terms {
-        Terms { graph: EGraph::new(()), info: Vec::new(), declared: FxHashMap::default(), nest }
+        Terms { table: FxHashMap::default(), info: Vec::new(), declared: FxHashMap::default(), nest }
+    }
+
+    /// Makes room for so many terms.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.table.reserve(count);
+        self.info.reserve(count);
     }
 
     /// `value` modulo 2^w.
@@ -112,7 +123,9 @@ impl Terms {
 
     /// `op` on well-typed `args`, with a result of `width`.
     pub(crate) fn apply(&mut self, op: Op, width: Width, args: &[Term]) -> Term {
-        if let Some(values) = args.iter().map(|&arg| self.value(arg).cloned()).collect::<Option<Vec<Int>>>() {
+        if args.iter().all(|&arg| self.value(arg).is_some()) {
+            let values: SmallVec<[Int; 2]> =
+                args.iter().filter_map(|&arg| self.value(arg).cloned()).collect();
             let value = op.evaluate(self.width(args[0]), width, &values);
             return self.constant(width, value);
         }
@@ -125,7 +138,7 @@ impl Terms {
             Op::Extend(sign) => self.extension(sign, args[0], width),
             Op::Trunc => self.truncation(args[0], width),
             Op::Compare(predicate) => self.comparison(predicate, args[0], args[1]),
-            Op::Ctlz | Op::Cttz | Op::Ctpop => self.intern(Head::Apply(op), width, args.into()),
+            Op::Ctlz | Op::Cttz | Op::Ctpop => self.intern(Head::Apply(op), width, Args::from_slice(args)),
         }
     }
 
@@ -145,16 +158,28 @@ impl Terms {
     }
 
     pub(super) fn intern(&mut self, head: Head, width: Width, args: Args) -> Term {
-        let id = self.graph.add(Node { head, width, args: args.iter().map(|arg| arg.id).collect() });
-        if usize::from(id) == self.info.len() {
-            let info = self.describe(self.graph.id_to_node(id), args);
-            self.info.push(info);
+        let hash = FxBuildHasher.hash_one((&head, width, &args[..])) as u32;
+        let twin = self.table.get(&hash).copied();
+        let is_same = |&term: &Term| {
+            let info = self.info(term);
+            info.width == width && info.head == head && info.args == args
+        };
+        if let Some(known) = std::iter::successors(twin, |&term| self.info(term).twin).find(is_same) {
+            return known;
         }
-        Term { digest: self.info[usize::from(id)].digest, id }
+        let info = self.describe(head, width, args, twin);
+        let term = Term { digest: info.digest, id: self.info.len() as u32 };
+        self.info.push(info);
+        self.table.insert(hash, term);
+        term
     }
 
-    fn describe(&self, node: &Node, args: Args) -> Info {
+    fn describe(&self, head: Head, width: Width, args: Args, twin: Option<Term>) -> Info {
         let mut info = Info {
+            zeros: self.zeros_of(&head, &args).min(width.bits()),
+            head,
+            width,
+            twin,
             args: Args::new(),
             digest: 0,
             cost: Cost { size: 1, ..Cost::default() },
@@ -164,11 +189,10 @@ impl Terms {
             recurs_in: None,
             tangled: false,
             may_be_poison: false,
-            zeros: self.zeros_of(node, &args).min(node.width.bits()),
             ranges: RefCell::new(None),
         };
         for arg in args.iter().map(|&arg| self.info(arg)) {
-            let above = match node.head {
+            let above = match info.head {
                 Head::Apply(_) if arg.levels > 0 => 1 << (4 * arg.levels.min(12)),
                 _ => 0,
             };
@@ -187,7 +211,7 @@ impl Terms {
             info.tangled |= arg.tangled;
             info.recurs_in = info.recurs_in.max(arg.recurs_in);
         }
-        match node.head {
+        match info.head {
             Head::AddRec(of) => {
                 (info.last_loop, info.recurs_in) = (Some(of), Some(of));
                 info.levels += 1;
@@ -201,12 +225,14 @@ impl Terms {
             Head::Apply(Op::UMinSeq) => info.cost.casts = info.cost.casts.saturating_add(1),
             _ => {}
         }
-        Info { digest: digest(node, &args, info.cost.size), args, ..info }
+        info.digest = digest(&info.head, width, &args, info.cost.size);
+        info.args = args;
+        info
     }
 
-    fn zeros_of(&self, node: &Node, args: &[Term]) -> u32 {
+    fn zeros_of(&self, head: &Head, args: &[Term]) -> u32 {
         let zeros = args.iter().map(|&arg| self.zeros(arg));
-        match &node.head {
+        match head {
             Head::Constant(value) => value.trailing_zeros().unwrap_or(u32::MAX),
             Head::Apply(Op::Mul) => zeros.fold(0, u32::saturating_add),
             Head::AddRec(_)
@@ -227,13 +253,8 @@ impl Terms {
     }
 
     #[inline]
-    fn node(&self, term: Term) -> &Node {
-        self.graph.id_to_node(term.id)
-    }
-
-    #[inline]
     pub(crate) fn head(&self, term: Term) -> &Head {
-        &self.node(term).head
+        &self.info(term).head
     }
 
     #[inline]
@@ -243,7 +264,7 @@ impl Terms {
 
     #[inline]
     pub(crate) fn width(&self, term: Term) -> Width {
-        self.node(term).width
+        self.info(term).width
     }
 
     #[inline]
@@ -322,22 +343,32 @@ impl Terms {
         self.info.len()
     }
 
-    /// Drops the ranges that were worked out for the terms after the first `older` that change in a loop.
-    pub(crate) fn forget_ranges(&mut self, older: usize, of: LoopKey) {
-        let changing = self.info[older..].iter().filter(|info| info.last_loop >= Some(of));
+    /// Drops the ranges that were worked out for those of the terms `made` that change in a loop.
+    pub(crate) fn forget_ranges(&mut self, made: Range<usize>, of: LoopKey) {
+        let changing = self.info[made].iter().filter(|info| info.last_loop >= Some(of));
         changing.for_each(|info| _ = info.ranges.take());
     }
 
     /// Calls `visitor` on `term` and on each distinct term inside it.
     pub(crate) fn walk(&self, term: Term, mut visitor: impl FnMut(Term)) {
-        let shares = self.size(term) > 32;
-        let (mut work, mut seen) = (Args::from_slice(&[term]), FxHashSet::default());
+        // A small tree is cheaper to walk than to remember, so its repeats are visited again.
+        if self.size(term) <= 32 {
+            return self.walk_tree(term, &mut visitor);
+        }
+        let mut work = vec![term];
+        let mut seen = FxHashSet::with_capacity_and_hasher(48, FxBuildHasher);
         while let Some(term) = work.pop() {
-            // A small tree is cheaper to walk than to remember, so its repeats are visited again.
-            if !shares || seen.insert(term) {
+            if seen.insert(term) {
                 visitor(term);
                 work.extend_from_slice(self.args(term));
             }
+        }
+    }
+
+    fn walk_tree(&self, term: Term, visitor: &mut impl FnMut(Term)) {
+        visitor(term);
+        for &arg in self.args(term).iter().rev() {
+            self.walk_tree(arg, visitor);
         }
     }
 
@@ -362,7 +393,7 @@ impl Terms {
     /// A total order by structure, which does not depend on when the terms were made.
     pub(crate) fn order(&self, mut left: Term, mut right: Term) -> Ordering {
         while left != right {
-            let (a, b) = (self.node(left), self.node(right));
+            let (a, b) = (self.info(left), self.info(right));
             let by_top = (a.head.rank(), &a.head, a.width, a.args.len()).cmp(&(
                 b.head.rank(),
                 &b.head,

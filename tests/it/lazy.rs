@@ -170,3 +170,97 @@ fn another_function_s_handles_get_no_answer() {
     assert!(lazy.of_loop(header).is_none() && lazy.of_value(value).is_none() && lazy.at(header).is_none());
     assert!(lazy.taken(own, header, header).is_none() && lazy.taken(own, own, own).is_none());
 }
+
+/// The work of asking for the only loop's count, whether it has one, and the work once its maximum is known too.
+fn work_for_count(body: &str) -> (u64, bool, u64) {
+    let text = format!(
+        "declare i1 @more()
+         declare void @llvm.assume(i1)
+         define void @f(ptr %a, i64 %n, i8 %key) {{
+         entry:
+           br label %loop
+         loop:
+           %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+           %at = getelementptr i8, ptr %a, i64 %i
+           {body}
+           br i1 %leave, label %exit, label %latch
+         latch:
+           %next = add nuw i64 %i, 1
+           %again = icmp ult i64 %next, %n
+           br i1 %again, label %loop, label %exit
+         exit:
+           ret void
+         }}
+         !0 = !{{i8 0, i8 10}}"
+    );
+    let function = Module::parse(&text).unwrap().functions().next().unwrap().read().unwrap();
+    let mut lazy = ScalarEvolution::recording(&function, &scev::Limits::default());
+    let header = lazy.loops().next().unwrap();
+    let is_counted = lazy.exact_count(header).is_some();
+    let for_count = lazy.statistics().unwrap().work();
+    assert!(lazy.constant_max(header).is_some(), "{body}");
+    (for_count, is_counted, lazy.statistics().unwrap().work())
+}
+
+#[test]
+fn a_loop_that_memory_ends_costs_nothing_to_count() {
+    for body in [
+        "%x = load i8, ptr %at\n %leave = icmp eq i8 %x, %key",
+        "%x = load i8, ptr %at\n %wide = zext i8 %x to i32\n %leave = icmp sgt i32 %wide, 200",
+        "%x = load i8, ptr %at\n %zero = icmp eq i8 0, %x\n %far = icmp ugt i64 %i, 99\n %leave = or i1 %far, %zero",
+        "%leave = call i1 @more()",
+    ] {
+        let (for_count, is_counted, _) = work_for_count(body);
+        assert_eq!((for_count, is_counted), (0, false), "{body}");
+    }
+}
+
+#[test]
+fn an_exit_on_memory_that_is_never_taken_leaves_the_count() {
+    for body in [
+        "%x = load i8, ptr %at\n %wide = zext i8 %x to i32\n %leave = icmp ugt i32 %wide, 255",
+        "%x = load i8, ptr %at\n %wide = sext i8 %x to i32\n %leave = icmp eq i32 %wide, 200",
+        "%x = load i8, ptr %at\n %wide = zext i8 %x to i32\n %leave = icmp eq i32 %wide, -1",
+        "%x = load i8, ptr %at, !range !0\n %leave = icmp eq i8 %x, 10",
+        "%x = load i8, ptr %at\n %leave = icmp ult i8 %x, 0",
+        "%x = load i8, ptr %at\n %low = and i8 %x, 7\n %leave = icmp ugt i8 %low, 7",
+        "%x = load i8, ptr %at\n %ok = icmp ult i8 %x, 9\n call void @llvm.assume(i1 %ok)\n %leave = icmp eq i8 %x, 9",
+    ] {
+        let (for_count, is_counted, with_maximum) = work_for_count(body);
+        assert!(is_counted, "{body}");
+        assert!(for_count < with_maximum, "{body}: the count has paid for the maximum");
+    }
+}
+
+/// Searches one after another in an outer loop, each from where the last one stopped, and then a loop up to there.
+#[test]
+fn a_count_after_a_long_chain_of_searches_is_found() {
+    let mut text = String::from(
+        "define void @f(ptr %a) {\nentry:\n br label %loop0\nloop0:\n %next0 = load i64, ptr %a\n br label %loop1\n",
+    );
+    for k in 1..=100 {
+        let (before, after) = (k - 1, k + 1);
+        _ = writeln!(
+            text,
+            "loop{k}:
+               %i{k} = phi i64 [ %next{before}, %loop{before} ], [ %next{k}, %loop{k} ]
+               %next{k} = add nuw i64 %i{k}, 1
+               %at{k} = getelementptr i8, ptr %a, i64 %i{k}
+               %x{k} = load i8, ptr %at{k}
+               %more{k} = icmp ne i8 %x{k}, 0
+               br i1 %more{k}, label %loop{k}, label %loop{after}"
+        );
+    }
+    text += "loop101:
+               %j = phi i64 [ 0, %loop100 ], [ %up, %loop101 ]
+               %up = add i64 %j, 1
+               %more = icmp ne i64 %j, %next100
+               br i1 %more, label %loop101, label %latch
+             latch:
+               br label %loop0
+             }";
+    let function = functions(&text).remove(0);
+    let header = function.find_block("%loop101").unwrap();
+    assert_eq!(ScalarEvolution::new(&function).exact_count(header).unwrap().to_string(), "(1 + %i100)");
+    check(&function, 0);
+}

@@ -181,7 +181,9 @@ impl Counter<'_, '_> {
 
     /// The first iteration that some test cannot pass. So `x = 2*x + 1` ends up as all ones, which is below no bound.
     pub(super) fn longest_run(&mut self, known: &Bounding<'_>) -> Option<Int> {
-        known.ranking.filter(|ranking| ranking.is_empty())?;
+        if !known.lacks_measure {
+            return None;
+        }
         let tests =
             known.tests.iter().flatten().filter(|test| test.is_always_passed && known.symbolic_max.is_none());
         let lengths = tests.take(MOST_BOUNDED_COUNTS).filter_map(|test| {

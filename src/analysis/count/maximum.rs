@@ -1,16 +1,68 @@
 //! The maximum: the least of several bounds on the iteration number.
 
 use super::ranking::Ranking;
+use super::relate::Related;
 use super::{Counter, ExitTest, is_small, methods};
 use crate::analysis::facts::Test;
-use crate::analysis::values::{Site, View};
+use crate::analysis::summary::Summary;
+use crate::analysis::values::{Choice, Site, Unbounded, Values, View};
 use crate::expr::Op as TermOp;
-use crate::ir::{Block, Flags, Op, Value};
+use crate::ir::{Block, Flags, LoopId, Op, Value};
 use crate::limits::fixed::analysis::MOST_BOUNDED_COUNTS;
 use crate::logic::{Atom, Cond, Context, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Width};
 use crate::term::Term;
+use std::ops::Range;
+
+/// What counting a loop leaves for whoever asks for its maxima.
+pub(super) struct Counted {
+    pub of: LoopId,
+    pub view: View,
+    pub entry: Context,
+    pub latch: Context,
+    /// What counting has added to the facts at the latch.
+    pub at_latch: Vec<Cond>,
+    /// For each exit.
+    pub tests: Vec<Vec<ExitTest>>,
+    /// There is one if no test bounds the loop, and a measure may.
+    pub related: Option<Related>,
+    pub path_views: Vec<(Vec<Choice>, View)>,
+    /// The indices of the terms that it has made.
+    pub terms: Range<usize>,
+}
+
+impl Unbounded for Counted {
+    fn bound(self: Box<Self>, values: &mut Values<'_>, summary: &mut Summary) {
+        let Counted { of, view, entry, latch, at_latch, tests, related, path_views, terms } = *self;
+        let older = values.prover.terms.count();
+        let checkpoint = values.prover.checkpoint();
+        let mut counter = Counter { values, parent: View::WHOLE, of, entry, path_views };
+        let seeks_measure = related.is_some();
+        let ranking = related.and_then(|related| counter.rank(view, related, &at_latch));
+        let symbolic_max = summary.symbolic_max;
+        let lacks_measure = seeks_measure && ranking.as_ref().is_none_or(Ranking::is_empty);
+        let known =
+            Bounding { view, latch, symbolic_max, tests: &tests, ranking: ranking.as_ref(), lacks_measure };
+        if let Some(bound) = counter.maximum(&known) {
+            summary.symbolic_max = symbolic_max.or(bound.symbolic);
+            summary.constant_max = Some(bound.constant);
+        }
+        counter.forget_path_ranges(terms);
+        counter.forget_path_ranges(older..counter.values.prover.terms.count());
+
+        let prover = &mut values.prover;
+        summary.is_cut_short |= prover.meter.work.is_spent();
+        if let Some(max) = &summary.constant_max {
+            prover.terms.nest.bound(of.into(), max.clone());
+        }
+        let symbolic = summary.symbolic_max.map(|max| Poly::read(&prover.terms, Unsigned, max));
+        if let Some(count) = symbolic.or_else(|| summary.constant_max.clone().map(Poly::number)) {
+            prover.set_count(of.into(), count);
+        }
+        prover.redraw_since(checkpoint);
+    }
+}
 
 /// What a bound may be drawn from.
 pub(super) struct Bounding<'a> {
@@ -20,6 +72,8 @@ pub(super) struct Bounding<'a> {
     /// For each exit.
     pub tests: &'a [Vec<ExitTest>],
     pub ranking: Option<&'a Ranking>,
+    /// A measure was sought, and none was found.
+    pub lacks_measure: bool,
 }
 
 /// No run takes more backedges than either of these.
@@ -43,7 +97,7 @@ impl Bound {
 }
 
 impl Counter<'_, '_> {
-    pub(super) fn maximum(&mut self, known: &Bounding<'_>) -> Option<Bound> {
+    fn maximum(&mut self, known: &Bounding<'_>) -> Option<Bound> {
         let by_type = known.symbolic_max.map(|max| self.values.prover.terms.range(Unsigned, max));
         if let Some(number) = by_type.as_ref().and_then(|range| range.as_point()) {
             return Some(number.clone().into());

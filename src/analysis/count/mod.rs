@@ -15,6 +15,7 @@ mod motion;
 mod no_wrap;
 mod paths;
 mod piecewise;
+mod prospect;
 mod ranking;
 mod reindex;
 mod relate;
@@ -23,19 +24,22 @@ mod scan;
 mod solver;
 mod transition;
 
+pub(crate) use prospect::may_have_count;
+
 use super::facts::{Test, proves_by_edges};
 use super::summary::{Count, Exit, Summary};
-use super::values::{Choice, Parameters, Place, Site, Values, View};
-use crate::ir::{EdgeId, LoopId, Op, Value};
+use super::values::{Choice, Parameters, Place, Site, Unbounded, Values, View};
+use crate::ir::{EdgeId, Function, LoopId, Op, Value};
 use crate::limits::Limit;
 use crate::limits::fixed::analysis::{LARGEST_SLICE, MOST_EXIT_LEVELS};
 use crate::logic::{Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
 use crate::term::Term;
 use check::Accepted;
-use maximum::Bounding;
+use maximum::Counted;
 use relate::Known;
 use solver::{Solver, Termination};
+use std::ops::Range;
 
 /// Counts one loop inside the view `parent`.
 struct Counter<'a, 'f> {
@@ -74,27 +78,67 @@ struct Slice {
     instructions: Vec<Value>,
 }
 
-/// Works out what [`Values::summary`] keeps.
-pub(crate) fn summarise(values: &mut Values<'_>, parent: View, of: LoopId) -> Summary {
-    let (entry, checkpoint) = (values.facts(parent, Place::Entry(of)), values.prover.checkpoint());
+/// Works out a loop's counts. In the whole function's view it also gives what its maxima can be found from.
+pub(crate) fn count(
+    values: &mut Values<'_>,
+    parent: View,
+    of: LoopId,
+) -> (Summary, Option<Box<dyn Unbounded>>) {
+    let entry = values.facts(parent, Place::Entry(of));
     let older = values.prover.terms.count();
+    let checkpoint = values.prover.checkpoint();
     let mut counter = Counter { values, parent, of, entry, path_views: Vec::new() };
-    let mut summary = counter.summary();
+    let (mut summary, mut counted) = counter.counts();
     summary.is_cut_short = counter.values.prover.meter.work.is_spent();
-    if !counter.path_views.is_empty() {
-        // Paths make terms of the loop's variables before those have been given their ranges.
-        values.prover.terms.forget_ranges(older, of.into());
+    counted.terms = older..counter.values.prover.terms.count();
+    counter.forget_path_ranges(counted.terms.clone());
+    if parent != View::WHOLE {
+        return (summary, None);
     }
-    if parent == View::WHOLE {
-        let prover = &mut values.prover;
-        summary.constant_max.iter().for_each(|max| prover.terms.nest.bound(of.into(), max.clone()));
-        let symbolic = summary.symbolic_max.map(|max| Poly::read(&prover.terms, Unsigned, max));
-        if let Some(count) = symbolic.or_else(|| summary.constant_max.clone().map(Poly::number)) {
-            prover.set_count(of.into(), count);
-        }
-        prover.redraw_since(checkpoint);
-    }
-    summary
+    counted.path_views = counter.path_views;
+    values.prover.redraw_since(checkpoint);
+    (summary, Some(Box::new(counted)))
+}
+
+/// The loop's exits, with what the instructions alone say of them.
+fn exits(function: &Function, of: LoopId) -> Vec<Exit> {
+    let cfg = function.cfg();
+    let last = cfg.latch_dominator(of);
+    let exit = |edge: EdgeId| {
+        let is_far =
+            cfg.loop_of(edge.from).is_some_and(|own| cfg[own].depth > cfg[of].depth + MOST_EXIT_LEVELS);
+        let dominates_latch =
+            !is_far && cfg.dominates(edge.from, last) && is_once_per_iteration(function, of, edge);
+        let is_dead = !is_far && function.leads_nowhere(function.edge(edge).target);
+        Exit { edge, dominates_latch, is_far, is_dead, count: None }
+    };
+    cfg.exits_within(of, MOST_EXIT_LEVELS).into_iter().map(exit).collect()
+}
+
+/// Whether an exit's test comes out the same each time that one iteration runs it. In an inner loop, it does if it is
+/// computed there by arithmetic alone, from values that are the same throughout.
+fn is_once_per_iteration(function: &Function, of: LoopId, edge: EdgeId) -> bool {
+    let Some(inner) = inner_loop(function, of, edge) else { return true };
+    let cfg = function.cfg();
+    let tested = function[edge.from].terminator.operand();
+    let mut traced = 0;
+    let mut is_fixed = true;
+    function.trace(tested, |value, block| {
+        traced += 1;
+        is_fixed &= !cfg.contains(inner, block)
+            || traced <= LARGEST_SLICE
+                && matches!(
+                    function[value].op,
+                    Op::Binary(..) | Op::Compare(..) | Op::Cast(..) | Op::Select(_) | Op::Address(_)
+                );
+        is_fixed && cfg.contains(inner, block)
+    });
+    is_fixed && tested.is_some()
+}
+
+/// The outermost of the loops inside `of` that an edge starts in.
+fn inner_loop(function: &Function, of: LoopId, edge: EdgeId) -> Option<LoopId> {
+    function.cfg().loops_around(edge.from).take_while(|&inner| inner != of).last()
 }
 
 fn is_small(prover: &Prover, count: Term) -> bool {
@@ -103,22 +147,9 @@ fn is_small(prover: &Prover, count: Term) -> bool {
 }
 
 impl Counter<'_, '_> {
-    fn summary(&mut self) -> Summary {
+    fn counts(&mut self) -> (Summary, Counted) {
         let (cfg, of, view) = (self.values.cfg, self.of, self.open(Parameters::Recurrences));
-        let last = cfg.latch_dominator(of);
-        let exit = |edge: EdgeId| {
-            let is_far =
-                cfg.loop_of(edge.from).is_some_and(|own| cfg[own].depth > cfg[of].depth + MOST_EXIT_LEVELS);
-            let dominates_latch =
-                !is_far && cfg.dominates(edge.from, last) && self.is_once_per_iteration(edge);
-            let is_dead =
-                !is_far && self.values.function.leads_nowhere(self.values.function.edge(edge).target);
-            Exit { edge, dominates_latch, is_far, is_dead, count: None }
-        };
-        let mut summary = Summary {
-            exits: cfg.exits_within(of, MOST_EXIT_LEVELS).into_iter().map(exit).collect(),
-            ..Summary::default()
-        };
+        let mut summary = Summary { exits: exits(self.values.function, of), ..Summary::default() };
         let (is_sole, mut latch) =
             (summary.live_exits().count() == 1, self.values.facts(view, Place::Latch(of)));
 
@@ -156,7 +187,7 @@ impl Counter<'_, '_> {
         let before_last = bound.map(|bound| Cond::below(&iteration, &bound));
         let at_latch: Vec<Cond> = summary.invariants.iter().cloned().chain(before_last).collect();
         let latch = prover.facts.add_all(latch, &at_latch);
-        let ranking = match self.parent {
+        let related = match self.parent {
             View::WHOLE => self.relate(
                 view,
                 Known {
@@ -173,37 +204,29 @@ impl Counter<'_, '_> {
             self.reconsider(live.flat_map(|(tests, _)| tests), latch, &at_header, summary.symbolic_max);
         }
         self.combine(&mut summary, &tests);
-        if self.parent == View::WHOLE {
-            let (symbolic_max, ranking) = (summary.symbolic_max, ranking.as_ref());
-            let bound = self.maximum(&Bounding { view, latch, symbolic_max, tests: &tests, ranking });
-            summary.symbolic_max = symbolic_max.or(bound.as_ref().and_then(|bound| bound.symbolic));
-            summary.constant_max = bound.map(|bound| bound.constant);
+        let counted = Counted {
+            of,
+            view,
+            entry: self.entry,
+            latch,
+            at_latch,
+            tests,
+            related,
+            path_views: Vec::new(),
+            terms: 0..0,
+        };
+        (summary, counted)
+    }
+
+    /// Paths make terms of the loop's variables before those have been given their ranges.
+    fn forget_path_ranges(&mut self, made: Range<usize>) {
+        if !self.path_views.is_empty() {
+            self.values.prover.terms.forget_ranges(made, self.of.into());
         }
-        summary
     }
 
-    /// Whether an exit's test comes out the same each time that one iteration runs it. In an inner loop, it does if it is
-    /// computed there by arithmetic alone, from values that are the same throughout.
-    fn is_once_per_iteration(&self, edge: EdgeId) -> bool {
-        let (function, cfg) = (self.values.function, self.values.cfg);
-        let Some(inner) = self.inner_loop(edge) else { return true };
-        let (tested, mut traced, mut is_fixed) = (function[edge.from].terminator.operand(), 0, true);
-        function.trace(tested, |value, block| {
-            traced += 1;
-            is_fixed &= !cfg.contains(inner, block)
-                || traced <= LARGEST_SLICE
-                    && matches!(
-                        function[value].op,
-                        Op::Binary(..) | Op::Compare(..) | Op::Cast(..) | Op::Select(_) | Op::Address(_)
-                    );
-            is_fixed && cfg.contains(inner, block)
-        });
-        is_fixed && tested.is_some()
-    }
-
-    /// The outermost of the loops inside this one that an edge starts in.
     fn inner_loop(&self, edge: EdgeId) -> Option<LoopId> {
-        self.values.cfg.loops_around(edge.from).take_while(|&inner| inner != self.of).last()
+        inner_loop(self.values.function, self.of, edge)
     }
 
     fn open(&mut self, parameters: Parameters) -> View {

@@ -46,11 +46,17 @@ impl Ranking {
 }
 
 impl Counter<'_, '_> {
-    /// Whether some guess falls in the first iteration, as a measure must.
-    pub(super) fn may_fall(&mut self, irregular: &Irregular, transition: &Transition, hints: &Hints) -> bool {
-        let (first, mut guesses) = (self.first_state(irregular), self.forms(irregular, hints));
+    /// Each form, and its negation.
+    pub(super) fn guessed_measures(&mut self, irregular: &Irregular, hints: &Hints) -> Vec<Poly> {
+        let mut guesses = self.forms(irregular, hints);
         guesses.extend(guesses.clone().iter().map(|form| -form));
-        for step in &transition.steps {
+        guesses
+    }
+
+    /// Keeps the guesses that these steps lower in the first iteration, as they must a measure.
+    pub(super) fn keep_falling(&mut self, irregular: &Irregular, steps: &[Step], guesses: &mut Vec<Poly>) {
+        let first = self.first_state(irregular);
+        for step in steps {
             let prover = &mut self.values.prover;
             let context = prover.facts.add_all(step.context, &first);
             guesses.retain(|moving| {
@@ -60,7 +66,6 @@ impl Counter<'_, '_> {
                     .unwrap_or_else(|| prover.with_full_limits(|it| it.proves(context, &falls)))
             });
         }
-        !guesses.is_empty()
     }
 
     pub(super) fn ranking(

@@ -11,6 +11,7 @@ use crate::analysis::facts::Test;
 use crate::analysis::summary::Count;
 use crate::analysis::values::{Parameters, Place, View};
 use crate::expr::Op;
+use crate::ir::Value;
 use crate::limits::fixed::analysis::MOST_GROWTH;
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
@@ -32,6 +33,16 @@ impl Counter<'_, '_> {
     pub(super) fn reindex(&mut self, id: TestId, slice: &Slice, stay: &Test) -> Option<Accepted> {
         // An inner loop's count may name this loop's iteration number, which here would mean that of a group.
         if self.values.cfg[self.of].children.iter().any(|&inner| self.values.is_counted(inner)) {
+            return None;
+        }
+        // Each iteration that is looked at would count that inner loop again.
+        let (function, cfg) = (self.values.function, self.values.cfg);
+        let is_inner_counter = |&value: &Value| {
+            function[value].block.is_some_and(|block| {
+                function.is_parameter_of(value, block) && cfg.loop_headed_by(block).is_some()
+            })
+        };
+        if slice.instructions.iter().any(is_inner_counter) {
             return None;
         }
         let plain = self.open(Parameters::Recurrences);

@@ -8,8 +8,8 @@ use super::{Counter, ExitTest};
 use crate::analysis::summary::Summary;
 use crate::analysis::values::View;
 use crate::ir::{EdgeId, Terminator, Value};
-use crate::limits::fixed::analysis::MOST_CHECKS;
-use crate::logic::{Cond, Leaves};
+use crate::limits::fixed::analysis::{MOST_CHECKS, SCREENED_PATHS};
+use crate::logic::{Cond, Leaves, Poly};
 
 /// What is known of the loop so far.
 pub(super) struct Known<'a> {
@@ -19,10 +19,20 @@ pub(super) struct Known<'a> {
     pub at_latch: &'a [Cond],
 }
 
+/// The parameters that a measure may be made of.
+pub(super) struct Related {
+    irregular: Irregular,
+    /// The invariants that were sought for the loop's checks, and what they were found from.
+    proved: Option<(Hints, Transition, Vec<Cond>)>,
+}
+
 impl Counter<'_, '_> {
     /// For tests without a count that read parameters without a recurrence: finds invariants, and the exits that those
-    /// rule out. If nothing bounds the loop yet, it gives the measures that may.
-    pub(super) fn relate(&mut self, view: View, mut known: Known<'_>) -> Option<Ranking> {
+    /// rule out. If nothing bounds the loop yet, it gives what [`Counter::rank`] starts from.
+    pub(super) fn relate(&mut self, view: View, mut known: Known<'_>) -> Option<Related> {
+        if known.summary.symbolic_max.is_some() && known.summary.live_exits().count() == 1 {
+            return None;
+        }
         let (function, exits) = (self.values.function, &known.summary.exits);
         let is_open = |&index: &usize| {
             let (exit, tests) = (&exits[index], &known.tests[index]);
@@ -34,28 +44,36 @@ impl Counter<'_, '_> {
         let open: Vec<(usize, Value)> = (0..exits.len()).filter(is_open).filter_map(tested).collect();
         let irregular = self.irregular(view, open.iter().map(|exit| exit.1).collect())?;
         let checks = self.checks(&irregular, &open, &known);
-        if checks.is_empty() && known.summary.symbolic_max.is_some() {
-            return None;
-        }
-        let (hints, mut proved) = (self.hints(view, &irregular), None);
+        let mut proved = None;
         if !checks.is_empty() {
-            let transition = self.transition(&irregular, Iterations::Started, known.at_latch)?;
+            let hints = self.hints(view, &irregular);
+            let transition = self.transition(&irregular, Iterations::Started, known.at_latch, |_, _| true)?;
             let invariants = self.invariants(&transition, &hints);
             self.rule_out(&irregular, &invariants, &checks, &mut known);
-            proved = Some((transition, invariants));
+            proved = Some((hints, transition, invariants));
         }
-        if known.summary.symbolic_max.is_some() {
-            return None;
-        }
-        match proved.filter(|_| !self.is_defined_late(&irregular)) {
-            Some((transition, invariants)) => {
-                Some(self.ranking(&irregular, &transition, &hints, &invariants))
+        known.summary.symbolic_max.is_none().then_some(Related { irregular, proved })
+    }
+
+    /// The measures that may bound the loop.
+    pub(super) fn rank(&mut self, view: View, related: Related, at_latch: &[Cond]) -> Option<Ranking> {
+        let Related { irregular, proved } = related;
+        let hints = match proved {
+            Some((hints, transition, invariants)) if !self.is_defined_late(&irregular) => {
+                return Some(self.ranking(&irregular, &transition, &hints, &invariants));
             }
-            None => {
-                let transition = self.transition(&irregular, Iterations::Completed, known.at_latch)?;
-                Some(self.ranking_for_less(&irregular, &transition, &hints))
+            Some((hints, ..)) => hints,
+            None => self.hints(view, &irregular),
+        };
+        // Most loops that have many paths have no measure, which their first few paths show.
+        let mut guesses = self.guessed_measures(&irregular, &hints);
+        let transition = self.transition(&irregular, Iterations::Completed, at_latch, |counter, steps| {
+            if steps.len() == SCREENED_PATHS {
+                counter.keep_falling(&irregular, steps, &mut guesses);
             }
-        }
+            !guesses.is_empty()
+        })?;
+        Some(self.ranking_for_less(&irregular, &transition, &hints, guesses))
     }
 
     /// Those of the `open` exits that invariants may help with: the ones that end the program, and the ones that the first
@@ -112,10 +130,19 @@ impl Counter<'_, '_> {
 
     /// Invariants cost more than all the rest. So they are sought only if no measure does without them, or two ends close
     /// in on each other, and if some measure falls in the first iteration.
-    fn ranking_for_less(&mut self, irregular: &Irregular, transition: &Transition, hints: &Hints) -> Ranking {
+    fn ranking_for_less(
+        &mut self,
+        irregular: &Irregular,
+        transition: &Transition,
+        hints: &Hints,
+        mut guesses: Vec<Poly>,
+    ) -> Ranking {
         let plain = self.ranking(irregular, transition, hints, &[]);
         let is_worth_it = match plain.is_empty() {
-            true => self.may_fall(irregular, transition, hints),
+            true => {
+                self.keep_falling(irregular, &transition.steps, &mut guesses);
+                !guesses.is_empty()
+            }
             false => irregular.variables.len() > 1 && plain.is_of_pairs(),
         };
         let invariants = if is_worth_it { self.invariants(transition, hints) } else { Vec::new() };

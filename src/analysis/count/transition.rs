@@ -185,12 +185,14 @@ impl Counter<'_, '_> {
         })
     }
 
-    /// It speaks of the iterations `wanted`, and `known` holds at the header.
+    /// It speaks of the iterations `wanted`, and `known` holds at the header. There is none as soon as the steps so far are
+    /// not worth going on with.
     pub(super) fn transition(
         &mut self,
         irregular: &Irregular,
         wanted: Iterations,
         known: &[Cond],
+        mut is_worth_more: impl FnMut(&mut Self, &[Step]) -> bool,
     ) -> Option<Transition> {
         let (function, edges, of) = (self.values.function, &self.values.cfg[self.of], self.of.into());
         let step = |counter: &mut Self, edges: &[_], path: Option<&Path>| {
@@ -229,6 +231,9 @@ impl Counter<'_, '_> {
             let passed = irregular.parameters.iter().filter_map(|&it| function.common_argument(it, &[edge]));
             let passed: Vec<Value> = passed.collect();
             for choices in self.cases(&passed) {
+                if !is_worth_more(self, &steps) {
+                    return None;
+                }
                 let Some(path) = self.path(edge, &passed, known, choices) else { continue };
                 steps.push(step(self, &[edge], Some(&path))?);
             }

@@ -22,14 +22,14 @@ impl<'f> ScalarEvolution<'f> {
 
     /// See [`LoopReport::exact`].
     pub fn exact_count(&mut self, header: Block) -> Option<Expr> {
-        let (of, summary) = self.summary(header)?;
+        let (of, summary) = self.counts(header)?;
         let (count, _) = self.count(of, &summary).filter(|(_, conds)| conds.is_empty())?;
         self.outright(count, &self.counted(of, &summary))
     }
 
     /// See [`LoopReport::predicated`].
     pub fn predicated_count(&mut self, header: Block) -> Option<Conditional> {
-        let (of, summary) = self.summary(header)?;
+        let (of, summary) = self.counts(header)?;
         let (count, conds) = self.count(of, &summary)?;
         let at = self.counted(of, &summary);
         self.on_share(|this| this.conditional(count, &conds, &at)).filter(|it| !it.assumptions.is_empty())
@@ -96,10 +96,19 @@ impl<'f> ScalarEvolution<'f> {
         }
     }
 
+    fn loop_headed_by(&self, header: Block) -> Option<LoopId> {
+        self.values.function.owns_block(header).then(|| self.values.cfg.loop_headed_by(header))?
+    }
+
     pub(in crate::analysis) fn summary(&mut self, header: Block) -> Option<(LoopId, Rc<Summary>)> {
-        let of =
-            self.values.function.owns_block(header).then(|| self.values.cfg.loop_headed_by(header))??;
+        let of = self.loop_headed_by(header)?;
         Some((of, self.values.summary(View::WHOLE, of)?))
+    }
+
+    /// The same for a loop that may have a count, whose maxima are not to be read.
+    pub(in crate::analysis) fn counts(&mut self, header: Block) -> Option<(LoopId, Rc<Summary>)> {
+        let of = self.loop_headed_by(header)?;
+        Some((of, self.values.counts(of)?))
     }
 
     /// The best form of the count, and what it assumes.

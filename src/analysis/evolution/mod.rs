@@ -14,7 +14,7 @@ pub(super) use publish::Use;
 pub use scope::Scope;
 
 use super::summary::Summary;
-use super::values::{Oracle, Place, Values, View};
+use super::values::{Oracle, Place, Unbounded, Values, View};
 use super::{count, facts};
 use crate::expr::{Owner, Variable};
 use crate::ir::{Function, LoopId, Value};
@@ -74,8 +74,17 @@ impl Oracle for Parts {
         facts::at(values, view, place)
     }
 
-    fn summary(&self, values: &mut Values<'_>, view: View, of: LoopId) -> Summary {
-        count::summarise(values, view, of)
+    fn may_have_count(&self, function: &Function, of: LoopId) -> bool {
+        count::may_have_count(function, of)
+    }
+
+    fn count(
+        &self,
+        values: &mut Values<'_>,
+        view: View,
+        of: LoopId,
+    ) -> (Summary, Option<Box<dyn Unbounded>>) {
+        count::count(values, view, of)
     }
 }
 

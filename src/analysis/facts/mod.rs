@@ -29,10 +29,16 @@ pub(crate) fn at(values: &mut Values<'_>, view: View, place: Place) -> Context {
 }
 
 fn add(values: &mut Values<'_>, context: Context, cond: Option<Cond>) -> Context {
-    let terms = &values.prover.terms;
-    let open = cond.into_iter().flat_map(Cond::conjuncts).filter(|part| part.by_ranges(terms) != Some(true));
-    let parts = open.map(|part| part.tightened(terms)).collect();
-    values.prover.facts.add(context, Cond::All(parts))
+    let prover = &mut values.prover;
+    match cond {
+        Some(Cond::All(parts)) => {
+            parts.into_iter().fold(context, |context, part| add(values, context, Some(part)))
+        }
+        Some(part) if part.by_ranges(&prover.terms) != Some(true) => {
+            prover.facts.add(context, part.tightened(&prover.terms))
+        }
+        _ => context,
+    }
 }
 
 fn at_start(values: &mut Values<'_>, view: View, block: Block) -> Context {

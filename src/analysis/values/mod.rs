@@ -18,7 +18,7 @@ mod view;
 mod widen;
 
 pub(crate) use choice::Choice;
-pub(crate) use demand::{Oracle, Place};
+pub(crate) use demand::{Oracle, Place, Unbounded};
 pub(crate) use escape::Site;
 pub(crate) use variable::VSCALE;
 pub(crate) use view::{Parameters, View};
@@ -36,6 +36,9 @@ use shares::Shares;
 use smallvec::SmallVec;
 use std::rc::Rc;
 use view::ViewData;
+
+/// An estimate, to size tables with.
+const USUAL_TERMS: usize = 224;
 
 /// All that has been worked out about one function.
 pub(crate) struct Values<'f> {
@@ -66,6 +69,7 @@ impl<'f> Values<'f> {
         let parents: Vec<_> = cfg.loops().map(|id| cfg[id].parent.map(LoopKey::from)).collect();
         let mut prover = Prover::new(Terms::new(Nest::new(&parents)), meter, false);
         prover.is_brief = true;
+        prover.terms.reserve(function.value_count().min(USUAL_TERMS));
         Values {
             function,
             cfg,
@@ -137,7 +141,7 @@ impl<'f> Values<'f> {
             (Op::Call(call), _) => call.returned.into_iter().collect(),
             (Op::Load(..), _) if function.is_input(value) => SmallVec::new(),
             (Op::Opaque(_) | Op::FunnelShift { .. }, _) => SmallVec::new(),
-            (op, _) => op.operands().into(),
+            (op, _) => SmallVec::from_slice(op.operands()),
         }
     }
 
@@ -167,11 +171,16 @@ impl<'f> Values<'f> {
         if self.prover.terms.args(term).is_empty() {
             return Some(term);
         }
-        let context = block
-            .filter(|_| needs_facts)
-            .map_or(Context::default(), |block| self.facts(view, Place::Start(block)));
         let known = |&input: &Value| *self[self.owner(view, self.function[input].block)].terms.get(&input)?;
         let settled: SmallVec<[Term; 4]> = self.inputs(value).iter().filter_map(known).collect();
+        let context = match block {
+            // A view's facts cost more than its terms, and many views need none.
+            Some(_) if needs_facts && view != View::WHOLE && self.prover.is_final(term, &settled) => {
+                return self.within_limits(view, value, term);
+            }
+            Some(block) if needs_facts => self.facts(view, Place::Start(block)),
+            _ => Context::default(),
+        };
         let term = self.prover.simplify_over(context, term, &settled);
         self.within_limits(view, value, term)
     }

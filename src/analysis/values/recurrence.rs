@@ -7,13 +7,14 @@ use super::instruction::Form;
 use super::shares::Task;
 use super::{Parameters, Place, Site, Values, View};
 use crate::expr::Op as TermOp;
-use crate::ir::{EdgeId, LoopId, Op, Value};
+use crate::ir::{BinaryOp, Cast, EdgeId, LoopId, Op, Value};
 use crate::limits::Limit;
-use crate::limits::fixed::analysis::MOST_RECURRENCE_LEVELS;
+use crate::limits::fixed::analysis::{MOST_RECURRENCE_LEVELS, MOST_SUMMANDS_TRACED};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign;
 use crate::num::Sign::Unsigned;
 use crate::term::{Args, Head, Leaf, LoopKey, Term, Terms};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 pub(super) struct Recurrence {
@@ -101,6 +102,9 @@ impl Values<'_> {
     }
 
     fn find_recurrence(&mut self, parent: View, value: Value, of: LoopId) -> Option<Recurrence> {
+        if self.is_fed_from_outside(value, of) {
+            return None;
+        }
         let (edges, view) = (&self.cfg[of], self.symbolic(parent, of));
         let (start, first) = (
             self.incoming(parent, value, &edges.entries)?,
@@ -136,6 +140,40 @@ impl Values<'_> {
             Some(&first + &step.times(&Poly::iteration(of.into())))
         });
         Some(Recurrence { term, unwrapped })
+    }
+
+    /// Whether the parameter's next value is one that the loop reads from memory or gets from a call, or a sum that has such
+    /// a value in it once. Then it is no recurrence, and its term need not be worked out to see that.
+    fn is_fed_from_outside(&self, parameter: Value, of: LoopId) -> bool {
+        let function = self.function;
+        let mut parts =
+            SmallVec::<[Value; 16]>::from_iter(function.common_argument(parameter, &self.cfg[of].backedges));
+        let mut inputs = SmallVec::<[Value; 4]>::new();
+        let mut next = 0;
+        while let Some(&part) = parts.get(next) {
+            next += 1;
+            if next > MOST_SUMMANDS_TRACED {
+                return false;
+            }
+            if function[part].block.is_none_or(|block| !self.cfg.contains(of, block)) {
+                continue;
+            }
+            match &function[part].op {
+                op @ (Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor, _)
+                | Op::Cast(Cast::Extend(_), _)) => {
+                    parts.extend_from_slice(op.operands());
+                }
+                Op::Address(address) => {
+                    parts.push(address.base());
+                    parts.extend(address.indices().filter(|index| index.1.bytes > 0).map(|index| index.0));
+                }
+                _ if function.is_input(part) => inputs.push(part),
+                _ if function.is_parameter_of(part, self.cfg[of].header) => {}
+                // It might cancel an input.
+                _ => return false,
+            }
+        }
+        inputs.iter().any(|input| inputs.iter().filter(|&other| other == input).count() == 1)
     }
 
     fn closed_form(&mut self, cycle: Cycle, next: Term) -> Option<Term> {

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Task {
     Counting,
+    Bounding,
     Recurrences,
 }
 
@@ -64,7 +65,7 @@ impl Values<'_> {
         let result = work(self);
         let left = self.prover.close_share(outer);
         self.shares.0.insert((of, task), Some(left));
-        if task == Task::Counting {
+        if task != Task::Recurrences {
             meter.note_share(Limit::AnalysisWork, instructions, whole - left);
         }
         result

@@ -14,6 +14,9 @@ use rustc_hash::FxHashMap;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
+/// An estimate, to size tables with.
+const USUAL_VALUES: usize = 14;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct View(usize);
 
@@ -69,6 +72,7 @@ impl Values<'_> {
             parameters,
             level,
             is_displaced,
+            terms: FxHashMap::with_capacity_and_hasher(USUAL_VALUES, Default::default()),
             ..ViewData::default()
         });
         View(self.views.len() - 1)

@@ -8,7 +8,7 @@ use crate::names::{Explained, Legend, Names};
 use crate::output::{self, bare};
 use crate::report::tell;
 use crate::report::{Failure, Status};
-use scev::{Analyzer, Assumption, Error, ScalarEvolution, Text};
+use scev::{Analyzer, Assumption, Error, Text};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
@@ -65,8 +65,6 @@ struct Needs {
     /// For each of those that has debug info: where it is, and its assumptions in the source's names.
     captions: HashMap<String, String>,
     legend: Legend,
-    /// How many have a plan that hoists a load or removes a check.
-    plans: usize,
 }
 
 #[derive(Serialize)]
@@ -104,11 +102,11 @@ impl Guard {
         if !self.required.is_empty() || self.name.is_some() {
             return Err(Failure::new("--require and --name go with expressions, not with files of IR"));
         }
-        let (mut unit, mut seen, mut planned) = (Unit::default(), HashSet::new(), 0);
+        let mut unit = Unit::default();
+        let mut seen = HashSet::new();
         let status = files.run_then(
             |job| self.needs(job),
-            |Needs { file, function, loops, plans, captions, legend }| {
-                planned += plans;
+            |Needs { file, function, loops, captions, legend }| {
                 let mut guards = Vec::new();
                 for (header, assumptions) in loops {
                     seen.insert(bare(&header).to_string());
@@ -142,14 +140,10 @@ impl Guard {
         if let Some(header) = self.headers.iter().find(|header| !seen.contains(bare(header))) {
             return Err(Failure::new(format_args!("no loop has the header `{header}`")));
         }
-        if planned > 0 {
-            let (plans, them) =
-                if planned == 1 { ("loop has a plan", "it") } else { ("loops have plans", "them") };
-            tell(format!(
-                "note: {planned} {plans} to hoist loads or remove checks; `scev plan` shows {them}"
-            ));
-        } else if seen.is_empty() && status == Status::Done && !self.json {
-            tell("note: no loop needs a guard");
+        if seen.is_empty() && status == Status::Done && !self.json {
+            tell(
+                "note: no loop needs a guard to be counted; `scev plan` finds those that hoist loads or remove checks",
+            );
         }
         Ok(status)
     }
@@ -160,9 +154,6 @@ impl Guard {
         let mut needs = Needs { file: job.file.into(), function: function.name().into(), ..Needs::default() };
         if !job.definition.may_have_loop() {
             return Ok(needs);
-        }
-        if !self.json {
-            needs.plans = ScalarEvolution::new(&function).plans_for_loads_and_checks().len();
         }
         let analysis = Analyzer::new().analyze(&function);
         for report in analysis.loops() {

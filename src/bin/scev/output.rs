@@ -1,10 +1,12 @@
 //! Standard output, and how things look on it. Styles reach only a terminal.
 
 use crate::report::Failure;
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::sync::LazyLock;
 
 pub const HEADING: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default();
@@ -22,7 +24,12 @@ macro_rules! put {
 pub(crate) use put;
 
 pub fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{text}{style:#}")
+    // Stripping styles again costs more than writing the text.
+    static IS_SHOWN: LazyLock<bool> = LazyLock::new(|| {
+        AutoStream::choice(&std::io::stdout()) != ColorChoice::Never
+            || AutoStream::choice(&std::io::stderr()) != ColorChoice::Never
+    });
+    if *IS_SHOWN { format!("{style}{text}{style:#}") } else { text.to_string() }
 }
 
 /// Writes `text` at once, without its styles unless that is to a terminal.

@@ -131,13 +131,21 @@ fn envelopes(problem: &Problem) -> Vec<Linear> {
 }
 
 pub(super) fn evaluate(sum: &Linear, values: &[Int]) -> Int {
-    sum.terms.iter().fold(sum.constant.clone(), |total, (unknown, factor)| total + factor * &values[*unknown])
+    let mut total = sum.constant.clone();
+    for (unknown, factor) in &sum.terms {
+        total.add_product(factor, &values[*unknown]);
+    }
+    total
 }
 
 /// The value in the bounds that is nearest to zero.
 pub(super) fn modest([lo, hi]: &Extent) -> Int {
-    let at_least = lo.iter().fold(Int::ZERO, |value, lo| value.max(lo.clone()));
-    hi.iter().fold(at_least, |value, hi| value.min(hi.clone()))
+    match (lo, hi) {
+        (Some(lo), Some(hi)) if lo.is_positive() => lo.min(hi).clone(),
+        (Some(lo), None) if lo.is_positive() => lo.clone(),
+        (_, Some(hi)) if hi.is_negative() => hi.clone(),
+        _ => Int::ZERO,
+    }
 }
 
 impl<'m> System<'m> {

@@ -6,6 +6,7 @@
 
 mod eliminate;
 mod guess;
+mod memo;
 mod products;
 mod propagate;
 mod resolve;
@@ -17,7 +18,8 @@ use super::formula::{Formula, extent_of};
 use crate::num::Extent;
 use crate::num::Sum;
 pub(super) use guess::has_guessed_solution;
-pub(super) use search::{Outcome, maximize};
+pub(super) use memo::Solver;
+pub(super) use search::Outcome;
 
 pub(super) type Unknown = usize;
 pub(super) type Linear = Sum<Unknown>;
@@ -25,7 +27,7 @@ pub(super) type Linear = Sum<Unknown>;
 /// The constraints have no solution.
 struct Infeasible;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Problem {
     pub bounds: Vec<Extent>,
     /// Each is at least zero.
@@ -42,9 +44,10 @@ impl Linear {
     /// With the value of each unknown that has only one.
     fn without_fixed(&self, bounds: &[Extent]) -> Linear {
         let mut rest = Linear::number(self.constant.clone());
+        rest.terms.reserve_exact(self.terms.len());
         for (unknown, factor) in &self.terms {
             match &bounds[*unknown] {
-                [Some(lo), Some(hi)] if lo == hi => rest.constant = &rest.constant + factor * lo,
+                [Some(lo), Some(hi)] if lo == hi => rest.constant.add_product(factor, lo),
                 _ => rest.terms.push((*unknown, factor.clone())),
             }
         }

@@ -5,6 +5,7 @@ use crate::limits::fixed::algebra::PROPAGATION_ROUNDS;
 use crate::num::{Extent, Int, Interval};
 
 /// Sets the lower (0) or upper (1) bound if `bound` is tighter, and says whether it was.
+#[inline]
 pub(super) fn tighten(extent: &mut Extent, side: usize, bound: Int) -> Result<bool, Infeasible> {
     if extent[side].as_ref().is_some_and(|old| if side == 0 { bound <= *old } else { bound >= *old }) {
         return Ok(false);
@@ -34,6 +35,14 @@ pub(super) fn squeeze(bounds: &mut [Extent], row: &Linear, negate: bool) -> Resu
     let mut changed = false;
     for (unknown, factor) in row.terms.iter().filter(|term| unbounded.is_none_or(|only| only == term.0)) {
         let (side, extent) = (best(factor), &mut bounds[*unknown]);
+        // Most terms have room for all their values, which takes no division to see.
+        if let (Some(best), Some(worst)) = (&extent[side], &extent[1 - side]) {
+            let mut at_worst = total.clone();
+            at_worst.add_product(factor, &(worst - best));
+            if !(if negate { at_worst.is_positive() } else { at_worst.is_negative() }) {
+                continue;
+            }
+        }
         let needed = extent[side].as_ref().map_or(Int::ZERO, |bound| factor * bound) - &total;
         let bound = if side == 1 { needed.div_ceil(factor) } else { needed.div_floor(factor) };
         changed |= tighten(extent, 1 - side, bound)?;

@@ -29,14 +29,20 @@ struct Search<'a> {
     outcome: Outcome,
 }
 
-/// With a constant objective, this stops at the first case that it cannot rule out.
-pub(in crate::logic) fn maximize(
+/// What a search has asked of its limits.
+pub(super) struct Effort {
+    pub cases: usize,
+    pub most_rows: usize,
+    pub work: usize,
+}
+
+pub(super) fn solve(
     problem: Problem,
     objective: &Linear,
     meter: &Meter,
-    allowance: impl Fn(Limit) -> usize,
-) -> Outcome {
-    let [most_cases, most_work] = [Limit::SolverCases, Limit::SolverWork].map(allowance);
+    most_cases: usize,
+    most_work: usize,
+) -> (Outcome, Effort) {
     let mut search = Search {
         meter,
         objective,
@@ -48,10 +54,7 @@ pub(in crate::logic) fn maximize(
         outcome: Outcome::Infeasible,
     };
     search.explore(problem);
-    meter.note(Limit::SolverCases, search.cases);
-    meter.note(Limit::SolverRows, search.most_rows);
-    meter.note(Limit::SolverWork, search.work);
-    search.outcome
+    (search.outcome, Effort { cases: search.cases, most_rows: search.most_rows, work: search.work })
 }
 
 impl Search<'_> {

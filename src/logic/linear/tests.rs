@@ -1,6 +1,6 @@
 use super::eliminate::evaluate;
 use super::*;
-use crate::limits::{Limits, Meter};
+use crate::limits::{Limit, Limits, Meter};
 use crate::num::Int;
 
 const UNKNOWNS: usize = 4;
@@ -23,6 +23,19 @@ fn formula(rng: &mut fastrand::Rng, depth: u32) -> Formula<Unknown> {
     }
 }
 
+/// With the limits scaled up. The second answer is recalled, and must be the first at the same cost.
+fn maximize(problem: Problem, objective: &Linear, meter: &Meter, scale: usize) -> Outcome {
+    let allowances = [Limit::SolverCases, Limit::SolverWork].map(|limit| scale * meter.get(limit));
+    let mut solver = Solver::default();
+    let [first, second] = [(); 2].map(|()| {
+        let before = meter.work.total();
+        let outcome = solver.maximize(problem.clone(), objective.clone(), meter, allowances);
+        (outcome, meter.work.total() - before)
+    });
+    assert_eq!(first, second);
+    first.0
+}
+
 #[test]
 fn bounds_agree_with_enumeration() {
     let (mut rng, meter) = (fastrand::Rng::with_seed(1), Meter::new(&Limits::default(), false));
@@ -41,7 +54,7 @@ fn bounds_agree_with_enumeration() {
             .filter(|values| all.decide(&|sum| [(); 2].map(|()| Some(evaluate(sum, values)))) == Some(true))
             .map(|values| evaluate(&objective, &values))
             .max();
-        match maximize(problem, &objective, &meter, |limit| 2 * meter.get(limit)) {
+        match maximize(problem, &objective, &meter, 2) {
             Outcome::Infeasible => {
                 assert_eq!(best, None, "{all:?}");
                 tight += 1;
@@ -79,8 +92,7 @@ fn no_bound_cuts_off_a_planted_solution() {
         }
         let (all, objective) = (Formula::All(rows), sum(&mut rng));
         problem.assert(all.clone());
-        let Outcome::Open { bound, .. } = maximize(problem, &objective, &meter, |limit| meter.get(limit))
-        else {
+        let Outcome::Open { bound, .. } = maximize(problem, &objective, &meter, 1) else {
             panic!("{all:?} holds at {point:?}");
         };
         bounded += usize::from(bound.is_some());

@@ -7,7 +7,7 @@ use crate::files::Files;
 use crate::names::Names;
 use crate::report::{Failure, Status, tell};
 use crate::stats::Stats;
-use scev::{Analyzer, Limits, ScalarEvolution};
+use scev::{Analyzer, Limits};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const EXAMPLES: &str = "\
@@ -68,14 +68,7 @@ impl Analyze {
                 job,
                 analysis.statistics(),
                 || json::Function::new(&function, &analysis),
-                || {
-                    let plans = if self.counts_only {
-                        Vec::new()
-                    } else {
-                        ScalarEvolution::new(&function).plans_for_loads_and_checks()
-                    };
-                    text::function(&function, &analysis, &Names::new(&job.definition), &plans, self.short)
-                },
+                || text::function(&function, &analysis, &Names::new(&job.definition), self.short),
             ))
         })?;
         if is_unoptimised.into_inner() {

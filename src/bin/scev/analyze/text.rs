@@ -2,7 +2,6 @@
 
 use crate::names::Names;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, demangled, paint, put};
-use scev::plan::Plan;
 use scev::{
     Analysis, Assumption, Cause, Conditional, ExitReport, Int, Kind, LoopReport, Sign, Taken, ValueReport, ir,
 };
@@ -15,19 +14,10 @@ struct Page<'a> {
     out: String,
 }
 
-pub fn function(
-    function: &ir::Function,
-    analysis: &Analysis,
-    names: &Names<'_>,
-    plans: &[Plan],
-    is_short: bool,
-) -> String {
+pub fn function(function: &ir::Function, analysis: &Analysis, names: &Names<'_>, is_short: bool) -> String {
     let mut page = Page { function, names, is_short, out: String::new() };
     for report in analysis.loops() {
         page.of_loop(report);
-        if plans.iter().any(|plan| plan.header() == report.header()) {
-            put!(page.out, "    it has a plan: see `scev plan`");
-        }
     }
     let mut telling =
         analysis.values().iter().filter(|report| !is_short && !is_own_name(function, report)).peekable();
