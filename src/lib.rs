@@ -79,6 +79,8 @@
 //! The features `cli` (the `scev` command), `z3` (the last prover) and `gmp` (faster integers past 128 bits, under the
 //! LGPL) are on by default. Without them the crate is pure Rust, and returns as assumptions what only Z3 could prove.
 
+#![forbid(unsafe_code)]
+
 // The generator of loops with memory names the crate, and unit tests use it too.
 #[cfg(test)]
 extern crate self as scev;

@@ -1,9 +1,12 @@
 //! `scev optimize` and `scev cc`. They use the `clang` on the path, or the one that `CLANG` names.
 
+#[cfg(target_os = "linux")]
+mod cargo;
 mod dialect;
 mod endings;
 mod faults;
 mod halves;
+mod hardened;
 mod kernels;
 mod launcher;
 mod native;
@@ -43,8 +46,10 @@ impl Folder {
     pub fn attempt(&self, command: &str) -> (i32, String, String) {
         let binary = std::path::Path::new(env!("CARGO_BIN_EXE_scev"));
         let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let output =
-            Command::new("sh").args(["-c", command]).env("PATH", path).current_dir(&self.0).output().unwrap();
+        let caches = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("caches");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", command]).env("PATH", path).env("XDG_CACHE_HOME", caches).current_dir(&self.0);
+        let output = shell.output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
         (output.status.code().unwrap_or(-1), out, err)
     }

@@ -6,6 +6,7 @@ mod advise;
 mod analyze;
 mod audit;
 mod cache_cost;
+mod cargo;
 mod cc;
 mod check_ext;
 mod emit;
@@ -13,6 +14,7 @@ mod files;
 mod given;
 mod guard;
 mod json;
+mod launcher;
 mod names;
 mod optimize;
 mod output;
@@ -25,6 +27,8 @@ mod stats;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use report::{Failure, Status};
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -53,6 +57,7 @@ enum Command {
     Plan(plan::PlanCommand),
     Optimize(optimize::Optimize),
     Cc(cc::Cc),
+    Cargo(cargo::Cargo),
     Advise(advise::Advise),
     CacheCost(cache_cost::CacheCost),
     Speculate(speculate::Speculate),
@@ -75,6 +80,7 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Plan(command) => command.run(),
         Command::Optimize(command) => command.run(),
         Command::Cc(command) => return command.run(),
+        Command::Cargo(command) => return command.run(),
         Command::Advise(command) => command.run(),
         Command::CacheCost(command) => command.run(),
         Command::Speculate(command) => command.run(),
@@ -93,9 +99,15 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Other tools call this program through links, whose names say what it stands in for.
+fn stand_in() -> Option<Result<ExitCode, Failure>> {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let (name, arguments) = arguments.split_first()?;
+    let name = Path::new(name);
+    [cargo::stand_in, cc::stand_in, advise::stand_in].iter().find_map(|role| role(name, arguments))
+}
+
 fn main() -> ExitCode {
-    if let Some(status) = advise::stand_in_for_rustc() {
-        return status;
-    }
-    run(Cli::parse().command).unwrap_or_else(|failure| failure.report().into())
+    let ending = stand_in().unwrap_or_else(|| run(Cli::parse().command));
+    ending.unwrap_or_else(|failure| failure.report().into())
 }

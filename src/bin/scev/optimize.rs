@@ -3,8 +3,11 @@
 use crate::files;
 use crate::output::{self, DOUBTFUL, GOOD, demangled, paint};
 use crate::report::{Failure, Status, tell};
-use scev::optimize::{Optimized, Remark};
+use rayon::prelude::*;
+use scev::llvm::Module;
+use scev::optimize::{Optimized, Optimizer, Remark};
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -24,11 +27,18 @@ pub struct Optimize {
     /// Tell standard error what was done to each loop, or what stood in the way
     #[arg(long)]
     remarks: bool,
+    /// Rewrite only the first N loops
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// How many threads to use [default: one per core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
 }
 
 impl Optimize {
     pub fn run(self) -> Result<Status, Failure> {
-        let (name, optimized) = optimized(&self.file)?;
+        let threads = self.jobs.map_or(0, usize::from);
+        let (name, optimized) = of_file(&self.file, self.limit.unwrap_or(usize::MAX), threads)?;
         optimized
             .unread()
             .iter()
@@ -44,13 +54,21 @@ impl Optimize {
 }
 
 /// A file's name for messages, and what becomes of it.
-pub fn optimized(path: &Path) -> Result<(String, Optimized), Failure> {
+pub fn of_file(path: &Path, limit: usize, threads: usize) -> Result<(String, Optimized), Failure> {
     let (name, text) = files::read(path)?;
-    let pool = files::pool(1)?;
-    let optimized = pool
-        .install(|| scev::optimize::optimize(&text))
+    let optimized = files::pool(threads)?
+        .install(|| of_text(&text, limit))
         .map_err(|error| Failure::in_text(&name, &text, &error))?;
     Ok((name, optimized))
+}
+
+/// Shares the functions among the threads of the current pool.
+pub fn of_text(text: &str, limit: usize) -> Result<Optimized, scev::Error> {
+    let module = Module::parse(text)?;
+    let optimizer = Optimizer::new(&module).limit(limit);
+    let definitions: Vec<_> = module.functions().collect();
+    let changes = definitions.par_iter().with_max_len(1).map(|it| optimizer.function(it)).collect();
+    Ok(optimizer.finish(changes))
 }
 
 pub fn line(file: &str, remark: &Remark) -> String {

@@ -160,14 +160,15 @@ fn each_pass_through_says_why() {
     folder.write("inner", "-MJ entry.json");
     folder.write("endless", "@endless");
     for (arguments, why) in [
-        ("-O2 main.c", "main.c: passed through: no loop is rewritten"),
+        ("-O2 main.c", "main.c: no loop is rewritten"),
         ("-O1 'my loop.c'", "my loop.c: passed through: it is not compiled at -O2"),
         ("-O2 -E 'my loop.c'", "not compiled to an object"),
         ("-O2 -Xclang -emit-llvm 'my loop.c'", "not compiled to an object"),
         ("-O2 -x objective-c 'my loop.c'", "not C or C++"),
         ("-O2 -fsanitize=address 'my loop.c'", "-fsanitize=address instruments"),
         ("-O2 --coverage 'my loop.c'", "instruments the code"),
-        ("-O2 -flto=thin 'my loop.c'", "keeps IR"),
+        ("-O2 -fsanitize=undefined,thread 'my loop.c'", "-fsanitize=thread instruments"),
+        ("-O2 -fembed-bitcode=marker 'my loop.c'", "keeps IR"),
         ("-O2 -Rpass=inline 'my loop.c'", "-Rpass=inline reports"),
         ("-O2 -v 'my loop.c'", "-v reports"),
         ("-O2 -save-temps 'my loop.c'", "driver acts on -save-temps"),

@@ -71,7 +71,7 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
     let mirror = inputs.next_file().with_extension("mirror");
     make_mirror(&mirror, &metadata.workspace_root).map_err(|it| failure(&it))?;
     let wrapper = mirror.with_extension(rustc::WRAPPER);
-    std::env::current_exe().and_then(|it| symlink_file(it, &wrapper)).map_err(|it| failure(&it))?;
+    crate::launcher::make_alias(&wrapper).map_err(|it| failure(&it))?;
     for package in metadata.packages.iter().filter(|it| metadata.workspace_default_members.contains(&it.id)) {
         for target in package.targets.iter().filter(|it| it.required_features.is_empty()) {
             let choice = match target.kind.first().map_or("", String::as_str) {

@@ -15,7 +15,7 @@ mod source;
 mod study;
 mod syntax;
 
-pub use rustc::stand_in_for_rustc;
+pub use rustc::stand_in;
 
 use crate::report::{Failure, Status, tell};
 use crate::{files, json, output};

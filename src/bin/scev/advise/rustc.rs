@@ -1,5 +1,6 @@
 //! Has rustc write IR to one file and nothing else, whatever flags it was given.
 
+use crate::launcher;
 use crate::report::Failure;
 use std::ffi::OsString;
 use std::path::Path;
@@ -46,18 +47,6 @@ const DROPPED: [&str; 20] = [
     "--explain", "-A", "-W", "-D", "-F", "--allow", "--warn", "--deny", "--forbid", "--force-warn", "-Z",
 ];
 
-/// The words, with the lines of each `@file` in its place.
-fn expanded(words: &[OsString]) -> Result<Vec<String>, Failure> {
-    let mut all = Vec::new();
-    for word in words.iter().map(|it| it.to_string_lossy()) {
-        match word.strip_prefix('@') {
-            Some(file) => all.extend(crate::files::read(file.as_ref())?.1.lines().map(String::from)),
-            None => all.push(word.into_owned()),
-        }
-    }
-    Ok(all)
-}
-
 /// The source, and the options that say what it means. The rest may write files, or hide where the sources are.
 fn meaningful(words: Vec<String>) -> Vec<String> {
     let mut kept = Vec::new();
@@ -99,7 +88,7 @@ fn command(program: &OsString, words: &[String], ir: &Path) -> Command {
 
 /// What compiles a file by itself.
 pub fn for_file(path: &Path, flags: &[OsString], ir: &Path) -> Result<Command, Failure> {
-    let mut words = meaningful(expanded(flags)?);
+    let mut words = meaningful(launcher::rustc_arguments(flags)?);
     for (option, value) in [("--edition", "2021"), ("--crate-type", "lib"), ("--crate-name", "advised")] {
         if !words.iter().any(|it| it == option) {
             words.extend([option.into(), value.into()]);
@@ -112,22 +101,16 @@ pub fn for_file(path: &Path, flags: &[OsString], ir: &Path) -> Result<Command, F
 
 /// Runs rustc, if Cargo has called this program as its wrapper. Only there are all of a crate's flags known: those of
 /// `RUSTFLAGS` and of the configuration come after any that Cargo is given.
-pub fn stand_in_for_rustc() -> Option<ExitCode> {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
-    let [own, program, words @ ..] = &arguments[..] else { return None };
-    if Path::new(own).extension()? != WRAPPER {
+pub fn stand_in(name: &Path, arguments: &[OsString]) -> Option<Result<ExitCode, Failure>> {
+    let (program, words) = arguments.split_first()?;
+    if name.extension()? != WRAPPER {
         return None;
     }
-    let status = wrapped(program, words).and_then(|mut it| it.status().map_err(Failure::new));
-    Some(match status {
-        Ok(status) if status.success() => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(failure) => failure.report().into(),
-    })
+    Some(wrapped(program, words).and_then(|mut command| Err(launcher::exec(&mut command))))
 }
 
 fn wrapped(program: &OsString, words: &[OsString]) -> Result<Command, Failure> {
-    let words = expanded(words)?;
+    let words = launcher::rustc_arguments(words)?;
     let Some(ir) = words.iter().find_map(|it| it.strip_prefix(WANTED)) else {
         let mut command = Command::new(program);
         command.args(without_named_outputs(words));

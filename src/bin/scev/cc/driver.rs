@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use super::reason::Reason;
-use super::supervisor::Supervisor;
+use crate::launcher::Supervisor;
 use bstr::{ByteSlice, ByteVec};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};

@@ -2,10 +2,14 @@
 
 use super::job::Job;
 use super::reason::Reason;
-use super::supervisor::{Printed, Supervisor};
+use crate::launcher::{Printed, Supervisor};
 use bstr::ByteSlice;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+/// `-fno-unroll-loops` would mark each loop, and so act on the second half too.
+const NO_PARTIAL_UNROLLING: [&str; 4] =
+    ["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"];
 
 /// A source as IR, from before vectorising and unrolling.
 pub struct Half {
@@ -22,14 +26,22 @@ pub enum Finished {
 }
 
 impl Half {
-    /// Runs the pipeline of ThinLTO's first step, into the scratch file `name`.
+    /// Runs the front end and the passes that simplify, which are ThinLTO's first step, into the scratch file `name`.
     pub fn simplify(supervisor: &Supervisor, job: &Job, name: &str) -> Result<Half, Reason> {
         let file = supervisor.scratch().join(name);
-        let first = job
-            .clone()
-            .without(&["-emit-obj", "-S"])
-            .with(&["-emit-llvm", "-flto=thin"])
-            .with_value("-o", &file);
+        let mut first = job.clone().without(&["-emit-obj", "-S", "-emit-llvm-bc", "-flto", "-flto=*"]);
+        first = first.with(&["-emit-llvm"]).with_value("-o", &file);
+        let lto = job.find(&["-flto", "-flto=*"]);
+        let is_thin = lto.is_some_and(|mode| mode == "-flto=thin");
+        if !is_thin && job.sanitizers().any(|name| name == "object-size") {
+            // Only the later passes settle `llvm.objectsize`. Until then each access has a check that no guard can decide.
+            first = first.without(&["-vectorize-loops", "-vectorize-slp"]).with(&NO_PARTIAL_UNROLLING);
+        } else if lto.is_some() && !is_thin {
+            // Full LTO marks every module so, and the second half would keep the first one's mark.
+            first = first.with(&["-flto=thin", "-fsplit-lto-unit"]);
+        } else {
+            first = first.with(&["-flto=thin"]);
+        }
         let printed = first.run(supervisor)?.ok_or(Reason::JobFails)?;
         // Clang names the source in a comment, which a carriage return would end too soon. Elsewhere it escapes one.
         if job.source().as_encoded_bytes().contains(&b'\r') {
@@ -51,8 +63,8 @@ impl Half {
 
     /// Takes the IR to the job's own output.
     pub fn finish(&self, supervisor: &Supervisor, job: &Job) -> Result<Finished, Reason> {
-        // Textual IR needs its names, and ours should be verified.
-        let second = job.clone().without(&["-discard-value-names", "-disable-llvm-verifier"]);
+        // Textual IR needs its names, and ours should be verified. The sanitizers' checks are there already.
+        let second = job.clone().without(&["-discard-value-names", "-disable-llvm-verifier", "-fsanitize=*"]);
         let Some(finished) = second.with_value("-x", "ir").with_source(&self.file).run(supervisor)? else {
             return Ok(Finished::Not);
         };

@@ -1,7 +1,7 @@
 //! One command of clang's driver, and whether it can be run in two halves.
 
 use super::reason::Reason;
-use super::supervisor::{Printed, Supervisor};
+use crate::launcher::{Printed, Supervisor};
 use std::ffi::{OsStr, OsString};
 use std::process::Command;
 
@@ -22,17 +22,29 @@ type Objection = fn(String) -> Reason;
 #[rustfmt::skip]
 const WHOLE: [(Objection, &[&str]); 5] = [
     (Reason::Instrumented, &[
-        "-fsanitize=*", "-fsanitize-coverage*", "-fexperimental-sanitize*", "-fprofile-instrument=*", "-fprofile-arcs",
+        "-fsanitize-coverage*", "-fexperimental-sanitize*", "-fprofile-instrument=*", "-fprofile-arcs",
         "-ftest-coverage", "-coverage-notes-file*", "-coverage-data-file*", "-fxray-instrument", "-finstrument-*", "-pg",
         "-fmemory-profile", "-fmemory-profile=*", "-fpseudo-probe*",
     ]),
     (Reason::Profiled, &["-fprofile-instrument-use*", "-fprofile-sample-use*", "-fmemory-profile-use*"]),
-    (Reason::KeepsIr, &["-flto", "-flto=*", "-ffat-lto-objects", "-fthinlto*", "-fembed-*", "-fcuda*", "-fmodule-output*"]),
+    (Reason::KeepsIr, &[
+        "-ffat-lto-objects", "-funified-lto", "-fthinlto*", "-fthin-link-bitcode*", "-fembed-*", "-fcuda*", "-fmodule-output*",
+    ]),
     (Reason::OwnPipeline, &["-fpass-plugin*", "-load", "-disable-llvm-passes", "-disable-llvm-optzns"]),
     (Reason::Reports, &[
         "-v", "-Rpass*", "-opt-record*", "-ftime-report*", "-ftime-trace*", "-stats-file*", "-serialize-diagnostic*",
         "-diagnostic-log-file",
     ]),
+];
+
+/// The sanitizers whose checks are plain branches by the end of the first half, as the driver lists them. Clang's front end
+/// writes them all but `local-bounds`, which is among the passes that simplify.
+#[rustfmt::skip]
+const CHECKS: [&str; 25] = [
+    "alignment", "array-bounds", "bool", "builtin", "enum", "float-cast-overflow", "float-divide-by-zero", "function",
+    "implicit-*", "integer-divide-by-zero", "local-bounds", "nonnull-attribute", "null", "nullability-*", "objc-cast",
+    "object-size", "pointer-overflow", "return", "returns-nonnull-attribute", "shift-*", "signed-integer-overflow",
+    "unreachable", "unsigned-*", "vla-bound", "vptr",
 ];
 
 /// Whether `word` is `pattern`, in which a last `*` stands for anything.
@@ -80,6 +92,26 @@ impl Job {
         &self.last
     }
 
+    pub fn program(&self) -> &OsStr {
+        &self.program
+    }
+
+    /// All but the program and the source.
+    pub fn words(&self) -> impl Iterator<Item = &OsString> {
+        self.options.iter().flat_map(|option| std::iter::once(&option.word).chain(&option.value))
+    }
+
+    /// Whether it writes bitcode, for the linker to finish.
+    pub fn is_for_lto(&self) -> bool {
+        self.find(&["-flto", "-flto=*"]).is_some()
+    }
+
+    pub fn sanitizers(&self) -> impl Iterator<Item = &str> {
+        let lists =
+            self.options.iter().filter_map(|option| option.word.to_str()?.strip_prefix("-fsanitize="));
+        lists.flat_map(|list| list.split(','))
+    }
+
     /// Of several values, the last counts.
     pub fn value(&self, option: &str) -> Option<&OsStr> {
         self.options.iter().rfind(|it| it.word == option)?.value.as_deref()
@@ -102,8 +134,13 @@ impl Job {
                 return Err(objection(option.display().to_string()));
             }
         }
+        let is_check = |name: &str| CHECKS.iter().any(|pattern| matches(pattern, name.as_ref()));
+        if let Some(name) = self.sanitizers().find(|name| !is_check(name)) {
+            return Err(Reason::Sanitized(name.into()));
+        }
         let action = self.find(&["-emit-*", "-S", "-E", "-fsyntax-only", "-ast-*"]).and_then(OsStr::to_str);
-        if !matches!(action, Some("-emit-obj" | "-S")) {
+        let builds: &[&str] = if self.is_for_lto() { &["-emit-llvm-bc"] } else { &["-emit-obj", "-S"] };
+        if !action.is_some_and(|action| builds.contains(&action)) {
             return Err(Reason::NoMachineCode);
         }
         if !matches!(self.find(&["-O*"]).and_then(OsStr::to_str), Some("-O2" | "-O3" | "-O4" | "-Ofast")) {
@@ -145,10 +182,7 @@ impl Job {
     /// What the job printed, if it succeeded.
     pub fn run(&self, supervisor: &Supervisor) -> Result<Option<Printed>, Reason> {
         let mut command = Command::new(&self.program);
-        for option in &self.options {
-            command.arg(&option.word).args(&option.value);
-        }
-        command.arg(&self.last);
+        command.args(self.words()).arg(&self.last);
         let (status, printed) = supervisor
             .run(command)
             .map_err(|error| Reason::CannotRun(self.program.display().to_string(), error))?;

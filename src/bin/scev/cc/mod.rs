@@ -1,16 +1,17 @@
 //! `scev cc`: a compiler launcher that puts `scev optimize` between two halves of clang's work.
 //!
-//! A command ends in one of two ways. Either a loop is rewritten and every job of the driver succeeds, and only then is
+//! A command ends in one of two ways. Either a source is built in halves and every job of the driver succeeds, and only then is
 //! what the jobs printed shown. Or this process becomes the command as it was given. So errors, crash reports, exit
 //! statuses and the removal of stale files are always clang's own, and none of them is imitated here.
 
+mod ccache;
 mod driver;
 mod halves;
 mod job;
 mod reason;
 mod rehearsal;
-mod supervisor;
 
+use crate::launcher::{self, Printed, Settings, Supervisor};
 use crate::optimize;
 use crate::report::{Failure, tell};
 use halves::{Finished, Half};
@@ -18,17 +19,19 @@ use job::Job;
 use reason::Reason;
 use scev::optimize::Remark;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 use std::process::{Command, ExitCode};
-use supervisor::{Printed, Supervisor};
 
 const EXAMPLES: &str = "\
 Examples:
   scev cc clang -O3 -c loops.c
   make CC='scev cc clang' CXX='scev cc clang++'
   cmake -B build '-DCMAKE_C_COMPILER_LAUNCHER=scev;cc'
+  scev cc ccache clang -O2 -fsanitize=undefined -fsanitize-trap=all -flto -c loops.c
 
-With SCEV_REMARKS=1 it tells what it did to each loop, and why it passed a file through.";
+With SCEV_REMARKS=1 it tells what it did to each loop, and why it passed a file through.
+With SCEV_LIMIT=N it rewrites only the first N loops of each file.";
 
 /// Clang's status when nobody reads its output: `EX_IOERR`.
 const CLOSED_PIPE: u8 = 74;
@@ -46,8 +49,8 @@ pub struct Cc {
 enum Ending {
     /// Every job has succeeded, and this is left to show.
     Built(Printed),
-    /// No source has a rewritten loop. Each has its reason.
-    NothingRewritten,
+    /// No source can be built in halves. Each has its reason.
+    NothingSplit,
     PassedThrough(Reason),
 }
 
@@ -55,36 +58,52 @@ enum Ending {
 struct Source {
     name: String,
     remarks: Vec<Remark>,
-    /// The rewritten IR, or why the job is run whole.
+    /// The IR after `optimize`, or why the job is run whole.
     half: Result<Half, Reason>,
+}
+
+/// Runs `scev cc`, if ccache has called this program as its prefix.
+pub fn stand_in(name: &Path, arguments: &[OsString]) -> Option<Result<ExitCode, Failure>> {
+    let is_called = name.file_name()? == ccache::PREFIX && !arguments.is_empty();
+    is_called.then(|| Cc { command: arguments.into() }.run())
 }
 
 impl Cc {
     pub fn run(self) -> Result<ExitCode, Failure> {
+        let settings = Settings::read()?;
+        let mut given = Command::new(&self.command[0]);
+        given.args(&self.command[1..]);
+        if ccache::is_ccache(&self.command[0]) {
+            match ccache::variables(&self.command[0], settings) {
+                Ok(variables) => _ = given.envs(variables),
+                Err(reason) => explain(&[], &Ending::PassedThrough(reason), settings),
+            }
+            return Err(launcher::exec(&mut given));
+        }
         let mut sources = Vec::new();
-        let ending = self.build(&mut sources).unwrap_or_else(Ending::PassedThrough);
-        explain(&sources, &ending);
+        let ending = self.build(&mut sources, settings).unwrap_or_else(Ending::PassedThrough);
+        explain(&sources, &ending, settings);
         match ending {
             Ending::Built(printed) => Ok(show(&printed)),
-            Ending::NothingRewritten | Ending::PassedThrough(_) => self.pass_through(),
+            Ending::NothingSplit | Ending::PassedThrough(_) => Err(launcher::exec(&mut given)),
         }
     }
 
-    /// Runs the driver's jobs if that rewrites a loop. It prints nothing, and leaves no child and no scratch file.
-    fn build(&self, sources: &mut Vec<Source>) -> Result<Ending, Reason> {
+    /// Runs the driver's jobs if one can be split. It prints nothing, and leaves no child and no scratch file.
+    fn build(&self, sources: &mut Vec<Source>, settings: Settings) -> Result<Ending, Reason> {
         driver::may_ask(&self.command)?;
         let supervisor = Supervisor::start().map_err(Reason::NoScratch)?;
         let listing = driver::ask(&supervisor, &self.command)?;
         for (index, job) in listing.jobs.iter().enumerate() {
             if job.is_compile() {
-                sources.push(prepare(&supervisor, job, &listing.jobs[..index])?);
+                sources.push(prepare(&supervisor, job, &listing.jobs[..index], settings.limit)?);
             }
         }
         if sources.is_empty() {
             return Err(Reason::NoSource);
         }
         if sources.iter().all(|source| source.half.is_err()) {
-            return Ok(Ending::NothingRewritten);
+            return Ok(Ending::NothingSplit);
         }
 
         let mut printed = Printed { stdout: Vec::new(), stderr: listing.warnings };
@@ -98,44 +117,26 @@ impl Cc {
         }
         Ok(Ending::Built(printed))
     }
-
-    /// Becomes the command, so that signals reach it and its end is ours.
-    #[cfg(unix)]
-    fn pass_through(&self) -> Result<ExitCode, Failure> {
-        use std::os::unix::process::CommandExt;
-        Err(self.cannot_run(&Command::new(&self.command[0]).args(&self.command[1..]).exec()))
-    }
-
-    #[cfg(not(unix))]
-    fn pass_through(&self) -> Result<ExitCode, Failure> {
-        let status = Command::new(&self.command[0]).args(&self.command[1..]).status();
-        std::process::exit(status.map_err(|error| self.cannot_run(&error))?.code().unwrap_or(1))
-    }
-
-    fn cannot_run(&self, error: &io::Error) -> Failure {
-        Failure::new(format_args!("cannot run {}: {error}", self.command[0].display()))
-    }
 }
 
-/// Takes a job as far as rewritten IR. An error is a reason to pass the whole command through.
-fn prepare(supervisor: &Supervisor, job: &Job, earlier: &[Job]) -> Result<Source, Reason> {
+/// Takes a job as far as optimised IR. An error is a reason to pass the whole command through.
+///
+/// The IR is used even if no loop is rewritten, since starting again from the source would run the front end twice.
+fn prepare(supervisor: &Supervisor, job: &Job, earlier: &[Job], limit: usize) -> Result<Source, Reason> {
     let name = job.source().display().to_string();
-    if let Err(reason) = job.may_split(earlier) {
+    if let Err(reason) = job.may_split(earlier).and_then(|()| rehearsal::rehearse(supervisor, job)) {
         return Ok(Source { name, remarks: Vec::new(), half: Err(reason) });
     }
     let half = Half::simplify(supervisor, job, &format!("{}.ll", earlier.len()))?;
-    let Ok((_, optimized)) = optimize::optimized(half.file()) else {
+    // The build has its own way to use the other cores.
+    let Ok((_, optimized)) = optimize::of_file(half.file(), limit, 1) else {
         return Ok(Source { name, remarks: Vec::new(), half: Err(Reason::UnreadableIr) });
     };
-    let remarks = optimized.remarks().to_vec();
-    if !remarks.iter().any(Remark::is_change) {
-        return Ok(Source { name, remarks, half: Err(Reason::NoLoopRewritten) });
-    }
     half.rewrite(supervisor, optimized.text())?;
-    Ok(Source { name, remarks, half: rehearsal::rehearse(supervisor, job).map(|()| half) })
+    Ok(Source { name, remarks: optimized.remarks().to_vec(), half: Ok(half) })
 }
 
-/// Makes a job's output: from its rewritten IR if clang takes that without a word, and else from its source.
+/// Makes a job's output: from its IR if clang takes that without a word, and else from its source.
 fn compile(supervisor: &Supervisor, job: &Job, source: &mut Source) -> Result<Printed, Reason> {
     let Ok(half) = &source.half else { return run_whole(supervisor, job) };
     let reason = match half.finish(supervisor, job)? {
@@ -154,8 +155,8 @@ fn run_whole(supervisor: &Supervisor, job: &Job) -> Result<Printed, Reason> {
 }
 
 /// Gives the remarks, if they are wanted. A fault of `scev`'s own is always told.
-fn explain(sources: &[Source], ending: &Ending) {
-    let wants_remarks = std::env::var_os("SCEV_REMARKS").is_some_and(|it| !it.is_empty() && it != "0");
+fn explain(sources: &[Source], ending: &Ending, settings: Settings) {
+    let wants_remarks = settings.wants_remarks;
     for source in sources {
         let is_rewritten = source.half.is_ok() && matches!(ending, Ending::Built(_));
         for remark in &source.remarks {
@@ -170,6 +171,9 @@ fn explain(sources: &[Source], ending: &Ending) {
             Err(reason) if wants_remarks => {
                 tell(format_args!("scev: {}: passed through: {reason}", source.name));
             }
+            Ok(_) if wants_remarks && !source.remarks.iter().any(Remark::is_change) => {
+                tell(format_args!("scev: {}: no loop is rewritten", source.name));
+            }
             _ => {}
         }
     }
@@ -179,9 +183,7 @@ fn explain(sources: &[Source], ending: &Ending) {
 }
 
 fn show(printed: &Printed) -> ExitCode {
-    _ = io::stderr().write_all(&printed.stderr);
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(&printed.stdout).and_then(|()| stdout.flush()) {
+    match printed.show() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::from(CLOSED_PIPE),
         Err(error) => {

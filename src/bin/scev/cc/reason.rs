@@ -15,6 +15,12 @@ pub enum Reason {
     DeepResponseFiles,
     #[error("cannot write a temporary file: {0}")]
     NoScratch(io::Error),
+    #[error("cannot write to the cache folder: {0}")]
+    NoCache(io::Error),
+    #[error("ccache has a prefix command of its own")]
+    CcacheHasPrefix,
+    #[error("ccache has no namespaces, which came with version 4.4")]
+    OldCcache,
     #[error("cannot run {0}: {1}")]
     CannotRun(String, io::Error),
     #[error("clang's driver rejects the command")]
@@ -34,6 +40,8 @@ pub enum Reason {
     NotOptimized,
     #[error("it reads what an earlier job of the command writes")]
     NeedsEarlierJob,
+    #[error("-fsanitize={0} instruments memory or calls, which is more than a check by the front end")]
+    Sanitized(String),
     #[error("{0} instruments the code")]
     Instrumented(String),
     #[error("{0} uses a profile of the code as it is")]
@@ -44,8 +52,6 @@ pub enum Reason {
     OwnPipeline(String),
     #[error("{0} reports on one whole compilation")]
     Reports(String),
-    #[error("no loop is rewritten")]
-    NoLoopRewritten,
     #[error("with these flags, clang does not compile a test file")]
     ProbeFails,
     #[error("with these flags, clang compiles a test file differently in two steps")]

@@ -6,7 +6,7 @@
 
 use shared_child::SharedChild;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -23,6 +23,21 @@ impl Printed {
     pub fn append(&mut self, more: Printed) {
         self.stdout.extend(more.stdout);
         self.stderr.extend(more.stderr);
+    }
+
+    /// Prints it as the children would have.
+    pub fn show(&self) -> io::Result<()> {
+        _ = io::stderr().write_all(&self.stderr);
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&self.stdout)?;
+        stdout.flush()
+    }
+
+    /// Why a child failed, in one line.
+    pub fn complaint(&self, status: ExitStatus) -> io::Error {
+        let text = String::from_utf8_lossy(&self.stderr);
+        let first = text.lines().find_map(|line| Some(line.split_once("error: ")?.1)).or(text.lines().next());
+        io::Error::other(first.map_or_else(|| status.to_string(), String::from))
     }
 }
 
@@ -99,6 +114,12 @@ impl Supervisor {
         let status = child.wait();
         lock(&self.charges).children.retain(|other| !Arc::ptr_eq(other, &child));
         Ok((status?, Printed { stdout: contents(stdout)?, stderr: contents(stderr)? }))
+    }
+
+    /// The standard output of a child that must succeed.
+    pub fn output(&self, command: Command) -> io::Result<Vec<u8>> {
+        let (status, printed) = self.run(command)?;
+        if status.success() { Ok(printed.stdout) } else { Err(printed.complaint(status)) }
     }
 
     /// If someone killed the child that ended so, this process dies the same way: they meant the compilation to stop.

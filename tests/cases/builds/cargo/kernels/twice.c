@@ -1,0 +1,2 @@
+unsigned add(unsigned, unsigned);
+unsigned twice(unsigned n) { return add(n, n); }
