@@ -4,13 +4,13 @@ use super::body::Body;
 use super::choice::{counters, weigh};
 use super::edits::Edits;
 use super::legality::{Host, Rewrite};
-use super::remark::{Refusal, Remark};
+use super::remark::{Note, Refusal, Remark, Wording};
 use super::target::Target;
 use super::version::{Version, Versioner};
 use super::{PREFIX, print};
 use crate::ScalarEvolution;
 use crate::error::Error;
-use crate::ir::{Block, Function, LoopId};
+use crate::ir::{Function, LoopId};
 use crate::limits::fixed::optimize::MOST_COPIED;
 use crate::llvm::{Definition, Listing, Module};
 use crate::plan::Plan;
@@ -25,9 +25,6 @@ pub struct Changes {
     pub(super) rewritten: usize,
     pub(super) unread: Option<Error>,
 }
-
-/// What is to be said of a loop: its header, whether it was changed, and the text.
-struct Note(Block, bool, String);
 
 pub(super) struct Job<'a, 'm> {
     pub module: &'m Module<'m>,
@@ -45,24 +42,15 @@ impl Job<'_, '_> {
         let cfg = function.cfg();
         let mut changes = Changes::default();
         let mut notes = Vec::new();
+        let wording = Wording::new(&function, self.definition);
         if let Some(refusal) = self.refusal(&listing) {
             let nests = cfg.loops().filter(|&of| cfg[of].parent.is_none());
             notes.extend(nests.map(|nest| Note(cfg[nest].header, false, refusal.to_string())));
         } else {
-            let rewrites = self.choose(&function, &listing, &mut notes);
+            let rewrites = self.choose(&function, &listing, &wording, &mut notes);
             self.apply(&function, &listing, rewrites, &mut notes, &mut changes);
         }
-        let debug = if notes.is_empty() { None } else { self.definition.debug_info() };
-        for Note(header, is_change, text) in notes {
-            let header = function.block_name(header);
-            changes.remarks.push(Remark {
-                function: function.name().into(),
-                header: header.into(),
-                location: debug.as_ref().and_then(|debug| debug.loop_location(header)),
-                is_change,
-                text,
-            });
-        }
+        changes.remarks = wording.remarks(notes);
         Ok(changes)
     }
 
@@ -79,7 +67,13 @@ impl Job<'_, '_> {
     }
 
     /// The plans that pay and can be written, each before those inside it.
-    fn choose(&self, function: &Function, listing: &Listing<'_>, notes: &mut Vec<Note>) -> Vec<Rewrite> {
+    fn choose(
+        &self,
+        function: &Function,
+        listing: &Listing<'_>,
+        wording: &Wording<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Vec<Rewrite> {
         let target = Target::new(self.module.triple(), function);
         let mut host = Host { function, listing, target, evolution: ScalarEvolution::new(function) };
         let mut accepted = FxHashMap::default();
@@ -93,7 +87,7 @@ impl Job<'_, '_> {
             accepted.contains_key(&plan.header())
         });
         for obstacle in found.obstacles() {
-            notes.push(Note(obstacle.header(), false, obstacle.describe(|value| function.describe(value))));
+            notes.push(Note(obstacle.header(), false, obstacle.describe(|value| wording.describe(value))));
         }
         notes.extend(found.skipped().iter().map(|it| Note(it.header(), false, it.reason().to_string())));
         notes.append(&mut refused);

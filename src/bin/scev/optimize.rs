@@ -75,7 +75,20 @@ pub fn line(file: &str, remark: &Remark) -> String {
     let place =
         remark.location().map_or_else(|| format!("{file}: loop {}", remark.header()), ToString::to_string);
     let verdict = if remark.is_change() { paint(GOOD, "done") } else { paint(DOUBTFUL, "missed") };
-    format!("{place} in {}: {verdict}: {}", demangled(remark.function()), remark.text())
+    format!("{place} in {}: {verdict}: {}", demangled(remark.function()), with_callees(remark.text()))
+}
+
+/// The text with the source's name for each symbol.
+fn with_callees(text: &str) -> String {
+    let words = text.split_inclusive([' ', ',', ';']).map(|part| {
+        let word = part.trim_end_matches([' ', ',', ';']);
+        if word.starts_with('@') {
+            format!("{}{}", demangled(word), &part[word.len()..])
+        } else {
+            part.into()
+        }
+    });
+    words.collect()
 }
 
 /// A file is replaced whole or not at all. A device or a pipe is written to.

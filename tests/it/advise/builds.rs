@@ -153,3 +153,22 @@ fn cargo_is_set_up_as_for_a_build_but_for_its_output() {
     }
     assert_eq!(folder.run(CONTENTS), before);
 }
+
+#[test]
+fn loops_that_only_need_the_optimiser_share_one_line() {
+    let folder = Folder::new();
+    let kernel = |name: &str| {
+        format!(
+            "pub fn {name}(out: &mut [u8], from: &[u8], n: usize, step: usize) {{
+                let mut i = 0;
+                while i < n {{ out[i] = from[i + step / 3] ^ {}; i += 1; }}
+            }}\n",
+            name.len()
+        )
+    };
+    folder.write("loops.rs", &["a", "bb", "ccc"].map(kernel).concat());
+    let text = folder.run("scev advise loops.rs");
+    assert_eq!(text.lines().count(), 1, "{text}");
+    assert!(text.contains("3 loops") && text.ends_with("loops.rs:3, loops.rs:7 and loops.rs:11\n"), "{text}");
+    assert_eq!(folder.run("scev advise --json loops.rs").lines().count(), 3);
+}

@@ -209,3 +209,34 @@ fn a_source_may_be_preprocessed_or_have_a_precompiled_header() {
         assert!(remarks.contains(": done: "), "{arguments}: {remarks}");
     }
 }
+
+#[test]
+fn a_loop_has_one_remark_in_the_words_of_its_source() {
+    let (folder, clang) = (Folder::new(), clang());
+    let source = "struct list { long length; int *items; };
+void visit(int);
+void each(list *all) {
+  for (long i = 0; i < all->length; i++) visit(all->items[i]);
+}
+int gather(const int *order, int count) {
+  static volatile int table[9][9];
+  int last = 0;
+  for (int i = 0; i < count; i++) last ^= table[order[i]][order[i] >> 8];
+  return last;
+}";
+    folder.write("words.cc", source);
+    let remarks = remarks(
+        &folder,
+        &format!("scev cc {clang} -O2 -g -fsanitize=array-bounds -fsanitize-trap=all -c words.cc"),
+    );
+    let lines: Vec<&str> = remarks.lines().filter(|it| !it.starts_with("scev: ")).collect();
+    assert!(lines.len() == 2 && !remarks.contains(['%', '@']), "{remarks}");
+    assert!(
+        lines[0].starts_with("words.cc:4 in each(list*): ") && lines[1].starts_with("words.cc:9 "),
+        "{remarks}"
+    );
+    assert!(
+        lines[0].contains("`all->length`") && lines[0].contains("the call to visit(int) (words.cc:4)"),
+        "{remarks}"
+    );
+}

@@ -72,6 +72,11 @@ impl Finding {
         Finding { edit, note, ..self }
     }
 
+    /// Whether it has no edit, no condition and no other help: all that it says is to run the optimiser.
+    pub fn only_says_to_optimize(&self) -> bool {
+        self.help == OPTIMIZE && self.edit.is_none() && self.note.is_none()
+    }
+
     pub fn withdraw_edit(&mut self, reason: &str) {
         if self.edit.take().is_some() {
             self.note = Some(reason.into());
@@ -128,9 +133,10 @@ impl Finding {
             let replacement = json!({"deletedRegion": lines, "insertedContent": {"text": text}});
             json!({"description": {"text": self.help}, "artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]})
         });
+        let level = if self.only_says_to_optimize() { "note" } else { "warning" };
         let note = self.note.as_ref().map(|note| format!("\nnote: {note}")).unwrap_or_default();
         json!({
-            "ruleId": self.kind, "level": "warning", "message": {"text": format!("{}\nhelp: {}{note}", self.message, self.help)},
+            "ruleId": self.kind, "level": level, "message": {"text": format!("{}\nhelp: {}{note}", self.message, self.help)},
             "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}], "fixes": fixes.collect::<Vec<_>>(),
         })
     }
@@ -138,6 +144,23 @@ impl Finding {
 
 const NOT_IN_PATH: &percent_encoding::AsciiSet =
     &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+/// A warning for each finding that has something of its own to say, and one line for the rest.
+pub fn text(findings: &[Finding]) -> String {
+    let (rest, warnings): (Vec<&Finding>, Vec<&Finding>) =
+        findings.iter().partition(|it| it.only_says_to_optimize());
+    let mut text: String = warnings.iter().map(|it| it.diagnostic()).collect();
+    let mut loops = rest;
+    loops.dedup_by_key(|it| (&it.file, &it.extent));
+    if !loops.is_empty() {
+        let (places, _) = listed(loops.iter().map(|it| format!("{}:{}", it.file, it.line)));
+        let count = if loops.len() == 1 { "1 loop".into() } else { format!("{} loops", loops.len()) };
+        text += &format!(
+            "note: `scev cc` or `cargo scev` would speed up {count} with no change to the source: {places}\n"
+        );
+    }
+    text
+}
 
 pub fn sarif(findings: &[Finding]) -> Value {
     let results: Vec<Value> = findings.iter().map(Finding::result).collect();

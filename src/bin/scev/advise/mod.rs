@@ -119,7 +119,7 @@ impl Advise {
         output::print(&match if self.json { Format::Json } else { self.format } {
             Format::Json => findings.iter().map(|it| json::line(&it.json())).collect(),
             Format::Sarif => json::line(&finding::sarif(&findings)),
-            Format::Text => findings.iter().map(|it| it.diagnostic()).collect(),
+            Format::Text => finding::text(&findings),
         })?;
         if !self.json && self.format == Format::Text {
             let advised: BTreeSet<(String, usize)> =
