@@ -2,6 +2,8 @@
 
 // What is known of a loop, as plain data.
 mod summary;
+// Bounds that are read straight off the SSA, for the planner.
+mod affine;
 // The term of each value. It reaches the next two through one trait, `Oracle`.
 mod values;
 // The facts at each place.

@@ -278,6 +278,16 @@ pub mod plan {
     pub const MOST_INSTRUCTIONS_BACK: usize = 512;
     /// The blocks that the first iteration is followed through, to show that it comes to a load.
     pub const MOST_BLOCKS_TO_LOAD: usize = 64;
+    /// A copy with more instructions than this does not pay.
+    pub const LARGEST_COPY: usize = 256;
+    /// Nor does a guard for a loop or a nest whose counts are constants, and give fewer iterations than this.
+    pub const FEWEST_ITERATIONS: u64 = 16;
+    /// The instructions that a check is taken to cost.
+    pub const CHECK_COST: usize = 3;
+    /// The iterations that an inner loop is taken to have, when its work is weighed.
+    pub const USUAL_ITERATIONS: usize = 8;
+    /// A copy that keeps an exit on data pays if it saves one instruction in so many.
+    pub const LEAST_SHARE: usize = 12;
 }
 
 /// Guards in C and Rust.
@@ -286,6 +296,36 @@ pub mod guard {
     pub const WIDEST_VALUE: u32 = 1024;
     /// Each product of words that wide arithmetic is lowered to takes up to 30 lines.
     pub const MOST_WORD_PRODUCTS: u64 = 1 << 16;
+}
+
+/// The affine tier of the planner.
+pub mod affine {
+    /// The atoms in one product.
+    pub const HIGHEST_DEGREE: usize = 4;
+    /// The products in one form.
+    pub const MOST_TERMS: usize = 32;
+    /// The forms, bounds and proofs that wait for each other.
+    pub const DEEPEST_RECURSION: usize = 128;
+    /// The instructions that are followed for a value's range.
+    pub const DEEPEST_RANGE: usize = 16;
+    /// The values that meet in a merge, or in a local array.
+    pub const MOST_ARMS: usize = 64;
+    /// The comparisons in one branch's condition.
+    pub const MOST_CLAUSES: usize = 16;
+    /// The branches above a block of the nest whose tests are facts there.
+    pub const MOST_TESTS_ABOVE: usize = 8;
+    /// The goals that one proof looks at.
+    pub const LONGEST_PROOF: usize = 256;
+    /// The bits of the numbers in a guard's test.
+    pub const WIDEST_REQUIREMENT: u32 = 130;
+    /// A test is plausible if it passes where each length that helps it is this large,
+    pub const LARGE_SIZE: i64 = 1 << 20;
+    /// and each count that hurts it this small.
+    pub const SMALL_SIZE: i64 = 2;
+    /// The first of these, for a test that covers the whole range of some data.
+    pub const LARGE_TABLE: i64 = 1024;
+    /// The second of these, for such a test.
+    pub const SMALL_SIZE_WITH_DATA: i64 = 64;
 }
 
 /// The cache cost of a nest.
@@ -385,10 +425,6 @@ pub mod audit {
 
 /// What `optimize` takes to be worth a second copy of a loop.
 pub mod optimize {
-    /// The instructions of one loop.
-    pub const LARGEST_COPY: usize = 256;
     /// The instructions of all the copies in a function.
     pub const MOST_COPIED: usize = 1024;
-    /// The iterations of a loop or a nest whose counts are constants.
-    pub const FEWEST_ITERATIONS: u64 = 16;
 }

@@ -1,7 +1,6 @@
 //! The work on one function: plans it, applies the plans from the outside in, and says what was done.
 
 use super::body::Body;
-use super::choice::{counters, weigh};
 use super::edits::Edits;
 use super::legality::{Host, Rewrite};
 use super::remark::{Note, Refusal, Remark, Wording};
@@ -13,7 +12,7 @@ use crate::error::Error;
 use crate::ir::{Function, LoopId};
 use crate::limits::fixed::optimize::MOST_COPIED;
 use crate::llvm::{Definition, Listing, Module};
-use crate::plan::Plan;
+use crate::plan::{Plan, PlanOptions};
 use rustc_hash::FxHashMap;
 
 /// What becomes of one function.
@@ -78,11 +77,11 @@ impl Job<'_, '_> {
         let mut host = Host { function, listing, target, evolution: ScalarEvolution::new(function) };
         let mut accepted = FxHashMap::default();
         let mut refused = Vec::new();
-        let found = ScalarEvolution::new(function).plans_accepted_by(&mut |of, plan| {
-            let worth = weigh(function, of, plan).map_err(|(_, reason)| reason.to_string());
-            match worth.and_then(|()| host.rewrite(of, plan).map_err(|refusal| refusal.to_string())) {
+        let options = PlanOptions::for_rewriting();
+        let found = ScalarEvolution::new(function).plans_accepted_by(options, &mut |of, plan| {
+            match host.rewrite(of, plan) {
                 Ok(rewrite) => _ = accepted.insert(plan.header(), rewrite),
-                Err(reason) => refused.push(Note(plan.header(), false, reason)),
+                Err(refusal) => refused.push(Note(plan.header(), false, refusal.to_string())),
             }
             accepted.contains_key(&plan.header())
         });
@@ -145,7 +144,7 @@ fn summary(function: &Function, plan: &Plan) -> String {
     let gains = [
         (plan.loads().count(), "load", "hoisted"),
         (plan.dead_exits().len(), "check", "removed"),
-        (counters(function, plan), "counter", "made plain"),
+        (plan.plain_counters(function), "counter", "made plain"),
         (plan.counts().len(), "loop", "counted"),
     ];
     let gains: Vec<String> =

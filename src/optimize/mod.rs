@@ -12,7 +12,6 @@
 //! ```
 
 mod body;
-mod choice;
 mod code;
 mod edits;
 mod function;
@@ -30,7 +29,7 @@ pub use remark::Remark;
 use crate::error::Error;
 use crate::ir::Function;
 use crate::llvm::{Definition, Module};
-use crate::plan::Plan;
+use crate::plan::{Plan, Profit};
 use function::Job;
 use remark::Refusal;
 use rustc_hash::FxHashSet;
@@ -75,14 +74,13 @@ pub enum Worth {
     Little,
 }
 
-/// Weighs a plan of this function by itself.
+/// The [`Profit`] of a plan of this function, in three classes.
 pub fn worth(function: &Function, plan: &Plan) -> Worth {
-    let of =
-        function.owns_block(plan.header()).then(|| function.cfg().loop_headed_by(plan.header())).flatten();
-    match of.map(|of| choice::weigh(function, of, plan)) {
-        Some(Ok(())) => Worth::Gains,
-        Some(Err((worth, _))) => worth,
-        None => Worth::Little,
+    match plan.profit() {
+        _ if !function.owns_block(plan.header()) => Worth::Little,
+        Profit::Pays => Worth::Gains,
+        Profit::OnlyWrapping => Worth::OnlyWrapping,
+        _ => Worth::Little,
     }
 }
 

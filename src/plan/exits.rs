@@ -41,8 +41,7 @@ impl Plan {
         &self.counted_exits
     }
 
-    /// Finds them, once the counts and the dead exits are settled.
-    pub(crate) fn find_counted_exits(&mut self, function: &Function) {
+    pub(super) fn find_counted_exits(&mut self, function: &Function) {
         let exits =
             self.counts.iter().filter_map(|(header, count)| self.counted_exit(function, *header, count));
         self.counted_exits = exits.collect();

@@ -38,13 +38,18 @@ mod emit;
 mod exits;
 mod native;
 mod obstacle;
+mod options;
+mod profit;
 
 pub use emit::Emitter;
 pub use exits::CountedExit;
 pub use obstacle::{Obstacle, ObstacleKind, Reason, Skipped};
+pub use options::PlanOptions;
+pub use profit::Profit;
+pub(crate) use profit::weigh_loop;
 
 use crate::expr::{Assumption, Expr, Loop, Variable};
-use crate::ir::{Block, Value};
+use crate::ir::{Block, Function, Value};
 use rustc_hash::FxHashMap;
 
 /// The plans of one function, and what stood in the way of more.
@@ -87,6 +92,7 @@ pub struct Plan {
     pub(crate) dead_outright: Vec<(Block, Block)>,
     pub(crate) counted_exits: Vec<CountedExit>,
     pub(crate) recurrences: Vec<(Value, Expr)>,
+    pub(crate) profit: Profit,
     pub(crate) sources: FxHashMap<Variable, Value>,
     pub(crate) headers: FxHashMap<Loop, Block>,
 }
@@ -128,6 +134,7 @@ impl Plan {
             dead_outright: Vec::new(),
             counted_exits: Vec::new(),
             recurrences: Vec::new(),
+            profit: Profit::Pays,
             sources: FxHashMap::default(),
             headers: FxHashMap::default(),
         }
@@ -140,6 +147,12 @@ impl Plan {
         }
         let dead = self.dead_outright.clone();
         Some(Plan { dead_exits: dead.clone(), dead_outright: dead, ..Plan::empty(self.header) })
+    }
+
+    /// Works out what follows from the guard and the claims, once they are settled.
+    pub(crate) fn complete(&mut self, function: &Function) {
+        self.find_counted_exits(function);
+        self.profit = profit::weigh(function, self);
     }
 
     /// The header of the outermost loop that it covers.

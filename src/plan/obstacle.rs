@@ -1,5 +1,6 @@
 //! Why a load is not hoisted, or a check stays.
 
+use super::Profit;
 use crate::ir::{Block, Value};
 use std::fmt;
 
@@ -42,11 +43,14 @@ pub enum Reason {
     Unnamed,
     /// Its share of [`Limits::plan_work`](crate::Limits::plan_work) was spent.
     OutOfWork,
+    /// It has a plan that would not pay, and [only those that do](crate::plan::PlanOptions::only_what_pays) were asked for.
+    Unprofitable(Profit),
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Reason::Unprofitable(profit) => return profit.fmt(f),
             Reason::SeveralEntries => "several edges lead into it, so a guard has no place",
             Reason::Irreducible => "it holds a cycle that is no loop",
             Reason::HiddenFlow => "its function has control flow or uses of pointers that are not modelled",

@@ -5,9 +5,9 @@
 
 use super::Planner;
 use crate::ir::{About, Block, Footprint, Interference, LoopId, Op, Size, Type, Value};
-use crate::limits::fixed::plan::{LONGEST_LOAD_CHAIN, MOST_CELLS, MOST_RIVALS};
+use crate::limits::fixed::plan::{LONGEST_LOAD_CHAIN, MOST_ATTEMPTS, MOST_CELLS, MOST_RIVALS};
 use crate::num::Int;
-use crate::plan::ObstacleKind;
+use crate::plan::{Obstacle, ObstacleKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -237,6 +237,32 @@ impl Planner<'_> {
         cells.index.extend(web.iter().filter_map(|&copy| Some((copy, found?))));
         cell.copies.extend(web);
         Some(())
+    }
+
+    /// The cells with their rivals, without those that no test can protect and those that depend on these.
+    pub(super) fn guardable_cells(
+        &self,
+        body: &Body,
+        refused: &mut FxHashSet<Value>,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Option<Cells> {
+        for _ in 0..MOST_ATTEMPTS {
+            let mut cells = self.cells(body, refused);
+            let before = refused.len();
+            for cell in &mut cells.list {
+                match self.rivals(body, cell) {
+                    Ok(rivals) => cell.rivals = rivals,
+                    Err((kind, blamed)) => {
+                        refused.extend(&cell.loads);
+                        obstacles.extend(self.of_load(cell.loads[0], kind, Some(blamed)));
+                    }
+                }
+            }
+            if refused.len() == before {
+                return Some(cells);
+            }
+        }
+        None
     }
 
     /// The accesses that only a test of addresses keeps from a cell, or else the first that none does.

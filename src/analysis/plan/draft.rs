@@ -1,8 +1,8 @@
 //! One attempt at a plan: the conditions that a model needs, and the claims that follow from them.
 
+use super::Planner;
 use super::cells::{Body, Cells, Rival};
 use super::model::Model;
-use super::{Planner, Wanted};
 use crate::analysis::evolution::{Bounded, ScalarEvolution, Use};
 use crate::analysis::facts::Test;
 use crate::analysis::values::{Place, Site, View};
@@ -120,14 +120,14 @@ impl Planner<'_> {
         let counts: Vec<(Block, Expr)> = self
             .cfg
             .loops_within(body.of)
-            .filter(|_| self.wanted != Wanted::Checks)
+            .filter(|_| self.options.claims)
             .filter_map(|it| drafter.count(it))
             .collect();
         let counters = counts.iter().flat_map(|count| &self.function[count.0].parameters);
         let counters = counters.filter(|&&it| self.steps_by_choice(it));
         let recurrences = counters
             .chain(&body.instructions)
-            .filter(|_| self.wanted != Wanted::Checks)
+            .filter(|_| self.options.claims)
             .filter_map(|&it| drafter.recurrence(it))
             .collect();
         if cells.list.is_empty() && checks.is_empty() && !self.meter.work.is_pool_spent() {
@@ -150,13 +150,13 @@ impl Planner<'_> {
         let empty = Plan::empty(self.cfg[body.of].header);
         let plan = Plan { steps, counts, dead_exits, dead_outright, recurrences, ..empty };
         let mut plan = drafter.named(plan).ok_or(Setbacks::Unnamed)?;
-        plan.find_counted_exits(self.function);
+        plan.complete(self.function);
         Ok(Some(Draft { plan, gains: drafter.gains, is_complete: drafter.is_complete }))
     }
 
     /// Whether a header's integer gets its next value through a test, as the counter of an inclusive range does. A compiler
     /// is unlikely to see a recurrence in that.
-    fn steps_by_choice(&self, parameter: Value) -> bool {
+    pub(super) fn steps_by_choice(&self, parameter: Value) -> bool {
         let (function, cfg, mut chooses) = (self.function, self.cfg, false);
         let Some(of) = function[parameter].block.and_then(|header| cfg.loop_headed_by(header)) else {
             return false;
@@ -292,7 +292,7 @@ impl Drafter<'_, '_> {
                 Size::Constant(size) | Size::AtMost(size) => Poly::number(size),
             },
         );
-        let end = own.clone().offset(self.access(index)?.0);
+        let end = own.clone().offset(self.planner.access(cell)?.0);
         Some([Cond::at_most(&end, &start), Cond::at_most(&(&start + &size), &own)])
     }
 

@@ -77,8 +77,8 @@ impl Drafter<'_, '_> {
     }
 
     fn load(&mut self, index: usize) -> Option<Load> {
-        let (planner, cell, (size, align_log2)) =
-            (self.planner, &self.cells.list[index], self.access(index)?);
+        let planner = self.planner;
+        let cell = &self.cells.list[index];
         let base = planner.base(self.body, self.cells, cell.location.root)?;
         let start = match self.cells.list.iter().position(|outer| outer.loads[0] == base) {
             Some(outer) => self.held(outer)?,
@@ -87,21 +87,9 @@ impl Drafter<'_, '_> {
         let address = self.address(index)?;
         let offset = self.terms().sub(address, start);
         let at = self.evolution.before(self.of, Reached::Start(self.evolution.values.cfg[self.of].header));
-        let mut apart: Vec<_> = cell.rivals.iter().map(|rival| rival.instruction).collect();
-        apart.dedup();
-        Some(Load {
-            loads: cell.loads.clone(),
-            copies: cell.copies.clone(),
-            stores: cell.stores.clone(),
-            apart,
-            known: cell.known,
-            base,
-            offset: self.evolution.outright(offset, &at)?,
-            address: self.evolution.outright(address, &at)?,
-            size,
-            align_log2,
-            ty: cell.location.ty,
-        })
+        let offset = self.evolution.outright(offset, &at)?;
+        let address = self.evolution.outright(address, &at)?;
+        planner.load(cell, base, offset, address)
     }
 
     /// The plan with the meanings of its variables and loops, and without the claims that name what has none.

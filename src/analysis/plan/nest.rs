@@ -1,0 +1,124 @@
+//! Plans a nest from the outside in, so that each guard stands as far out as it can.
+
+use super::cells::Body;
+use super::draft::{Draft, Gain};
+use super::{Acceptance, Planner};
+use crate::ir::LoopId;
+use crate::plan::{Obstacle, Plans, Profit, Reason, Skipped};
+use rustc_hash::FxHashSet;
+
+/// What the loops of one nest have shown so far, besides their plans.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub obstacles: Vec<Obstacle>,
+    /// The loops that have nothing to gain but loads.
+    pub barren: FxHashSet<LoopId>,
+}
+
+/// The plans that are kept so far, each before those inside it.
+type Drafts = Vec<(LoopId, Draft)>;
+
+impl Planner<'_> {
+    pub(super) fn plan_nest(&self, nest: LoopId, accepts: Acceptance<'_>, found: &mut Plans) {
+        let mut drafts = Drafts::new();
+        let mut findings = Findings::default();
+        for of in self.cfg.loops_within(nest) {
+            let header = self.cfg[of].header;
+            let name = self.function.block_name(header);
+            match self.add_draft(of, &mut drafts, &mut findings, accepts) {
+                Ok(()) => log::debug!("{} {name}: {} plans in the nest", self.function.name(), drafts.len()),
+                Err(reason) => {
+                    log::debug!("{} {name}: {reason}", self.function.name());
+                    found.skipped.push(Skipped { header, reason });
+                }
+            }
+        }
+        let drafts = self.without_needless(drafts);
+        found.obstacles.append(&mut self.last_words(findings.obstacles, &drafts));
+        found.plans.extend(drafts.into_iter().map(|draft| draft.plan));
+    }
+
+    /// Plans one loop, and keeps the plan if it has something that those around it lack.
+    fn add_draft(
+        &self,
+        of: LoopId,
+        drafts: &mut Drafts,
+        findings: &mut Findings,
+        accepts: Acceptance<'_>,
+    ) -> Result<(), Reason> {
+        let body = match self.body(of) {
+            Ok(body) => body,
+            Err(reason) if self.has_own_check_or_load(of) => return Err(reason),
+            Err(_) => return Ok(()),
+        };
+        let around: Vec<&Draft> =
+            drafts.iter().filter(|it| self.cfg.contains_loop(it.0, of)).map(|it| &it.1).collect();
+        let is_settled = around.iter().any(|outer| outer.is_complete) || findings.barren.contains(&of);
+        if is_settled && !self.has_new_load(&body, &around) {
+            return Ok(());
+        }
+        let Some(draft) = self.plan_loop(&body, findings)?.filter(|draft| draft.adds_to(&around)) else {
+            return Ok(());
+        };
+        let profit = draft.plan.profit();
+        let is_wanted = profit == Profit::Pays || !self.options.only_what_pays;
+        if is_wanted && accepts(of, &draft.plan) {
+            drafts.push((of, draft));
+            return Ok(());
+        }
+        if let Some(part) = draft.without_guard()
+            && part.adds_to(&around)
+            && accepts(of, &part.plan)
+        {
+            drafts.push((of, part));
+        }
+        if is_wanted { Ok(()) } else { Err(Reason::Unprofitable(profit)) }
+    }
+
+    fn has_new_load(&self, body: &Body, around: &[&Draft]) -> bool {
+        if !self.options.claims {
+            return false;
+        }
+        let cells = self.cells(body, &FxHashSet::default());
+        let is_hoisted = |load| around.iter().any(|outer| outer.gains.contains(&Gain::Load(load)));
+        cells.list.iter().any(|cell| !is_hoisted(cell.loads[0]))
+    }
+
+    /// An outer plan goes if the inner ones have all that it gains.
+    fn without_needless(&self, drafts: Drafts) -> Vec<Draft> {
+        let mut needed = Vec::new();
+        for (index, (of, own)) in drafts.iter().enumerate() {
+            let inner = drafts[index + 1..].iter().take_while(|it| self.cfg.contains_loop(*of, it.0));
+            let gained: FxHashSet<&Gain> = inner.flat_map(|it| &it.1.gains).collect();
+            needed.push(own.gains.iter().any(|gain| !gained.contains(gain)));
+        }
+        drafts.into_iter().zip(needed).filter(|pair| pair.1).map(|pair| pair.0.1).collect()
+    }
+
+    /// The last word on a load or a check is that of the innermost loop that was tried.
+    fn last_words(&self, mut obstacles: Vec<Obstacle>, drafts: &[Draft]) -> Vec<Obstacle> {
+        let mut settled: FxHashSet<Gain> = drafts.iter().flat_map(|it| it.gains.iter().copied()).collect();
+        obstacles.reverse();
+        obstacles.retain(|it| settled.insert(it.load.map_or(Gain::Check(it.block), Gain::Load)));
+        obstacles.sort_by_key(|obstacle| {
+            let position = obstacle.load.map_or(u32::MAX, |load| self.function[load].position);
+            (self.cfg.rank(obstacle.block), position)
+        });
+        obstacles
+    }
+}
+
+impl Draft {
+    fn adds_to(&self, around: &[&Draft]) -> bool {
+        let is_new = |gain: &Gain| around.iter().all(|outer| !outer.gains.contains(gain));
+        let is_newly_counted =
+            |header| around.iter().all(|outer| outer.plan.counts.iter().all(|count| count.0 != header));
+        self.gains.iter().any(is_new) || self.plan.counts.iter().any(|count| is_newly_counted(count.0))
+    }
+
+    fn without_guard(&self) -> Option<Draft> {
+        let plan = self.plan.without_guard()?;
+        let gains = plan.dead_exits.iter().map(|exit| Gain::Check(exit.0)).collect();
+        Some(Draft { plan, gains, is_complete: false })
+    }
+}

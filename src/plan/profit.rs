@@ -1,0 +1,110 @@
+//! Whether a plan is worth a guard and a second copy of its loop.
+
+use super::Plan;
+use crate::ir::{Block, Function, LoopId, Op, Value};
+use crate::limits::fixed::plan::{
+    CHECK_COST, FEWEST_ITERATIONS, LARGEST_COPY, LEAST_SHARE, USUAL_ITERATIONS,
+};
+use crate::num::Int;
+use std::fmt;
+
+/// What applying a plan is likely to bring. It prints as one clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Profit {
+    /// It needs no guard, or its copy is likely to vectorise or to lose a real share of its work.
+    Pays,
+    /// The counts are constants, and small.
+    FewIterations,
+    /// The loop makes a call, which outweighs its checks.
+    MakesCall,
+    /// The guard only rules out wrapping, which a vectoriser tests by itself.
+    OnlyWrapping,
+    /// The copy would not vectorise, and would lose little of its work.
+    SmallShare,
+    /// The copy would be too large.
+    TooLarge,
+}
+
+impl fmt::Display for Profit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Profit::Pays => "it pays",
+            Profit::FewIterations => "it has too few iterations to pay for a guard",
+            Profit::MakesCall => "it makes a call, so a guard would gain little",
+            Profit::OnlyWrapping => "its guard would only rule out wrapping, as LLVM's own does",
+            Profit::SmallShare => "its copy would not vectorise, and would lose little of its work",
+            Profit::TooLarge => "it is too large to copy",
+        })
+    }
+}
+
+impl Plan {
+    /// Whether it is worth its guard and a second copy of its loop.
+    pub fn profit(&self) -> Profit {
+        self.profit
+    }
+
+    /// How many of its recurrences are counters that it makes plain.
+    pub(crate) fn plain_counters(&self, function: &Function) -> usize {
+        self.recurrences.iter().filter(|it| matches!(function[it.0].op, Op::Parameter(_))).count()
+    }
+}
+
+/// What any guard of a loop would bring at best, if it removed so many checks.
+pub(crate) fn weigh_loop(function: &Function, of: LoopId, checks: usize) -> Profit {
+    let blocks = function.cfg().blocks(of);
+    let is_call = |&value: &Value| match &function[value].op {
+        Op::Call(call) => call.callee.as_ref().is_none_or(|callee| !callee.starts_with("@llvm.")),
+        _ => false,
+    };
+    if blocks.iter().flat_map(|&block| &function[block].instructions).any(is_call) {
+        Profit::MakesCall
+    } else if function.size_of(blocks) > LARGEST_COPY + CHECK_COST * checks {
+        Profit::TooLarge
+    } else {
+        Profit::Pays
+    }
+}
+
+pub(super) fn weigh(function: &Function, plan: &Plan) -> Profit {
+    let cfg = function.cfg();
+    let Some(of) = cfg.loop_headed_by(plan.header) else { return Profit::SmallShare };
+    if plan.assumptions().next().is_none() {
+        return Profit::Pays;
+    }
+    let iterations =
+        plan.counts.iter().try_fold(Int::ONE, |all, (_, count)| Some(all * (count.as_constant()? + 1)));
+    let is_all_counted = plan.counts.len() == cfg.loops_within(of).count();
+    if is_all_counted && iterations.is_some_and(|all| all < FEWEST_ITERATIONS.into()) {
+        return Profit::FewIterations;
+    }
+    let at_best = weigh_loop(function, of, plan.dead_exits.len());
+    if at_best != Profit::Pays {
+        return at_best;
+    }
+    let checks: Vec<Block> =
+        plan.dead_exits.iter().filter(|exit| !plan.dead_outright.contains(exit)).map(|exit| exit.0).collect();
+    let has_plainer_counter = plan.loads().next().is_some() || plan.plain_counters(function) > 0;
+    if checks.is_empty() && !has_plainer_counter {
+        return Profit::OnlyWrapping;
+    }
+    let frees = |inner: LoopId| {
+        cfg[inner].children.is_empty()
+            && plan.counts.iter().any(|count| count.0 == cfg[inner].header)
+            && checks.iter().any(|&block| cfg.contains(inner, block))
+    };
+    let may_vectorise = has_plainer_counter && !plan.counts.is_empty() || cfg.loops_within(of).any(frees);
+    if may_vectorise || saves_real_share(function, of, &checks) { Profit::Pays } else { Profit::SmallShare }
+}
+
+fn saves_real_share(function: &Function, of: LoopId, checks: &[Block]) -> bool {
+    let cfg = function.cfg();
+    let weight = |&block: &Block| {
+        let depth = cfg.loop_of(block).map_or(0, |inner| cfg[inner].depth - cfg[of].depth);
+        USUAL_ITERATIONS.pow(depth)
+    };
+    let work: usize = cfg.blocks(of).iter().map(|block| weight(block) * function.size_of(&[*block])).sum();
+    let saved: usize = checks.iter().map(|block| weight(block) * CHECK_COST).sum();
+    saved * LEAST_SHARE >= work
+}
