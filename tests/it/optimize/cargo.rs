@@ -74,10 +74,10 @@ fn a_workspace_keeps_its_meaning_and_plain_cargo_its_files() {
 fn profiles_and_flags_keep_their_effect() {
     let workspace = Workspace::new();
     for settings in ["LTO=thin", "LTO=fat", "OVERFLOW_CHECKS=true", "OPT_LEVEL=2"] {
-        let (out, err) = workspace.run(&format!("CARGO_PROFILE_RELEASE_{settings} {RUN}"));
-        assert!(
-            out == PRINTED && err.contains(": done: ") && !err.contains("scev: "),
-            "{settings}: {out}{err}"
+        assert_eq!(
+            workspace.optimised(&format!("CARGO_PROFILE_RELEASE_{settings} {RUN}")),
+            PRINTED,
+            "{settings}"
         );
     }
     let (out, err) =

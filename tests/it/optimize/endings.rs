@@ -24,7 +24,7 @@ fn a_failed_compile_leaves_no_stale_object() {
     let in_front_end = "int f(void) { return missing; }\n";
     let in_back_end = &format!("{LOOP}void f(void) {{ __asm__(\"no_such_instruction\"); }}\n");
     for bad in [in_front_end, in_back_end] {
-        for sources in ["bad.c", "bad.c loop.c", "loop.c bad.c"] {
+        for sources in ["bad.c", "bad.c -o bad.o", "bad.c loop.c", "loop.c bad.c"] {
             let script = format!("touch bad.o; $CC -O2 -c {sources}; echo status $?; ls . tmp");
             let printed = compare(&[("bad.c", bad)], &script);
             assert!(printed.contains("status 1") && !printed.contains("bad.o"), "{printed}");
@@ -40,7 +40,7 @@ fn a_failed_link_is_reported_by_the_driver() {
 
 #[test]
 fn an_error_of_the_driver_stops_the_build() {
-    for flags in ["missing.c", "-fno-such-flag", "-o no/such/folder.o"] {
+    for flags in ["missing.c", "-fno-such-flag", "-o no/such/folder.o", "-o loop.o -fno-such-flag"] {
         let printed = compare(&[], &format!("$CC -O2 -c loop.c {flags}; echo status $?; ls . tmp"));
         assert!(printed.contains("error: ") && printed.contains("status 1"), "{printed}");
     }
@@ -83,12 +83,14 @@ case " $* " in *" $STALL "*) echo $$ > stalled; read go < go ;; esac
 
 /// Starts a compile, and runs `action` once it has stalled at `step`. Gives its status and what is left.
 fn interrupt(prelude: &str, step: &str, action: &str) -> String {
+    // The driver is asked for its jobs unless the output is a word of its own. Then it runs the first half, with `-Xclang`.
+    let space = if step == "-Xclang" { " " } else { "" };
     let folder = Folder::new();
     folder.write("loop.c", LOOP);
     folder.write("clang", STALLING_CLANG);
     folder.run(&format!(
         "chmod +x clang; mkdir tmp out; mkfifo stalled go; {prelude}
-        TMPDIR=tmp REAL={} STALL='{step}' scev cc ./clang -O2 -c loop.c -o out/loop.o &
+        TMPDIR=tmp REAL={} STALL='{step}' scev cc ./clang -O2 -c loop.c -o{space}out/loop.o &
         launcher=$!; read child < stalled; {action}
         wait $launcher; echo status $?
         if kill -0 $child; then echo child; kill $child; fi
@@ -99,7 +101,7 @@ fn interrupt(prelude: &str, step: &str, action: &str) -> String {
 
 #[test]
 fn a_signal_leaves_no_child_and_no_file() {
-    for step in ["-###", "-flto=thin", "-w", "ir"] {
+    for step in ["-###", "-Xclang", "-flto=thin", "-w", "ir"] {
         assert_eq!(interrupt("", step, "kill -TERM $launcher"), "status 143\n", "{step}");
     }
     assert_eq!(interrupt("", "ir", "kill -ALRM $launcher"), "status 142\n");

@@ -45,8 +45,14 @@ fn compare(flags: &str) -> String {
 }
 
 fn assert_split(flags: &str) {
-    let remarks = compare(flags);
-    assert!(remarks.contains(": done: ") && !remarks.contains("passed through"), "{flags}: {remarks}");
+    // With a named output, the driver may run the first half itself.
+    for output in ["", "-o named.o"] {
+        let remarks = compare(&format!("{flags} {output}"));
+        assert!(
+            remarks.contains(": done: ") && !remarks.contains("passed through"),
+            "{flags} {output}: {remarks}"
+        );
+    }
 }
 
 #[test]
@@ -89,6 +95,9 @@ fn records_of_the_command_and_the_source_are_the_users() {
         "-fstack-usage",
         "-fstack-usage -g -o other.o",
         "-MD -MP -MT -S",
+        "-MMD -MF deps",
+        "-MD -MT target -MF deps",
+        "-Wp,-MD,deps",
         "-g -ffile-prefix-map=/=/mapped/ -fcoverage-prefix-map=a=b",
     ] {
         assert_split(&format!("--target=x86_64-linux-gnu {flags}"));

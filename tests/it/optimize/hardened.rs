@@ -132,6 +132,14 @@ fn a_source_that_gains_nothing_is_read_once() {
     let log = folder.read("log");
     assert_eq!((log.lines().count(), log.matches(" once.c\n").count()), (2, 1), "{log}");
     assert!(folder.read("once.o").contains("next"));
+
+    // A build's usual command does not even ask for the jobs.
+    folder.write("clang", &format!("#!/bin/sh\necho \"$@\" >> log; exec {clang} \"$@\"\n"));
+    folder.run("rm log; scev cc ./clang -O2 -MD -MT named.o -MF named.d -o named.o -c once.c");
+    let log = folder.read("log");
+    assert!(log.lines().count() == 1 && log.contains("-emit-llvm"), "{log}");
+    assert_eq!(folder.read("named.o"), folder.read("once.o"));
+    assert_eq!(folder.read("named.d"), "named.o: once.c\n");
 }
 
 #[test]

@@ -151,7 +151,10 @@ pub fn wrap(session: &Session, arguments: &[OsString]) -> Result<ExitCode, Failu
         Command::new(words.next().ok_or_else(|| Failure::new("the wrapper is given no compiler"))?);
     rustc.args(words);
     let flags = Flags(launcher::rustc_arguments(arguments)?);
-    let folder = flags.values("--out-dir").map(Path::new).find(|it| it.starts_with(&session.build_folder));
+    // Cargo lends `tmp` to tests, which may run a Cargo of their own in it.
+    let is_ours =
+        |folder: &&Path| folder.strip_prefix(&session.build_folder).is_ok_and(|it| !it.starts_with("tmp"));
+    let folder = flags.values("--out-dir").map(Path::new).find(is_ours);
     let (Some(folder), Some(name), None) =
         (folder, flags.values("--crate-name").next(), env::var_os(IN_BUILD_SCRIPT))
     else {

@@ -93,15 +93,23 @@ fn check_argument(argument: &OsStr, depth: u32) -> Result<(), Reason> {
     Ok(())
 }
 
+/// The driver cannot see our terminal. This goes first, so that the user's own choice wins.
+pub fn colour() -> Option<&'static str> {
+    let is_wanted = io::stderr().is_terminal()
+        && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+    is_wanted.then_some("-fcolor-diagnostics")
+}
+
+/// The jobs in a file of `CC_PRINT_OPTIONS`. A second heading makes it unreadable.
+pub fn read_log(log: &[u8]) -> Option<Vec<Job>> {
+    let commands = read_commands(log.strip_prefix(b"[Logging clang options]")?)?;
+    commands.into_iter().map(|words| into_job(words).ok()).collect()
+}
+
 /// The jobs' temporary files are in the scratch folder.
 pub fn ask(supervisor: &Supervisor, command: &[OsString]) -> Result<Listing, Reason> {
     let mut added = vec!["-###"];
-    // The driver cannot see our terminal. The user's own choice comes later, and so wins.
-    if io::stderr().is_terminal()
-        && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never
-    {
-        added.push("-fcolor-diagnostics");
-    }
+    added.extend(colour());
     let mut driver = Command::new(&command[0]);
     driver.args(&added).args(&command[1..]);
     if let Some(folder) = supervisor.tmpdir() {

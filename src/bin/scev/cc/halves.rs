@@ -43,6 +43,11 @@ impl Half {
             first = first.with(&["-flto=thin"]);
         }
         let printed = first.run(supervisor)?.ok_or(Reason::JobFails)?;
+        Half::new(supervisor, job, file, printed)
+    }
+
+    /// From what the first half has written and printed.
+    pub fn new(supervisor: &Supervisor, job: &Job, file: PathBuf, printed: Printed) -> Result<Half, Reason> {
         // Clang names the source in a comment, which a carriage return would end too soon. Elsewhere it escapes one.
         if job.source().as_encoded_bytes().contains(&b'\r') {
             let text = std::fs::read(&file).map_err(Reason::NoScratch)?;

@@ -15,12 +15,12 @@ const WITH_VALUE: [&str; 27] = [
 ];
 
 /// Makes a reason of the option that gives it.
-type Objection = fn(String) -> Reason;
+pub type Objection = fn(String) -> Reason;
 
 /// A job with one of these is left whole, although its halves might agree: the rewrite itself would defeat the option,
 /// or the option would speak of the halves. Options that are only lost between the halves are found by `rehearsal`.
 #[rustfmt::skip]
-const WHOLE: [(Objection, &[&str]); 5] = [
+pub const WHOLE: [(Objection, &[&str]); 5] = [
     (Reason::Instrumented, &[
         "-fsanitize-coverage*", "-fexperimental-sanitize*", "-fprofile-instrument=*", "-fprofile-arcs",
         "-ftest-coverage", "-coverage-notes-file*", "-coverage-data-file*", "-fxray-instrument", "-finstrument-*", "-pg",
@@ -46,6 +46,13 @@ const CHECKS: [&str; 25] = [
     "object-size", "pointer-overflow", "return", "returns-nonnull-attribute", "shift-*", "signed-integer-overflow",
     "unreachable", "unsigned-*", "vla-bound", "vptr",
 ];
+
+/// The levels of optimisation at which clang vectorises, and spends size on speed.
+pub const FOR_SPEED: [&str; 4] = ["-O2", "-O3", "-O4", "-Ofast"];
+
+pub fn is_check(sanitizer: &str) -> bool {
+    CHECKS.iter().any(|pattern| matches(pattern, sanitizer.as_ref()))
+}
 
 /// Whether `word` is `pattern`, in which a last `*` stands for anything.
 pub fn matches(pattern: &str, word: &OsStr) -> bool {
@@ -134,7 +141,6 @@ impl Job {
                 return Err(objection(option.display().to_string()));
             }
         }
-        let is_check = |name: &str| CHECKS.iter().any(|pattern| matches(pattern, name.as_ref()));
         if let Some(name) = self.sanitizers().find(|name| !is_check(name)) {
             return Err(Reason::Sanitized(name.into()));
         }
@@ -143,7 +149,7 @@ impl Job {
         if !action.is_some_and(|action| builds.contains(&action)) {
             return Err(Reason::NoMachineCode);
         }
-        if !matches!(self.find(&["-O*"]).and_then(OsStr::to_str), Some("-O2" | "-O3" | "-O4" | "-Ofast")) {
+        if !self.find(&["-O*"]).and_then(OsStr::to_str).is_some_and(|level| FOR_SPEED.contains(&level)) {
             return Err(Reason::NotOptimized);
         }
         if earlier.iter().filter_map(|job| job.value("-o")).any(|file| self.reads(file)) {

@@ -5,6 +5,7 @@
 //! statuses and the removal of stale files are always clang's own, and none of them is imitated here.
 
 mod ccache;
+mod direct;
 mod driver;
 mod halves;
 mod job;
@@ -14,6 +15,7 @@ mod rehearsal;
 use crate::launcher::{self, Printed, Settings, Supervisor};
 use crate::optimize;
 use crate::report::{Failure, tell};
+use driver::Listing;
 use halves::{Finished, Half};
 use job::Job;
 use reason::Reason;
@@ -62,6 +64,12 @@ struct Source {
     half: Result<Half, Reason>,
 }
 
+impl Source {
+    fn whole(job: &Job, reason: Reason) -> Source {
+        Source { name: job.source().display().to_string(), remarks: Vec::new(), half: Err(reason) }
+    }
+}
+
 /// Runs `scev cc`, if ccache has called this program as its prefix.
 pub fn stand_in(name: &Path, arguments: &[OsString]) -> Option<Result<ExitCode, Failure>> {
     let is_called = name.file_name()? == ccache::PREFIX && !arguments.is_empty();
@@ -93,12 +101,21 @@ impl Cc {
     fn build(&self, sources: &mut Vec<Source>, settings: Settings) -> Result<Ending, Reason> {
         driver::may_ask(&self.command)?;
         let supervisor = Supervisor::start().map_err(Reason::NoScratch)?;
-        let listing = driver::ask(&supervisor, &self.command)?;
-        for (index, job) in listing.jobs.iter().enumerate() {
-            if job.is_compile() {
-                sources.push(prepare(&supervisor, job, &listing.jobs[..index], settings.limit)?);
+        let listing = if let Some((job, half)) = direct::simplify(&supervisor, &self.command) {
+            sources.push(match rehearsal::rehearse(&supervisor, &job) {
+                Ok(()) => rewrite(&supervisor, &job, half, settings.limit)?,
+                Err(reason) => Source::whole(&job, reason),
+            });
+            Listing { warnings: Vec::new(), jobs: vec![job] }
+        } else {
+            let listing = driver::ask(&supervisor, &self.command)?;
+            for (index, job) in listing.jobs.iter().enumerate() {
+                if job.is_compile() {
+                    sources.push(prepare(&supervisor, job, &listing.jobs[..index], settings.limit)?);
+                }
             }
-        }
+            listing
+        };
         if sources.is_empty() {
             return Err(Reason::NoSource);
         }
@@ -120,20 +137,26 @@ impl Cc {
 }
 
 /// Takes a job as far as optimised IR. An error is a reason to pass the whole command through.
-///
-/// The IR is used even if no loop is rewritten, since starting again from the source would run the front end twice.
 fn prepare(supervisor: &Supervisor, job: &Job, earlier: &[Job], limit: usize) -> Result<Source, Reason> {
-    let name = job.source().display().to_string();
     if let Err(reason) = job.may_split(earlier).and_then(|()| rehearsal::rehearse(supervisor, job)) {
-        return Ok(Source { name, remarks: Vec::new(), half: Err(reason) });
+        return Ok(Source::whole(job, reason));
     }
     let half = Half::simplify(supervisor, job, &format!("{}.ll", earlier.len()))?;
+    rewrite(supervisor, job, half, limit)
+}
+
+/// The IR is used even if no loop is rewritten, since starting again from the source would run the front end twice.
+fn rewrite(supervisor: &Supervisor, job: &Job, half: Half, limit: usize) -> Result<Source, Reason> {
     // The build has its own way to use the other cores.
     let Ok((_, optimized)) = optimize::of_file(half.file(), limit, 1) else {
-        return Ok(Source { name, remarks: Vec::new(), half: Err(Reason::UnreadableIr) });
+        return Ok(Source::whole(job, Reason::UnreadableIr));
     };
     half.rewrite(supervisor, optimized.text())?;
-    Ok(Source { name, remarks: optimized.remarks().to_vec(), half: Ok(half) })
+    Ok(Source {
+        name: job.source().display().to_string(),
+        remarks: optimized.remarks().to_vec(),
+        half: Ok(half),
+    })
 }
 
 /// Makes a job's output: from its IR if clang takes that without a word, and else from its source.
