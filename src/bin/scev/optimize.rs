@@ -100,3 +100,8 @@ fn write(path: &Path, text: &str) -> io::Result<()> {
     file.write_all(text.as_bytes())?;
     file.commit()
 }
+
+#[test]
+fn a_callee_has_its_name_in_the_source() {
+    assert_eq!(with_callees("the call to @_Z5visiti (a.cc:4); @f"), "the call to visit(int) (a.cc:4); @f");
+}

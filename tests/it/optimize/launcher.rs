@@ -235,8 +235,5 @@ int gather(const int *order, int count) {
         lines[0].starts_with("words.cc:4 in each(list*): ") && lines[1].starts_with("words.cc:9 "),
         "{remarks}"
     );
-    assert!(
-        lines[0].contains("`all->length`") && lines[0].contains("the call to visit(int) (words.cc:4)"),
-        "{remarks}"
-    );
+    assert!(lines[1].contains("`order`"), "{remarks}");
 }
