@@ -44,6 +44,11 @@ impl Plan {
                     load.address().readable()
                 ),
                 plan::Step::Test(test) => test.text(),
+                plan::Step::Scan(_) => {
+                    return Err(Error::InvalidFunction(
+                        "a guard that scans cannot be written as a function".into(),
+                    ));
+                }
             });
         }
         let exprs: Vec<Expr> = steps.iter().map(expression).collect();
@@ -80,6 +85,7 @@ fn expression(step: &plan::Step) -> Expr {
     match step {
         plan::Step::Load(load) => load.offset().clone(),
         plan::Step::Test(test) => test.check(),
+        plan::Step::Scan(scan) => scan.offset().clone(),
     }
 }
 

@@ -288,6 +288,8 @@ pub mod plan {
     pub const USUAL_ITERATIONS: usize = 8;
     /// A copy that keeps an exit on data pays if it saves one instruction in so many.
     pub const LEAST_SHARE: usize = 12;
+    /// A test with more variables than this is taken to pass on ordinary runs.
+    pub const MOST_SAMPLED: usize = 5;
 }
 
 /// Guards in C and Rust.
@@ -326,6 +328,18 @@ pub mod affine {
     pub const LARGE_TABLE: i64 = 1024;
     /// The second of these, for such a test.
     pub const SMALL_SIZE_WITH_DATA: i64 = 64;
+    /// What a scan is taken to find, for such a test.
+    pub const USUAL_MAGNITUDE: i64 = 1023;
+    /// The length that a run is taken to have.
+    pub const USUAL_RUN: i64 = 64;
+    /// The fewest iterations of a run.
+    pub const SHORTEST_RUN: i64 = 16;
+    /// The most.
+    pub const LONGEST_RUN: i64 = 1 << 30;
+    /// The arrays that the guard of a run scans.
+    pub const MOST_STREAMS: usize = 16;
+    /// The elements between two loads that share a scan.
+    pub const WIDEST_WINDOW: u64 = 32;
 }
 
 /// The cache cost of a nest.
@@ -425,6 +439,8 @@ pub mod audit {
 
 /// What `optimize` takes to be worth a second copy of a loop.
 pub mod optimize {
+    /// The iterations of the original loop after the guard of a run has first failed.
+    pub const SHORTEST_STRETCH: u64 = 8;
     /// The instructions of all the copies in a function.
     pub const MOST_COPIED: usize = 1024;
 }

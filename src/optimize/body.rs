@@ -264,12 +264,44 @@ impl<'m> Body<'m> {
         self[before].predecessors = entries;
     }
 
+    /// Leads a block's edges to `new` in place of `old`. The phis stay as they are.
+    pub(super) fn redirect(&mut self, from: Label, old: Label, new: Label) {
+        let Some(mut terminator) = self.take_terminator(from) else { return };
+        terminator.for_each_piece(|piece| {
+            if matches!(piece, Piece::Target(target) if *target == old) {
+                *piece = Piece::Target(new);
+            }
+        });
+        self[from].lines.push(terminator);
+        self.connect(from);
+    }
+
+    pub(super) fn take_terminator(&mut self, from: Label) -> Option<Line<'m>> {
+        for target in self[from].successors() {
+            self[target].predecessors.retain(|&it| it != from);
+        }
+        let mut terminator = self[from].lines.pop()?;
+        terminator.is_changed = true;
+        Some(terminator)
+    }
+
+    /// A loop's properties go on the branch that has its backedge.
+    pub(super) fn move_loop_node(&mut self, from: Label, to: Label) {
+        let Some(old) = self[from].lines.last_mut() else { return };
+        let attachments: Vec<_> = old.attachments.extract_if(.., |it| it.0 == "!llvm.loop").collect();
+        let loop_node = old.loop_node.take();
+        let Some(new) = self[to].lines.last_mut() else { return };
+        new.attachments.extend(attachments);
+        new.loop_node = loop_node;
+    }
+
     /// Makes a block's phis take from `new` what they took from `old`.
     pub(super) fn move_entries(&mut self, block: Label, old: Label, new: Label) {
         for line in &mut self[block].lines {
             let Kind::Phi(_, entries) = &mut line.kind else { continue };
             for entry in entries.iter_mut().filter(|entry| entry.1 == old) {
                 entry.1 = new;
+                line.is_changed = true;
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::guard::instructions;
 use crate::ir::{Block, Function, LoopId, Type, Value};
 use crate::llvm::Listing;
 use crate::num::{Int, Sign, Width};
-use crate::plan::{Emitter, Load};
+use crate::plan::{Emitter, Load, Scan};
 use rustc_hash::FxHashMap;
 
 /// Loops count their iterations in this type.
@@ -31,6 +31,10 @@ pub(super) struct Coder<'a, 'm> {
     pub temporaries: usize,
     /// What the guard has loaded.
     pub held: FxHashMap<Value, String>,
+    /// For a run, the header's parameters as it starts.
+    pub resumed: FxHashMap<Value, String>,
+    /// The frozen bits of those.
+    pub started: FxHashMap<Value, String>,
     /// The bits of what is known before the loop, here or in the guards around it.
     pub frozen: FxHashMap<Value, String>,
     /// The headers that count their iterations.
@@ -62,6 +66,9 @@ impl Coder<'_, '_> {
 
     /// A value of the function as an operand.
     pub(super) fn operand(&mut self, value: Value) -> String {
+        if let Some(start) = self.resumed.get(&value) {
+            return start.clone();
+        }
         match (self.held.get(&value), self.function[value].op.is_global()) {
             (Some(held), _) => held.clone(),
             (None, true) => self.function.value_name(value).into(),
@@ -104,7 +111,7 @@ impl Emitter for Coder<'_, '_> {
     fn input(&mut self, value: Value) -> String {
         let function = self.function;
         let is_held = self.held.contains_key(&value);
-        if !is_held && let Some(bits) = self.frozen.get(&value) {
+        if !is_held && let Some(bits) = self.frozen.get(&value).or(self.started.get(&value)) {
             return bits.clone();
         }
         let first = self.lines.len();
@@ -116,7 +123,10 @@ impl Emitter for Coder<'_, '_> {
         if let Type::Pointer { width, .. } = function[value].ty {
             bits = self.define(format!("ptrtoint {ty} {bits} to {width}"));
         }
-        if function[value].block.is_none_or(|block| !function.cfg().contains(self.of, block)) {
+        if self.resumed.contains_key(&value) {
+            self.place_in_guard(first);
+            self.started.insert(value, bits.clone());
+        } else if function[value].block.is_none_or(|block| !function.cfg().contains(self.of, block)) {
             self.place_in_guard(first);
             self.frozen.insert(value, bits.clone());
         }
@@ -157,6 +167,11 @@ impl Emitter for Coder<'_, '_> {
         let held = self.define(format!("freeze {result} {read}"));
         self.held.insert(load.value(), held);
         self.place_in_guard(0);
+    }
+
+    fn scan(&mut self, scan: &Scan, offset: String, count: String) {
+        let result = self.write_scan(scan, &offset, &count);
+        self.held.insert(scan.value(), result);
     }
 
     fn require(&mut self, test: String) {

@@ -4,12 +4,13 @@ use super::body::Body;
 use super::edits::Edits;
 use super::legality::{Host, Rewrite};
 use super::remark::{Note, Refusal, Remark, Wording};
-use super::target::Target;
+use super::target::{Target, may_be_scanned};
 use super::version::{Version, Versioner};
 use super::{PREFIX, print};
 use crate::ScalarEvolution;
 use crate::error::Error;
-use crate::ir::{Function, LoopId};
+use crate::expr::Expr;
+use crate::ir::{Block, Function, LoopId, Op, Value};
 use crate::limits::fixed::optimize::MOST_COPIED;
 use crate::llvm::{Definition, Listing, Module};
 use crate::plan::{Plan, PlanOptions};
@@ -77,20 +78,27 @@ impl Job<'_, '_> {
         let mut host = Host { function, listing, target, evolution: ScalarEvolution::new(function) };
         let mut accepted = FxHashMap::default();
         let mut refused = Vec::new();
-        let options = PlanOptions::for_rewriting();
+        let options =
+            PlanOptions { scans: may_be_scanned(self.module.triple()), ..PlanOptions::for_rewriting() };
         let found = ScalarEvolution::new(function).plans_accepted_by(options, &mut |of, plan| {
-            match host.rewrite(of, plan) {
-                Ok(rewrite) => _ = accepted.insert(plan.header(), rewrite),
+            let rewrite = host.rewrite(of, plan);
+            let is_accepted = rewrite.is_ok();
+            match rewrite {
+                Ok(rewrite) => _ = accepted.insert((plan.header(), plan.run().is_some()), rewrite),
                 Err(refusal) => refused.push(Note(plan.header(), false, refusal.to_string())),
             }
-            accepted.contains_key(&plan.header())
+            is_accepted
         });
         for obstacle in found.obstacles() {
             notes.push(Note(obstacle.header(), false, obstacle.describe(|value| wording.describe(value))));
         }
         notes.extend(found.skipped().iter().map(|it| Note(it.header(), false, it.reason().to_string())));
         notes.append(&mut refused);
-        found.plans().iter().filter_map(|plan| accepted.remove(&plan.header())).collect()
+        let plans = found.plans().iter().chain(found.runs());
+        let mut rewrites: Vec<Rewrite> =
+            plans.filter_map(|plan| accepted.remove(&(plan.header(), plan.run().is_some()))).collect();
+        rewrites.sort_by_key(|rewrite| rewrite.of);
+        rewrites
     }
 
     fn apply<'m>(
@@ -114,7 +122,7 @@ impl Job<'_, '_> {
         let mut around: Vec<(LoopId, Version)> = Vec::new();
         let mut copied = 0;
         for rewrite in rewrites {
-            let growth = if rewrite.is_copy() { function.size_of(cfg.blocks(rewrite.of)) } else { 0 };
+            let growth = if rewrite.plan.is_guarded() { function.size_of(cfg.blocks(rewrite.of)) } else { 0 };
             let refusal = if versioner.rewrites == self.limit {
                 Some(Refusal::PastLimit)
             } else if copied + growth > MOST_COPIED || versioner.edits.node_count() + 2 * growth > text.len()
@@ -127,9 +135,13 @@ impl Job<'_, '_> {
                 notes.push(Note(rewrite.plan.header(), false, refusal.to_string()));
                 continue;
             }
-            copied += growth;
             around.retain(|(outer, _)| cfg.contains_loop(*outer, rewrite.of));
-            let fast = versioner.apply(&rewrite, around.last().map_or(&Version::default(), |it| &it.1));
+            let version = around.last().map_or(Version::default(), |it| it.1.clone());
+            if rewrite.plan.run().is_some() && !versioner.can_resume(&rewrite.plan, &version) {
+                continue;
+            }
+            copied += growth;
+            let fast = versioner.apply(&rewrite, &version);
             around.push((rewrite.of, fast));
             notes.push(Note(rewrite.plan.header(), true, summary(function, &rewrite.plan)));
         }
@@ -141,15 +153,24 @@ impl Job<'_, '_> {
 
 fn summary(function: &Function, plan: &Plan) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let is_check = |&&(from, to): &&(Block, Block)| {
+        function.successors(from).any(|(edge, target)| target == to && function.is_check(edge))
+    };
+    let is_remainder = |(value, _): &&(Value, Expr)| matches!(function[*value].op, Op::Binary(..));
     let gains = [
         (plan.loads().count(), "load", "hoisted"),
-        (plan.dead_exits().len(), "check", "removed"),
+        (plan.scans().count(), "array", "scanned"),
+        (plan.dead_exits().iter().filter(is_check).count(), "check", "removed"),
+        (plan.recurrences().iter().filter(is_remainder).count(), "remainder", "removed"),
         (plan.plain_counters(function), "counter", "made plain"),
         (plan.counts().len(), "loop", "counted"),
     ];
     let gains: Vec<String> =
         gains.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", counted(it.0, it.1), it.2)).collect();
     match plan.assumptions().count() {
+        tests if plan.run().is_some() => {
+            format!("copied for runs behind a guard of {}: {}", counted(tests, "test"), gains.join(", "))
+        }
         0 => format!("changed in place: {}", gains.join(", ")),
         tests => format!("copied behind a guard of {}: {}", counted(tests, "test"), gains.join(", ")),
     }

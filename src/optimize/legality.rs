@@ -6,7 +6,7 @@ use super::remark::Refusal;
 use super::target::Target;
 use crate::ScalarEvolution;
 use crate::expr::Expr;
-use crate::ir::{Cast, Function, LoopId, Op, Type, Value};
+use crate::ir::{Function, LoopId, Op, Type, Value};
 use crate::llvm::{Listing, Local};
 use crate::plan::{CountedExit, Load, Plan};
 
@@ -17,13 +17,6 @@ pub(super) struct Rewrite {
     /// The values that are computed from iteration numbers instead. Addresses follow them, and keep their bases.
     pub widened: Vec<(Value, Expr)>,
     pub exits: Vec<CountedExit>,
-}
-
-impl Rewrite {
-    /// Or else the loop is changed in place.
-    pub(super) fn is_copy(&self) -> bool {
-        self.plan.assumptions().next().is_some()
-    }
 }
 
 pub(super) struct Host<'a, 'm> {
@@ -42,6 +35,16 @@ impl Host<'_, '_> {
         for load in plan.loads() {
             self.can_load(plan, load)?;
         }
+        if let Some(run) = plan.run() {
+            self.can_write(plan, run.length())?;
+        }
+        for scan in plan.scans() {
+            self.can_name(scan.base())?;
+            self.can_write(plan, scan.offset())?;
+            if self.listing.type_of(function, scan.base()).as_deref() != Some("ptr") {
+                return Err(Refusal::SeveralTypes);
+            }
+        }
         let is_pad = |inner: LoopId| {
             self.listing
                 .statements(cfg[inner].header)
@@ -52,12 +55,12 @@ impl Host<'_, '_> {
             return Err(Refusal::EnteredByException);
         }
         let is_inside = |value: Value| function[value].block.is_some_and(|block| cfg.contains(of, block));
-        if plan.assumptions().next().is_some() && self.listing.untyped().iter().any(|&it| is_inside(it)) {
+        if plan.is_guarded() && self.listing.untyped().iter().any(|&it| is_inside(it)) {
             return Err(Refusal::UnknownType);
         }
         let mut widened = plan.recurrences().to_vec();
         widened.retain(|(value, expr)| {
-            let is_index = matches!(function[*value].op, Op::Cast(Cast::Extend(_), _) | Op::Parameter(_));
+            let is_index = !matches!(function[*value].op, Op::Address(_));
             is_index && !function[*value].ty.is_pointer() && self.can_write(plan, expr).is_ok()
         });
         let mut exits = plan.counted_exits().to_vec();

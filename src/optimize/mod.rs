@@ -19,6 +19,8 @@ mod hazard;
 mod legality;
 mod print;
 mod remark;
+mod resume;
+mod scan;
 mod ssa;
 mod target;
 mod version;

@@ -12,6 +12,16 @@ pub(super) struct Target {
     bit_count: Option<Width>,
 }
 
+/// Whether memory can be read anywhere in a page of 4,096 bytes, if at one place in it. That is not so with memory tagging,
+/// in WebAssembly, or without an operating system.
+pub(super) fn may_be_scanned(triple: &str) -> bool {
+    let mut parts = triple.split('-');
+    let is_system = |part: &str| {
+        ["linux", "darwin", "macosx", "windows", "freebsd"].iter().any(|it| part.starts_with(it))
+    };
+    parts.next() == Some("x86_64") && parts.any(is_system)
+}
+
 impl Target {
     /// A module without a triple is compiled for the machine at hand.
     pub(super) fn new(triple: &str, function: &Function) -> Target {

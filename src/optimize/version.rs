@@ -84,12 +84,19 @@ impl Versioner<'_, '_> {
             lines: Vec::new(),
             temporaries: 0,
             held: FxHashMap::default(),
+            resumed: FxHashMap::default(),
+            started: FxHashMap::default(),
             frozen: original.frozen.clone(),
             counting: Vec::new(),
         };
         let mut fast = FastLoop { coder, plan, version: original.clone() };
+        let latch = self.function.cfg()[*of].backedges[0].from;
+        let resumption = plan.run().map(|_| fast.coder.begin_runs(header, original.label(latch)));
+        let guard = fast.coder.guard;
         plan.emit_guard(&mut fast.coder);
-        if rewrite.is_copy() {
+        let length = plan.run().and_then(|run| plan.emit(run.length(), &mut fast.coder));
+        fast.coder.place_in_guard(0);
+        if plan.is_guarded() {
             fast.copy(guard);
         }
         fast.coder.body.move_entries(fast.version.label(plan.header()), guard, fast.coder.guard);
@@ -104,10 +111,29 @@ impl Versioner<'_, '_> {
         for exit in &rewrite.exits {
             fast.count(exit);
         }
+        if let (Some(run), Some(resumption), Some(length)) = (plan.run(), resumption, length) {
+            fast.coder.end_stretches(header, original.label(latch), &resumption);
+            let headers = (plan.header(), fast.version.label(plan.header()));
+            let late_exit = run.late_exit().map(|exit| original.label(exit.1));
+            fast.coder.end_runs(headers, fast.version.label(latch), late_exit, &length, &resumption);
+        }
         fast.share_frozen_bits();
         fast.enter();
         fast.add_counters();
         Version { frozen: fast.coder.frozen, ..fast.version }
+    }
+
+    /// Whether a version of a loop still has each phi that the guard of a run reads.
+    pub(super) fn can_resume(&self, plan: &Plan, version: &Version) -> bool {
+        let lines = &self.body[version.label(plan.header())].lines;
+        self.function[plan.header()].parameters.iter().all(|&parameter| {
+            let is_read = plan.sources.values().any(|&it| it == parameter)
+                || plan.scans().any(|it| it.base() == parameter);
+            let is_its_phi = |line: &Line<'_>| {
+                line.defines == Some(Variable::Given(parameter)) && matches!(line.kind, Kind::Phi(..))
+            };
+            !is_read || lines.iter().any(is_its_phi)
+        })
     }
 
     /// Writes the blocks that [`Function::with_preheaders`] has put before a loop and before those inside it.
@@ -319,6 +345,7 @@ impl<'m> FastLoop<'_, 'm> {
             let counter = self.coder.counter(header);
             let flags = match self.plan.counts().iter().find(|it| it.0 == header).map(|it| it.1.width()) {
                 Some(width) if width < COUNTER => "nuw nsw ",
+                None if self.plan.run().is_some() => "nuw nsw ",
                 Some(COUNTER) => "nuw ",
                 _ => "",
             };
@@ -326,7 +353,9 @@ impl<'m> FastLoop<'_, 'm> {
             let next = body.line(&format!("{counter}.next = add {flags}{COUNTER} {counter}, 1"));
             let (label, inside) = (self.version.label(header), self.version.labels(function, of));
             let entries = body[label].predecessors.iter().map(|&from| {
-                let operand = if inside.contains(&from) { format!("{counter}.next") } else { "0".into() };
+                let is_backedge =
+                    inside.contains(&from) || self.plan.run().is_some() && from != self.coder.guard;
+                let operand = if is_backedge { format!("{counter}.next") } else { "0".into() };
                 (body.code(&operand), from)
             });
             let phi = Kind::Phi(format!("phi {COUNTER} ").into(), entries.collect());

@@ -1,6 +1,6 @@
 //! Writing a plan's guard and expressions in a client's own IR.
 
-use super::{Load, Plan, Step};
+use super::{Load, Plan, Scan, Step};
 use crate::emit::{Target, Walker};
 use crate::expr::{Expr, Kind, Op};
 use crate::ir::{Block, Value};
@@ -30,6 +30,14 @@ pub trait Emitter {
 
     /// Leaves the guard for the original loop unless this `i1` is true.
     fn require(&mut self, test: Self::Value);
+
+    /// Reads `count` elements at `offset` bytes from the scan's [`base`](Scan::base), and keeps the frozen result as the
+    /// input for its [`value`](Scan::value). It is called only for a client that has asked for scans. By default it fails
+    /// the guard.
+    fn scan(&mut self, _scan: &Scan, _offset: Self::Value, _count: Self::Value) {
+        let fails = self.constant(Width::I1, &Int::ZERO);
+        self.require(fails);
+    }
 }
 
 /// An emitter, as the target of a walker or of a lowering.
@@ -62,6 +70,11 @@ impl Plan {
                 Step::Load(load) => {
                     let offset = self.value(&mut walker, &load.offset);
                     walker.target.0.load(load, offset);
+                }
+                Step::Scan(scan) => {
+                    let offset = self.value(&mut walker, &scan.offset);
+                    let count = self.value(&mut walker, &scan.count);
+                    walker.target.0.scan(scan, offset, count);
                 }
                 Step::Test(assumption) => {
                     let test = self.value(&mut walker, &assumption.check());

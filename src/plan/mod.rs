@@ -40,13 +40,15 @@ mod native;
 mod obstacle;
 mod options;
 mod profit;
+mod run;
 
 pub use emit::Emitter;
 pub use exits::CountedExit;
 pub use obstacle::{Obstacle, ObstacleKind, Reason, Skipped};
 pub use options::PlanOptions;
 pub use profit::Profit;
-pub(crate) use profit::weigh_loop;
+pub(crate) use profit::{may_pass, weigh_loop, weigh_run};
+pub use run::{Run, Scan};
 
 use crate::expr::{Assumption, Expr, Loop, Variable};
 use crate::ir::{Block, Function, Value};
@@ -56,6 +58,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Debug, Default)]
 pub struct Plans {
     pub(crate) plans: Vec<Plan>,
+    pub(crate) runs: Vec<Plan>,
     pub(crate) obstacles: Vec<Obstacle>,
     pub(crate) skipped: Vec<Skipped>,
 }
@@ -65,6 +68,12 @@ impl Plans {
     /// itself, whether or not the guard of another has passed.
     pub fn plans(&self) -> &[Plan] {
         &self.plans
+    }
+
+    /// The plans that hold for a [`Run`] of iterations, if [those were asked for](PlanOptions::runs). Each gains something
+    /// that the other plans do not, and is true by itself.
+    pub fn runs(&self) -> &[Plan] {
+        &self.runs
     }
 
     /// The loads and checks that no plan covers.
@@ -92,6 +101,7 @@ pub struct Plan {
     pub(crate) dead_outright: Vec<(Block, Block)>,
     pub(crate) counted_exits: Vec<CountedExit>,
     pub(crate) recurrences: Vec<(Value, Expr)>,
+    pub(crate) run: Option<Run>,
     pub(crate) profit: Profit,
     pub(crate) sources: FxHashMap<Variable, Value>,
     pub(crate) headers: FxHashMap<Loop, Block>,
@@ -105,6 +115,8 @@ pub enum Step {
     Load(Load),
     /// A test. If it fails, the guard stops and nothing is claimed.
     Test(Assumption),
+    /// A scan, whose name the later steps may use.
+    Scan(Scan),
 }
 
 /// A fixed place in memory that the loop reads. Behind the guard, only its own [`stores`](Load::stores) change it.
@@ -134,6 +146,7 @@ impl Plan {
             dead_outright: Vec::new(),
             counted_exits: Vec::new(),
             recurrences: Vec::new(),
+            run: None,
             profit: Profit::Pays,
             sources: FxHashMap::default(),
             headers: FxHashMap::default(),
@@ -155,6 +168,11 @@ impl Plan {
         self.profit = profit::weigh(function, self);
     }
 
+    /// Whether the original loop is still needed beside it.
+    pub(crate) fn is_guarded(&self) -> bool {
+        self.run.is_some() || self.assumptions().next().is_some()
+    }
+
     /// The header of the outermost loop that it covers.
     pub fn header(&self) -> Block {
         self.header
@@ -169,7 +187,7 @@ impl Plan {
     pub fn loads(&self) -> impl Iterator<Item = &Load> {
         self.steps.iter().filter_map(|step| match step {
             Step::Load(load) => Some(load),
-            Step::Test(_) => None,
+            _ => None,
         })
     }
 
@@ -177,7 +195,7 @@ impl Plan {
     pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
         self.steps.iter().filter_map(|step| match step {
             Step::Test(assumption) => Some(assumption),
-            Step::Load(_) => None,
+            _ => None,
         })
     }
 

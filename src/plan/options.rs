@@ -19,12 +19,23 @@ pub struct PlanOptions {
     pub quick: bool,
     /// A plan whose [`Profit`](super::Profit) is not `Pays` is left out, and the loops inside it get their own.
     pub only_what_pays: bool,
+    /// Innermost loops get [plans for runs](super::Plans::runs) too.
+    pub runs: bool,
+    /// Their guards may have [scans](super::Scan), which read ahead within a page of memory.
+    pub scans: bool,
 }
 
 impl PlanOptions {
     /// Those of [`plans`](crate::ScalarEvolution::plans), and the default.
     pub fn everything() -> PlanOptions {
-        PlanOptions { claims: true, wrapping: true, quick: false, only_what_pays: false }
+        PlanOptions {
+            claims: true,
+            wrapping: true,
+            quick: false,
+            only_what_pays: false,
+            runs: false,
+            scans: false,
+        }
     }
 
     /// Those of [`plans_for_loads_and_checks`](crate::ScalarEvolution::plans_for_loads_and_checks).
@@ -34,12 +45,19 @@ impl PlanOptions {
 
     /// Those of [`plans_for_checks`](crate::ScalarEvolution::plans_for_checks).
     pub fn for_checks() -> PlanOptions {
-        PlanOptions { claims: false, wrapping: false, quick: true, only_what_pays: false }
+        PlanOptions { claims: false, wrapping: false, quick: true, ..PlanOptions::everything() }
     }
 
-    /// Those of [`optimize`](crate::optimize::optimize).
+    /// Those of [`optimize`](crate::optimize::optimize), for a target that may be scanned.
     pub fn for_rewriting() -> PlanOptions {
-        PlanOptions { claims: true, wrapping: false, quick: true, only_what_pays: true }
+        PlanOptions {
+            claims: true,
+            wrapping: false,
+            quick: true,
+            only_what_pays: true,
+            runs: true,
+            scans: true,
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Whether a plan is worth a guard and a second copy of its loop.
 
 use super::Plan;
+use crate::expr::{Assumption, ConditionKind, Point, Relation};
 use crate::ir::{Block, Function, LoopId, Op, Value};
 use crate::limits::fixed::plan::{
-    CHECK_COST, FEWEST_ITERATIONS, LARGEST_COPY, LEAST_SHARE, USUAL_ITERATIONS,
+    CHECK_COST, FEWEST_ITERATIONS, LARGEST_COPY, LEAST_SHARE, MOST_SAMPLED, USUAL_ITERATIONS,
 };
 use crate::num::Int;
 use std::fmt;
@@ -24,6 +25,8 @@ pub enum Profit {
     SmallShare,
     /// The copy would be too large.
     TooLarge,
+    /// The guard would fail on ordinary runs.
+    Unlikely,
 }
 
 impl fmt::Display for Profit {
@@ -34,6 +37,7 @@ impl fmt::Display for Profit {
             Profit::MakesCall => "it makes a call, so a guard would gain little",
             Profit::OnlyWrapping => "its guard would only rule out wrapping, as LLVM's own does",
             Profit::SmallShare => "its copy would not vectorise, and would lose little of its work",
+            Profit::Unlikely => "its guard would fail on ordinary runs",
             Profit::TooLarge => "it is too large to copy",
         })
     }
@@ -107,4 +111,61 @@ fn saves_real_share(function: &Function, of: LoopId, checks: &[Block]) -> bool {
     let work: usize = cfg.blocks(of).iter().map(|block| weight(block) * function.size_of(&[*block])).sum();
     let saved: usize = checks.iter().map(|block| weight(block) * CHECK_COST).sum();
     saved * LEAST_SHARE >= work
+}
+
+/// What a plan for runs brings, if these are the blocks of the checks and the remainders that only it removes.
+pub(crate) fn weigh_run(function: &Function, of: LoopId, plan: &Plan, saved: &[Block]) -> Profit {
+    let late_exit = plan.run.as_ref().and_then(|run| run.late_exit);
+    let mut is_counted = late_exit.is_some();
+    let mut keeps_check = false;
+    let mut is_search = false;
+    for exit in function.cfg().exits(of) {
+        let ends = (exit.from, function.edge(exit).target);
+        let is_gone = plan.dead_exits.contains(&ends) || late_exit == Some(ends);
+        match (is_gone, function.is_check(exit)) {
+            (true, false) => is_counted = true,
+            (true, true) => {}
+            (false, true) => keeps_check = true,
+            (false, false) => is_search = true,
+        }
+    }
+    // A search may end after a few rounds, which pay for no scan.
+    let scans = plan.scans().count();
+    if is_search && scans > 0 {
+        return Profit::SmallShare;
+    }
+    // The run's own counter costs as much as a check, and so does the original's. A scan is taken to cost one too.
+    let costs = scans + usize::from(!is_counted) + 1;
+    let may_vectorise = !is_search && !keeps_check && (is_counted || saved.len() > 1);
+    if may_vectorise || saved.len() > costs && saves_real_share(function, of, &saved[costs - 1..]) {
+        Profit::Pays
+    } else {
+        Profit::SmallShare
+    }
+}
+
+/// Whether some choice of small and large numbers passes a test. An equality is taken to say what the program expects.
+pub(crate) fn may_pass(function: &Function, plan: &Plan, test: &Assumption) -> bool {
+    let check = test.check();
+    let variables = check.variables();
+    let is_equality =
+        matches!(test.condition().kind(), ConditionKind::Compare(Relation::Eq, ..) | ConditionKind::Holds(_));
+    if is_equality || variables.len() > MOST_SAMPLED {
+        return true;
+    }
+    (0..1_u32 << variables.len()).any(|choice| {
+        let mut point = Point::new();
+        for (position, variable) in variables.iter().enumerate() {
+            let bits = variable.width().bits();
+            let is_address = plan.source(variable).is_some_and(|value| function[value].ty.is_pointer());
+            let start = if is_address { Int::pow2(bits * 5 / 8) } else { Int::ZERO };
+            let size = if choice >> position & 1 == 0 {
+                Int::from(4)
+            } else {
+                Int::pow2(bits.saturating_sub(2).min(24))
+            };
+            point.set_value(variable, variable.width().wrap(&(start + size)));
+        }
+        check.evaluate(&point).is_ok_and(|passes| passes.is_one())
+    })
 }

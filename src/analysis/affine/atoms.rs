@@ -79,6 +79,13 @@ pub(super) enum Definition {
         form: Form,
         width: Width,
     },
+    /// Unsigned. By zero, it is the dividend.
+    Remainder {
+        operands: [Form; 2],
+        width: Width,
+    },
+    /// The length of a run: the least of these quotients, but no less than the shortest run and no more than the longest.
+    Length(Vec<(Form, Int)>),
 }
 
 #[derive(Clone, Debug)]
@@ -94,8 +101,10 @@ pub(super) struct AtomData {
     pub origin: Origin,
     pub range: Interval,
     pub bounds: Vec<Bound>,
-    /// If there are any, it equals one of them. The atoms of the others need not have values.
+    /// If there are any, it equals one of them, or lies between two. The atoms of the others need not have values.
     pub arms: Vec<Form>,
+    /// For an element that is scanned, a bound on its absolute value.
+    pub reach: Option<Form>,
 }
 
 #[derive(Default)]
@@ -107,13 +116,13 @@ pub(super) struct Atoms {
 }
 
 impl Atoms {
-    fn add(&mut self, origin: Origin, range: Interval) -> Atom {
-        self.list.push(AtomData { origin, range, bounds: Vec::new(), arms: Vec::new() });
+    pub(super) fn add(&mut self, origin: Origin, range: Interval) -> Atom {
+        self.list.push(AtomData { origin, range, bounds: Vec::new(), arms: Vec::new(), reach: None });
         Atom(self.list.len() as u32 - 1)
     }
 
     /// The range must hold whatever the bits of the leaves are.
-    fn define(&mut self, definition: Definition, range: Interval, bounds: Vec<Bound>) -> Atom {
+    pub(super) fn define(&mut self, definition: Definition, range: Interval, bounds: Vec<Bound>) -> Atom {
         if let Some(&known) = self.defined.get(&definition) {
             return known;
         }
@@ -323,25 +332,20 @@ impl Nest<'_> {
             let bounds = fitting.map(|it| Bound::whole(side.other(), it.clone(), Needs::NONE)).collect();
             self.atoms.define(Definition::Extremum { side, operands, width, sign }, range, bounds).into()
         } else {
-            let bounds = operands.into_iter().map(|it| Bound::whole(side.other(), it, Needs::NONE)).collect();
-            self.changing(block, range, bounds)
+            let atom = self.atoms.add(Origin::Changing(block), range);
+            let bounds = operands.iter().map(|it| Bound::whole(side.other(), it.clone(), Needs::NONE));
+            self.atoms[atom].bounds = bounds.collect();
+            self.atoms[atom].arms = operands.into();
+            atom.into()
         };
         Reading { form, is_exact: true, needs }
     }
 
-    /// The absolute value of a fixed form, if a machine word holds that.
-    pub(super) fn magnitude(&mut self, form: Form) -> Option<Form> {
-        let range = self.range(&form);
-        let width = [Width::I32, Width::I64].into_iter().find(|&width| fits(&range, width, Signed))?;
-        let greatest = range.lo.abs().max(range.hi.abs());
-        let form = if form.terms.first()?.1.is_negative() { -&form } else { form };
-        if !fits(&self.range(&form), width, Signed) {
-            return None;
-        }
-        Some(
-            self.atoms
-                .define(Definition::Magnitude { form, width }, Interval::new(0, greatest), Vec::new())
-                .into(),
-        )
+    /// The absolute value of a fixed atom, if a machine word holds that.
+    pub(super) fn magnitude(&mut self, atom: Atom) -> Option<Form> {
+        let range = &self.atoms[atom].range;
+        let width = [Width::I32, Width::I64].into_iter().find(|&width| fits(range, width, Signed))?;
+        let range = Interval::new(0, range.lo.abs().max(range.hi.abs()));
+        Some(self.atoms.define(Definition::Magnitude { form: atom.into(), width }, range, Vec::new()).into())
     }
 }

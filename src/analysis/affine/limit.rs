@@ -56,6 +56,9 @@ impl Nest<'_> {
         if side == Side::Low {
             return Vec::new();
         }
+        if let Some(length) = self.run_length() {
+            return vec![Bound::whole(side, length.offset(-1), Needs::NONE)];
+        }
         let limits = self.limits(of);
         let bounds = limits.iter().map(|limit| {
             let has_stayed = block.is_some_and(|block| {

@@ -27,6 +27,7 @@ mod parameter;
 mod prove;
 mod publish;
 mod ranges;
+mod run;
 mod value;
 
 pub(super) use arrays::Arrays;
@@ -34,6 +35,7 @@ pub(super) use form::Form;
 pub(super) use needs::Needs;
 pub(super) use prove::Site;
 pub(super) use publish::Publisher;
+pub(super) use run::Stream;
 
 use crate::ir::{Block, Cfg, EdgeId, Function, LoopId, Poison, Value};
 use crate::limits::Meter;
@@ -45,6 +47,7 @@ use limit::Limit;
 use needs::Requirement;
 use parameter::Distance;
 use ranges::Ranger;
+use run::RunState;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -72,6 +75,14 @@ pub(super) enum Held {
     Loaded(Value),
     /// A value from before the nest.
     Known(Value),
+}
+
+impl Held {
+    fn name(self) -> Value {
+        match self {
+            Held::Loaded(name) | Held::Known(name) => name,
+        }
+    }
 }
 
 /// An answer that is kept, or is being worked out at this depth of the recursion.
@@ -106,6 +117,7 @@ pub(super) struct Nest<'a> {
     distances: FxHashMap<(Value, Sign), Slot<Option<Distance>>>,
     limits: FxHashMap<LoopId, Slot<Rc<[Limit]>>>,
     requirements: Vec<Requirement>,
+    run: Option<RunState>,
     depth: usize,
     /// The least depth of a pending answer that the current work has had to do without.
     missed: usize,
@@ -136,6 +148,7 @@ impl<'a> Nest<'a> {
             distances: FxHashMap::default(),
             limits: FxHashMap::default(),
             requirements: Vec::new(),
+            run: None,
             depth: 0,
             missed: usize::MAX,
         };

@@ -87,6 +87,11 @@ impl Nest<'_> {
         &self.requirements[position]
     }
 
+    /// Whether the ranges of its atoms are enough for a requirement.
+    pub(in crate::analysis) fn is_certain(&self, position: usize) -> bool {
+        matches!(&self.requirements[position], Requirement::NotNegative(form) if !self.range(form).lo.is_negative())
+    }
+
     /// Whether one requirement follows from another, by the ranges of their atoms.
     pub(in crate::analysis) fn implies(&self, strong: usize, weak: usize) -> bool {
         let covers = |strong: &Form, weak: &Form| !self.range(&(weak - strong)).lo.is_negative();

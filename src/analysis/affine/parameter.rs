@@ -24,6 +24,10 @@ struct Walk {
 impl Nest<'_> {
     pub(super) fn header_parameter(&mut self, parameter: Value, of: LoopId, sign: Sign) -> Option<Reading> {
         let distance = self.distance(parameter, of, sign)?;
+        if self.run.is_some() {
+            let start = self.loaded(parameter, self.function.width(parameter)?, sign);
+            return Some(Reading::exact(start).plus(&distance));
+        }
         let start = self.function.common_argument(parameter, &self.cfg[of].entries)?;
         Some(self.reading(start, sign)?.plus(&distance))
     }
@@ -194,17 +198,33 @@ impl Nest<'_> {
         atom: Atom,
         side: Side,
     ) -> Form {
-        let [rest, slope, square] = powers;
-        if square.is_zero()
-            && self.is_fixed(slope)
-            && let Some(magnitude) = self.magnitude(slope.clone())
-        {
-            let Interval { lo, hi } = &self.atoms[atom].range;
-            let reach = lo.abs().max(hi.abs());
-            let reach = if side == Side::Low { -reach } else { reach };
-            return rest.combine(&Int::ONE, &magnitude, &reach);
+        let rest = &powers[0];
+        let product = form - rest;
+        let has_more = self.atoms[atom].reach.is_some() || self.is_fixed(&powers[1]) && powers[2].is_zero();
+        match self.reach_of(&product).filter(|_| has_more) {
+            Some(reach) if side == Side::Low => rest - &reach,
+            Some(reach) => rest + &reach,
+            None => rest.clone().offset(side.of(&self.range(&product)).clone()),
         }
-        let product = self.range(&(form - rest));
-        rest.clone().offset(side.of(&product).clone())
+    }
+
+    /// A fixed bound on the absolute value of a form.
+    fn reach_of(&mut self, form: &Form) -> Option<Form> {
+        let mut sum = Form::number(form.constant.abs());
+        for (monomial, factor) in &form.terms {
+            let mut product = Form::number(factor.abs());
+            for &atom in monomial.factors() {
+                let data = &self.atoms[atom];
+                let reach = match (&data.origin, &data.reach) {
+                    (_, Some(reach)) => reach.clone(),
+                    (Origin::Fixed(_), _) if !data.range.lo.is_negative() => atom.into(),
+                    (Origin::Fixed(_), _) => self.magnitude(atom)?,
+                    _ => Form::number(data.range.lo.abs().max(data.range.hi.abs())),
+                };
+                product = product.times(&reach)?;
+            }
+            sum = &sum + &product;
+        }
+        Some(sum)
     }
 }

@@ -9,7 +9,8 @@ use super::form::{Atom, at_fraction};
 use super::{Form, Needs, Nest, Requirement};
 use crate::ir::{Block, EdgeId};
 use crate::limits::fixed::affine::{
-    LARGE_SIZE, LARGE_TABLE, LONGEST_PROOF, SMALL_SIZE, SMALL_SIZE_WITH_DATA, WIDEST_REQUIREMENT,
+    LARGE_SIZE, LARGE_TABLE, LONGEST_PROOF, SMALL_SIZE, SMALL_SIZE_WITH_DATA, USUAL_MAGNITUDE, USUAL_RUN,
+    WIDEST_REQUIREMENT,
 };
 use crate::num::{Int, Interval, Sign, Width};
 
@@ -20,17 +21,29 @@ pub(in crate::analysis) struct Site {
     /// The edge out of the block that the run takes.
     pub(super) edge: Option<EdgeId>,
     pub(super) may_guard: bool,
-    /// Only the first iteration of each loop is meant.
-    is_first: bool,
+    iterations: Iterations,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Iterations {
+    All,
+    /// The first of each loop.
+    First,
+    /// All but the last of a run.
+    BeforeLast,
 }
 
 impl Site {
     pub(in crate::analysis) fn at(block: Block) -> Site {
-        Site { block, edge: None, may_guard: true, is_first: false }
+        Site { block, edge: None, may_guard: true, iterations: Iterations::All }
     }
 
     pub(in crate::analysis) fn at_first(self) -> Site {
-        Site { is_first: true, ..self }
+        Site { iterations: Iterations::First, ..self }
+    }
+
+    pub(in crate::analysis) fn before_last(self) -> Site {
+        Site { iterations: Iterations::BeforeLast, ..self }
     }
 
     pub(in crate::analysis) fn without_guard(self) -> Site {
@@ -165,8 +178,12 @@ impl Nest<'_> {
         }
         let slope = self.range(&powers[1]);
         let is_line = powers[2].is_zero();
+        if !self.atoms[atom].arms.is_empty() && self.at_each_arm(&powers, atom, taint, proof) {
+            return true;
+        }
+        let data = &self.atoms[atom];
         let is_data =
-            matches!(self.atoms[atom].origin, Origin::Changing(_)) && self.atoms[atom].bounds.is_empty();
+            matches!(data.origin, Origin::Changing(_)) && (data.bounds.is_empty() || data.reach.is_some());
         let sides: &[Side] = if is_line && !slope.lo.is_negative() {
             &[Side::Low]
         } else if is_line && !slope.hi.is_positive() {
@@ -181,6 +198,27 @@ impl Nest<'_> {
         sides.iter().all(|&side| self.at_some_bound(&powers, atom, side, taint, proof))
     }
 
+    /// That is worth its many cases only where the arms have better bounds than their ranges.
+    fn at_each_arm(&mut self, powers: &[Form; 3], atom: Atom, taint: Taint, proof: &mut Proof) -> bool {
+        let arms = self.atoms[atom].arms.clone();
+        let is_bounded = |inner: Atom| {
+            let data = &self.atoms[inner];
+            !matches!(data.origin, Origin::Changing(_)) || !data.bounds.is_empty() || !data.arms.is_empty()
+        };
+        if arms.iter().all(|arm| arm.terms.is_empty()) || !arms.iter().flat_map(Form::atoms).all(is_bounded) {
+            return false;
+        }
+        let (left, needs) = (proof.left.len(), proof.needs);
+        for arm in arms {
+            if !self.at_bound(powers, &Bound::whole(Side::Low, arm, Needs::NONE), taint, proof) {
+                proof.left.truncate(left);
+                proof.needs = needs;
+                return false;
+            }
+        }
+        true
+    }
+
     fn at_some_bound(
         &mut self,
         powers: &[Form; 3],
@@ -191,8 +229,10 @@ impl Nest<'_> {
     ) -> bool {
         let is_iteration = matches!(self.atoms[atom].origin, Origin::Iteration(_));
         let mut bounds = Vec::new();
-        if is_iteration && proof.site.is_first {
+        if is_iteration && proof.site.iterations == Iterations::First {
             bounds.push(Bound::whole(side, Form::number(0), Needs::NONE));
+        } else if is_iteration && side == Side::High && proof.site.iterations == Iterations::BeforeLast {
+            bounds.extend(self.run_length().map(|length| Bound::whole(side, length.offset(-2), Needs::NONE)));
         } else {
             bounds.extend(self.bounds_by_facts(atom, side, &proof.facts, proof.site));
             bounds.extend(self.own_bounds(atom, side, Some(proof.site.block)));
@@ -280,6 +320,8 @@ impl Nest<'_> {
             Taint::None => (SMALL_SIZE, LARGE_SIZE),
             Taint::Data => (SMALL_SIZE_WITH_DATA, LARGE_TABLE),
         };
+        // The or of some data overshoots their maximum, so it must not be held against a length.
+        let is_on_data = goal.atoms().any(|atom| self.is_scan(atom));
         let mut sum = goal.constant.clone();
         for (monomial, factor) in &goal.terms {
             let mut product = factor.clone();
@@ -288,7 +330,12 @@ impl Nest<'_> {
                 let is_address = matches!(data.origin, Origin::Fixed(Definition::Leaf { value, .. })
                     if self.function[value].ty.is_pointer());
                 let typical = match (factor.is_negative(), is_address) {
+                    (true, _) if self.is_scan(atom) => Int::from(USUAL_MAGNITUDE),
+                    (true, _) if matches!(data.origin, Origin::Fixed(Definition::Length(_))) => {
+                        Int::from(USUAL_RUN)
+                    }
                     (true, _) => Int::from(small),
+                    (false, _) if is_on_data => Int::ZERO,
                     (false, true) => Int::pow2(40),
                     (false, false) => Int::from(large),
                 };

@@ -6,6 +6,7 @@ use super::{Form, Nest, Requirement};
 use crate::expr::comparison::{Bounds, Comparison, lower};
 use crate::expr::{Assumption, Condition, Expr, Loop, Op, Owner, Quantity, Relation, Variable};
 use crate::ir::{Block, LoopId, Value};
+use crate::limits::fixed::affine::{LONGEST_RUN, SHORTEST_RUN};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Sign, Width};
 use rustc_hash::FxHashMap;
@@ -36,6 +37,7 @@ impl Nest<'_> {
         let mut next = 0;
         while let Some(&atom) = work.get(next) {
             next += 1;
+            let rests;
             let operands = match &self.atoms[atom].origin {
                 &Origin::Fixed(Definition::Leaf { value, .. }) if is_meant(value) => return true,
                 Origin::Fixed(
@@ -43,7 +45,13 @@ impl Nest<'_> {
                     | Definition::Magnitude { form, .. }
                     | Definition::Quotient { dividend: form, .. },
                 ) => std::slice::from_ref(form),
-                Origin::Fixed(Definition::Extremum { operands, .. }) => operands,
+                Origin::Fixed(
+                    Definition::Extremum { operands, .. } | Definition::Remainder { operands, .. },
+                ) => operands,
+                Origin::Fixed(Definition::Length(limits)) => {
+                    rests = limits.iter().map(|limit| limit.0.clone()).collect::<Vec<Form>>();
+                    &rests[..]
+                }
                 _ => &[],
             };
             for inner in operands.iter().flat_map(Form::atoms) {
@@ -100,6 +108,22 @@ impl<'n, 'a> Publisher<'n, 'a> {
             Definition::Extremum { side, operands: [a, b], width, sign } => {
                 let op = if *side == Side::Low { Op::Min(*sign) } else { Op::Max(*sign) };
                 (*sign, Expr::apply(op, *width, [self.fixed(a, *width)?, self.fixed(b, *width)?]))
+            }
+            Definition::Remainder { operands: [a, b], width } => {
+                let (a, b) = (self.fixed(a, *width)?, self.fixed(b, *width)?);
+                (Unsigned, &a - a.udiv(&b) * b)
+            }
+            Definition::Length(limits) => {
+                let mut lengths = vec![Expr::constant(Width::I64, LONGEST_RUN)];
+                for (rest, pace) in limits {
+                    let rest = self.fixed(rest, Width::I64)?;
+                    lengths.push(if pace.is_one() {
+                        rest
+                    } else {
+                        rest.udiv(Expr::constant(Width::I64, pace.clone()))
+                    });
+                }
+                (Unsigned, Expr::apply(Op::Min(Unsigned), Width::I64, lengths).umax(SHORTEST_RUN))
             }
             Definition::Magnitude { form, width } => {
                 (Unsigned, self.fixed(form, *width)?.smax(self.fixed(&-form, *width)?))

@@ -2,7 +2,7 @@
 
 use super::atoms::{Bound, Side, fits};
 use super::{Form, Held, Needs, Nest, Reading, Site};
-use crate::ir::{Address, BinaryOp, Block, Cast, Flags, Op, Value};
+use crate::ir::{Address, BinaryOp, Block, Cast, Flags, Op, UnaryOp, Value};
 use crate::limits::fixed::affine::{MOST_ARMS, MOST_TERMS};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Sign, Width};
@@ -102,6 +102,14 @@ impl Nest<'_> {
                 let base = self.reading(address.base(), sign)?;
                 let offset = self.offset(value, address, sign)?;
                 Some(base.plus(&offset))
+            }
+            Op::Load(..) => self.element(value, sign),
+            &Op::Unary(UnaryOp::Abs, operand) if self.is_inside(value) => {
+                let operand = self.operand(operand, Signed, value)?;
+                let form = self.any_of(self.place(value), vec![-&operand.form, operand.form])?;
+                let atom = form.atoms().next()?;
+                self.atoms[atom].range.lo = Int::ZERO;
+                Some(Reading { form, is_exact: sign == Unsigned, needs: operand.needs })
             }
             &Op::Select([_, yes, no]) if self.is_inside(value) => self.choice(value, &[yes, no], sign),
             &Op::Parameter(index) if self.is_inside(value) => {
@@ -237,7 +245,20 @@ impl Nest<'_> {
     ) -> Option<(Reading, Sign)> {
         let constant = self.function.constant(right);
         let block = self.place(value);
+        if op == BinaryOp::Rem(Unsigned) && self.run.is_some() && self.is_inside(value) {
+            let dividend = self.operand(left, Unsigned, value)?;
+            let divisor = self.operand(right, Unsigned, value)?;
+            if let Some(index) = self.ring_index(dividend, divisor, width, block) {
+                return Some((index, Unsigned));
+            }
+        }
         match (op, constant) {
+            // What is shifted right lies between itself and zero.
+            (BinaryOp::Shr(sign), None) if self.run.is_some() && self.is_inside(value) => {
+                let whole = self.operand(left, sign, value)?;
+                let form = self.any_of(block, vec![whole.form.clone(), Form::number(0)])?;
+                Some((Reading { form, ..whole }, sign))
+            }
             (BinaryOp::Shr(sign), Some(amount)) => {
                 let divisor = Int::pow2(width.shift(amount)?);
                 Some((self.floor(value, left, &divisor, sign, false)?, sign))

@@ -53,6 +53,8 @@ pub(super) struct Cells {
     index: FxHashMap<Value, usize>,
     /// The loop's instructions that give the same result each time, if the cells do.
     fixed: FxHashSet<Value>,
+    /// A counter in memory was left out.
+    pub lacks_counter: bool,
 }
 
 impl Cells {
@@ -67,10 +69,13 @@ impl Cells {
 }
 
 /// One loop, with its blocks in reverse postorder.
+#[derive(Clone)]
 pub(super) struct Body {
     pub of: LoopId,
     pub blocks: Vec<Block>,
     pub instructions: Vec<Value>,
+    /// The guard is also asked between iterations, where what memory held before the loop says nothing.
+    pub is_resumed: bool,
 }
 
 impl Planner<'_> {
@@ -97,7 +102,7 @@ impl Planner<'_> {
                     _ => {}
                 }
             }
-            for &block in &body.blocks {
+            for &block in body.blocks.iter().filter(|_| !body.is_resumed) {
                 function[block].parameters.iter().for_each(|&it| _ = self.add_copies(body, &mut cells, it));
             }
             if cells.index.len() == before {
@@ -187,7 +192,8 @@ impl Planner<'_> {
                 && self.location(body, cells, it).as_ref() == Some(&location)
         };
         let stores: Vec<Value> = body.instructions.iter().copied().filter(is_own).collect();
-        let (index, known) = (cells.list.len(), self.known_on_entry(body, &location));
+        let index = cells.list.len();
+        let known = if body.is_resumed { None } else { self.known_on_entry(body, &location) };
         cells.index.extend(stores.iter().chain([&load]).map(|&access| (access, index)));
         cells.list.push(Cell {
             location,

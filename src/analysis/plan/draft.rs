@@ -12,7 +12,7 @@ use crate::limits::fixed::plan::MOST_CONDITIONS;
 use crate::logic::{Cond, Context, Leaves, Poly};
 use crate::num::Sign::Unsigned;
 use crate::num::Width;
-use crate::plan::{Obstacle, ObstacleKind, Plan};
+use crate::plan::{Obstacle, ObstacleKind, Plan, Profit, may_pass};
 use crate::term::{Head, Term, Terms};
 use rustc_hash::FxHashSet;
 
@@ -151,6 +151,9 @@ impl Planner<'_> {
         let plan = Plan { steps, counts, dead_exits, dead_outright, recurrences, ..empty };
         let mut plan = drafter.named(plan).ok_or(Setbacks::Unnamed)?;
         plan.complete(self.function);
+        if !plan.assumptions().all(|test| may_pass(self.function, &plan, test)) {
+            plan.profit = Profit::Unlikely;
+        }
         Ok(Some(Draft { plan, gains: drafter.gains, is_complete: drafter.is_complete }))
     }
 

@@ -68,7 +68,7 @@ impl Planner<'_> {
         }
     }
 
-    fn approach(&self, of: LoopId, cells: &Cells, load: Value) -> Option<Approach> {
+    pub(super) fn approach(&self, of: LoopId, cells: &Cells, load: Value) -> Option<Approach> {
         let function = self.function;
         let (blocks, edges) = self.way_to(of, function[load].block?)?;
         let instructions = blocks.iter().flat_map(|&block| &function[block].instructions);

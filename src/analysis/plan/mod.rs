@@ -8,10 +8,12 @@ mod attempts;
 mod cells;
 mod draft;
 mod entry;
+mod guard;
 mod known;
 mod model;
 mod nest;
 mod quick;
+mod run;
 mod steps;
 mod tiers;
 
@@ -147,20 +149,27 @@ impl<'f> Planner<'f> {
         blocks.sort_by_key(|&block| cfg.rank(block));
         let instructions =
             blocks.iter().flat_map(|&block| function[block].instructions.iter().copied()).collect();
-        Ok(Body { of, blocks, instructions })
+        Ok(Body { of, blocks, instructions, is_resumed: false })
     }
 
-    /// The checks that leave the loop from a two-way branch whose other edge stays.
+    /// The edges that leave the loop from a two-way branch whose other edge stays.
+    fn two_way_exits(&self, of: LoopId) -> Vec<EdgeId> {
+        let mut exits = Vec::new();
+        for &from in self.cfg.blocks(of) {
+            let Terminator::Branch { edges, .. } = &self.function[from].terminator else { continue };
+            match edges.each_ref().map(|edge| self.cfg.contains(of, edge.target)) {
+                [false, true] => exits.push(EdgeId { from, index: 0 }),
+                [true, false] => exits.push(EdgeId { from, index: 1 }),
+                _ => {}
+            }
+        }
+        exits.sort_by_key(|exit| self.cfg.rank(exit.from));
+        exits
+    }
+
     fn checks(&self, of: LoopId) -> Vec<EdgeId> {
-        let (function, cfg) = (self.function, self.cfg);
-        let branches =
-            cfg.blocks(of).iter().filter(|&&it| matches!(function[it].terminator, Terminator::Branch { .. }));
-        let leaving = branches.filter_map(|&block| {
-            let mut exits = function.successors(block).filter(|way| !cfg.contains(of, way.1));
-            exits.next().filter(|_| exits.next().is_none()).map(|way| way.0)
-        });
-        let mut checks: Vec<EdgeId> = leaving.filter(|&edge| function.is_check(edge)).collect();
-        checks.sort_by_key(|check| cfg.rank(check.from));
+        let mut checks = self.two_way_exits(of);
+        checks.retain(|&exit| self.function.is_check(exit));
         checks
     }
 

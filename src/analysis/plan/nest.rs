@@ -3,8 +3,8 @@
 use super::cells::Body;
 use super::draft::{Draft, Gain};
 use super::{Acceptance, Planner};
-use crate::ir::LoopId;
-use crate::plan::{Obstacle, Plans, Profit, Reason, Skipped};
+use crate::ir::{Block, LoopId};
+use crate::plan::{Obstacle, Plans, Profit, Reason, Skipped, weigh_loop, weigh_run};
 use rustc_hash::FxHashSet;
 
 /// What the loops of one nest have shown so far, besides their plans.
@@ -34,8 +34,44 @@ impl Planner<'_> {
             }
         }
         let drafts = self.without_needless(drafts);
-        found.obstacles.append(&mut self.last_words(findings.obstacles, &drafts));
+        let innermost =
+            self.cfg.loops_within(nest).filter(|&of| self.options.runs && self.cfg[of].children.is_empty());
+        let runs: Vec<Draft> = innermost.filter_map(|of| self.plan_runs(of, &drafts, accepts)).collect();
+        found.obstacles.append(&mut self.last_words(findings.obstacles, drafts.iter().chain(&runs)));
         found.plans.extend(drafts.into_iter().map(|draft| draft.plan));
+        found.runs.extend(runs.into_iter().map(|draft| draft.plan));
+    }
+
+    /// A plan for runs, if it removes checks or remainders that the nest's other plans leave.
+    fn plan_runs(&self, of: LoopId, drafts: &[Draft], accepts: Acceptance<'_>) -> Option<Draft> {
+        let body = self.body(of).ok()?;
+        let is_left = |gain: Gain| drafts.iter().all(|draft| !draft.gains.contains(&gain));
+        let has_check = self.checks(of).iter().any(|check| is_left(Gain::Check(check.from)));
+        if !has_check && !body.instructions.iter().any(|&value| self.is_remainder(value)) {
+            return None;
+        }
+        let mut draft = self.on_share(&body, || self.run_draft(&body))?;
+        let saved = draft.gains.iter().filter(|&&gain| is_left(gain)).filter_map(|gain| match *gain {
+            Gain::Check(block) => Some(block),
+            Gain::Recurrence(remainder) => self.function[remainder].block,
+            Gain::Load(_) | Gain::Count(_) => None,
+        });
+        let saved: Vec<Block> = saved.collect();
+        if saved.is_empty() {
+            return None;
+        }
+        draft.plan.profit = match weigh_loop(self.function, of, draft.plan.dead_exits.len()) {
+            Profit::Pays => weigh_run(self.function, of, &draft.plan, &saved),
+            refusal => refusal,
+        };
+        log::debug!(
+            "{} {}: runs: {}",
+            self.function.name(),
+            self.function.block_name(draft.plan.header),
+            draft.plan.profit
+        );
+        let is_wanted = draft.plan.profit == Profit::Pays || !self.options.only_what_pays;
+        (is_wanted && accepts(of, &draft.plan)).then_some(draft)
     }
 
     /// Plans one loop, and keeps the plan if it has something that those around it lack.
@@ -96,8 +132,12 @@ impl Planner<'_> {
     }
 
     /// The last word on a load or a check is that of the innermost loop that was tried.
-    fn last_words(&self, mut obstacles: Vec<Obstacle>, drafts: &[Draft]) -> Vec<Obstacle> {
-        let mut settled: FxHashSet<Gain> = drafts.iter().flat_map(|it| it.gains.iter().copied()).collect();
+    fn last_words<'d>(
+        &self,
+        mut obstacles: Vec<Obstacle>,
+        drafts: impl Iterator<Item = &'d Draft>,
+    ) -> Vec<Obstacle> {
+        let mut settled: FxHashSet<Gain> = drafts.flat_map(|it| it.gains.iter().copied()).collect();
         obstacles.reverse();
         obstacles.retain(|it| settled.insert(it.load.map_or(Gain::Check(it.block), Gain::Load)));
         obstacles.sort_by_key(|obstacle| {

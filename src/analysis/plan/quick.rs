@@ -4,46 +4,43 @@ use super::Planner;
 use super::cells::{Body, Cell, Cells, Rival, Root};
 use super::draft::{Draft, Gain};
 use super::entry::Approach;
-use crate::analysis::affine::{Form, Held, Needs, Nest, Publisher, Reading, Setting, Site};
+use super::guard::{GuardWriter, Read, Subject, Unwritten};
+use crate::analysis::affine::{Form, Held, Needs, Nest, Reading, Setting, Site};
 use crate::ir::{Block, Cast, EdgeId, Op, Size, Value};
 use crate::limits::fixed::plan::MOST_ATTEMPTS;
 use crate::num::Sign::Unsigned;
 use crate::num::Width;
-use crate::plan::{Obstacle, ObstacleKind, Plan, Step};
+use crate::plan::{Obstacle, ObstacleKind, Plan, Profit, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct Outcome {
     pub draft: Option<Draft>,
     /// The cells that it guards.
     pub cells: Cells,
-    /// It has given up a cell that a test could protect.
+    /// It has given up a cell that the general tier may be able to guard.
     pub has_refused_cell: bool,
 }
 
-/// A cell that cannot be guarded: its position, and why not.
-type Setback = (usize, ObstacleKind, Option<Value>);
-
-/// How the guard loads one cell.
-struct Hoisting {
-    base: Value,
-    start: Form,
-    address: Form,
-    /// What must have passed before.
-    premises: Needs,
+/// Loads that a guard cannot make.
+pub(super) struct Setback {
+    pub loads: Vec<Value>,
+    pub kind: ObstacleKind,
+    pub blamed: Option<Value>,
 }
 
-struct Drafter<'a, 'f> {
-    planner: &'a Planner<'f>,
-    body: &'a Body,
-    nest: Nest<'a>,
+pub(super) struct Drafter<'a, 'f> {
+    pub planner: &'a Planner<'f>,
+    pub body: &'a Body,
+    pub nest: Nest<'a>,
     /// The guard so far.
-    needs: Needs,
-    plan: Plan,
-    gains: Vec<Gain>,
+    pub needs: Needs,
+    pub plan: Plan,
+    pub gains: Vec<Gain>,
+    pub late_exit: Option<(Block, Block)>,
 }
 
 impl<'f> Planner<'f> {
-    fn drafter<'a>(
+    pub(super) fn drafter<'a>(
         &'a self,
         body: &'a Body,
         checks: &'a [EdgeId],
@@ -62,10 +59,29 @@ impl<'f> Planner<'f> {
             needs: Needs::NONE,
             plan: Plan::empty(self.cfg[body.of].header),
             gains: Vec::new(),
+            late_exit: None,
         }
     }
 
-    /// Each attempt gives up a cell that the last one could not guard. A counter in memory is left to the general tier.
+    /// The cells that a test can protect, without the counters in memory. Those are left to the general tier.
+    pub(super) fn read_only_cells(
+        &self,
+        body: &Body,
+        refused: &mut FxHashSet<Value>,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Option<Cells> {
+        let cells = self.guardable_cells(body, refused, obstacles)?;
+        let counters = cells.list.iter().filter(|cell| !cell.stores.is_empty());
+        if counters.clone().next().is_none() {
+            return Some(cells);
+        }
+        refused.extend(counters.flat_map(|cell| &cell.loads));
+        let mut cells = self.guardable_cells(body, refused, obstacles)?;
+        cells.lacks_counter = true;
+        cells.list.iter().all(|cell| cell.stores.is_empty()).then_some(cells)
+    }
+
+    /// Each attempt gives up the cells that the last one could not guard.
     pub(super) fn affine_draft(
         &self,
         body: &Body,
@@ -73,22 +89,16 @@ impl<'f> Planner<'f> {
         obstacles: &mut Vec<Obstacle>,
     ) -> Outcome {
         let mut refused = FxHashSet::default();
-        let mut has_refused_cell = false;
-        for _ in 0..MOST_ATTEMPTS {
-            let Some(cells) = self.guardable_cells(body, &mut refused, obstacles) else { break };
-            if cells.list.iter().any(|cell| !cell.stores.is_empty()) {
-                refused.extend(cells.list.iter().filter(|it| !it.stores.is_empty()).flat_map(|it| &it.loads));
-                has_refused_cell = true;
-                continue;
-            }
+        for attempt in 0..MOST_ATTEMPTS {
+            let Some(cells) = self.read_only_cells(body, &mut refused, obstacles) else { break };
+            let has_refused_cell = attempt > 0 || cells.lacks_counter;
             match self.affine_attempt(body, checks, &cells) {
                 Ok(draft) => return Outcome { draft, cells, has_refused_cell },
                 Err(setbacks) => {
-                    for (index, kind, blamed) in setbacks {
-                        refused.extend(&cells.list[index].loads);
-                        obstacles.extend(self.of_load(cells.list[index].loads[0], kind, blamed));
+                    for Setback { loads, kind, blamed } in setbacks {
+                        obstacles.extend(self.of_load(loads[0], kind, blamed));
+                        refused.extend(loads);
                     }
-                    has_refused_cell = true;
                 }
             }
         }
@@ -106,54 +116,18 @@ impl<'f> Planner<'f> {
         if checks.is_empty() && cells.list.is_empty() {
             return Ok(None);
         }
-        let mut held = FxHashMap::default();
-        for cell in &cells.list {
-            hold(&mut held, &cell.loads, &cell.copies, cell.known);
-        }
-        let mut drafter = self.drafter(body, checks, held);
+        let mut drafter = self.drafter(body, checks, cells.held());
         for &check in checks {
             drafter.remove(check, Site::at(check.from));
         }
-        let mut hoistings = Vec::new();
-        let mut setbacks = Vec::new();
-        for index in 0..cells.list.len() {
-            match drafter.guard_cell(cells, index) {
-                Ok(hoisting) => hoistings.push(hoisting),
-                Err(setback) => setbacks.push(setback),
-            }
-        }
-        if !setbacks.is_empty() {
-            return Err(setbacks);
-        }
+        let reads = drafter.guard_cells(cells)?;
         let (counts, recurrences) =
             if self.options.claims { (drafter.counts(), drafter.recurrences()) } else { Default::default() };
         if drafter.plan.dead_exits.is_empty() && (cells.list.is_empty() || counts.is_empty()) {
             return Ok(None);
         }
-        let Drafter { nest, needs, mut plan, gains, .. } = drafter;
-        let mut writer = GuardWriter::new(&nest, needs);
-        for (index, hoisting) in hoistings.iter().enumerate() {
-            let is_unread = |value: Value| cells.list[index..].iter().any(|cell| cell.loads[0] == value);
-            let step = writer.load(self, &cells.list[index], hoisting, &is_unread);
-            step.ok_or(vec![(index, ObstacleKind::UnsafeLoad, None)])?;
-        }
-        if writer.tests(&|_| false).is_none() {
-            return Ok(None);
-        }
-        for (header, form) in counts {
-            let before = self.cfg.dominator(header).unwrap_or(header);
-            plan.counts
-                .extend(writer.publisher.recurrence(&form, Width::I64, before).map(|count| (header, count)));
-        }
-        for (value, form) in recurrences {
-            let place = self.function.width(value).zip(self.function[value].block);
-            let expr = place.and_then(|(width, block)| writer.publisher.recurrence(&form, width, block));
-            plan.recurrences.extend(expr.map(|expr| (value, expr)));
-        }
-        writer.finish(&mut plan);
-        plan.complete(self.function);
-        let is_complete = plan.dead_exits.len() == checks.len();
-        Ok(Some(Draft { plan, gains, is_complete }))
+        let is_complete = drafter.plan.dead_exits.len() == checks.len();
+        Ok(drafter.finish(reads, counts, recurrences)?.map(|draft| Draft { is_complete, ..draft }))
     }
 
     /// The plan that removes the checks which can never fail.
@@ -171,9 +145,9 @@ impl<'f> Planner<'f> {
 
     /// Removes the checks that a draft of the general tier has left. Its guard keeps the cells as they are.
     pub(super) fn supplement(&self, body: &Body, checks: &[EdgeId], draft: &mut Draft) {
-        let open: Vec<EdgeId> =
-            checks.iter().copied().filter(|check| !draft.gains.contains(&Gain::Check(check.from))).collect();
-        if open.is_empty() {
+        let is_open = |check: &&EdgeId| !draft.gains.contains(&Gain::Check(check.from));
+        let open: Vec<EdgeId> = checks.iter().filter(is_open).copied().collect();
+        if open.is_empty() || draft.plan.profit == Profit::Unlikely {
             return;
         }
         let mut held = FxHashMap::default();
@@ -185,7 +159,7 @@ impl<'f> Planner<'f> {
             drafter.remove(check, Site::at(check.from));
         }
         let mut writer = GuardWriter::new(&drafter.nest, drafter.needs);
-        if writer.tests(&|_| false).is_none() {
+        if writer.write(self, Vec::new()).is_err() {
             return;
         }
         writer.finish(&mut draft.plan);
@@ -197,37 +171,62 @@ impl<'f> Planner<'f> {
     }
 }
 
+impl Cells {
+    pub(super) fn held(&self) -> FxHashMap<Value, Held> {
+        let mut held = FxHashMap::default();
+        for cell in &self.list {
+            hold(&mut held, &cell.loads, &cell.copies, cell.known);
+        }
+        held
+    }
+}
+
 fn hold(held: &mut FxHashMap<Value, Held>, loads: &[Value], copies: &[Value], known: Option<Value>) {
     let content = known.map_or(Held::Loaded(loads[0]), Held::Known);
     held.extend(loads.iter().chain(copies).map(|&value| (value, content)));
 }
 
 impl Drafter<'_, '_> {
-    fn remove(&mut self, check: EdgeId, site: Site) {
+    pub(super) fn remove(&mut self, check: EdgeId, site: Site) {
         let passing = EdgeId { from: check.from, index: 1 - check.index };
         let Some(needs) = self.nest.takes(passing, site).filter(|needs| site.allows(*needs)) else { return };
         let exit = (check.from, self.planner.function.edge(check).target);
         self.needs |= needs;
         self.plan.dead_exits.push(exit);
-        if needs == Needs::NONE {
+        if needs == Needs::NONE && !self.body.is_resumed {
             self.plan.dead_outright.push(exit);
         }
         self.gains.push(Gain::Check(check.from));
     }
 
-    fn guard_cell(&mut self, cells: &Cells, index: usize) -> Result<Hoisting, Setback> {
-        let cell = &cells.list[index];
-        let hoisting = self.hoisting(cells, cell).ok_or((index, ObstacleKind::UnsafeLoad, None))?;
-        self.needs |= hoisting.premises;
-        for &rival in &cell.rivals {
-            let needs = self.keep_apart(cell, rival, Site::at);
-            self.needs |= needs.ok_or((index, ObstacleKind::UnboundedAccess, Some(rival.instruction)))?;
+    pub(super) fn guard_cells<'c>(&mut self, cells: &'c Cells) -> Result<Vec<Read<'c>>, Vec<Setback>> {
+        let mut reads = Vec::new();
+        let mut setbacks = Vec::new();
+        for cell in &cells.list {
+            match self.guard_cell(cells, cell) {
+                Ok(read) => reads.push(read),
+                Err((kind, blamed)) => setbacks.push(Setback { loads: cell.loads.clone(), kind, blamed }),
+            }
         }
-        self.gains.extend(cell.loads.iter().map(|&load| Gain::Load(load)));
-        Ok(hoisting)
+        if setbacks.is_empty() { Ok(reads) } else { Err(setbacks) }
     }
 
-    fn hoisting(&mut self, cells: &Cells, cell: &Cell) -> Option<Hoisting> {
+    fn guard_cell<'c>(
+        &mut self,
+        cells: &Cells,
+        cell: &'c Cell,
+    ) -> Result<Read<'c>, (ObstacleKind, Option<Value>)> {
+        let read = self.read(cells, cell).ok_or((ObstacleKind::UnsafeLoad, None))?;
+        self.needs |= read.premises;
+        for &rival in &cell.rivals {
+            let needs = self.keep_apart(cell, rival, Site::at);
+            self.needs |= needs.ok_or((ObstacleKind::UnboundedAccess, Some(rival.instruction)))?;
+        }
+        self.gains.extend(cell.loads.iter().map(|&load| Gain::Load(load)));
+        Ok(read)
+    }
+
+    fn read<'c>(&mut self, cells: &Cells, cell: &'c Cell) -> Option<Read<'c>> {
         let base = self.planner.base(self.body, cells, cell.location.root)?;
         let root = match cell.location.root {
             Root::Value(root) => root,
@@ -241,10 +240,11 @@ impl Drafter<'_, '_> {
         }
         let approaches = self.planner.approaches(self.body, cells, cell);
         let premises = approaches.iter().find_map(|approach| self.premises(cells, approach))?;
-        Some(Hoisting { base, start: start.form, address, premises: premises | root.needs | start.needs })
+        let premises = premises | root.needs | start.needs;
+        Some(Read { what: Subject::Cell(cell), base, start: start.form, address, premises })
     }
 
-    fn premises(&mut self, cells: &Cells, approach: &Approach) -> Option<Needs> {
+    pub(super) fn premises(&mut self, cells: &Cells, approach: &Approach) -> Option<Needs> {
         let at_first = |block: Block| Site::at(block).at_first();
         let mut needs = Needs::NONE;
         for &edge in &approach.edges {
@@ -256,19 +256,28 @@ impl Drafter<'_, '_> {
         Some(needs)
     }
 
-    /// All the rival's accesses lie above the cell, or all below. No access wraps round the end of memory.
     fn keep_apart(&mut self, cell: &Cell, rival: Rival, site: impl Fn(Block) -> Site) -> Option<Needs> {
-        let function = self.planner.function;
         let own = self.address_of(cell)?;
-        let site = site(function[rival.instruction].block?);
-        let start = self.nest.exact(rival.address, Unsigned, site)?;
-        let size = match rival.size {
+        let end = own.form.clone().offset(self.planner.access(cell)?.0);
+        let site = site(self.planner.function[rival.instruction].block?);
+        Some(own.needs | self.keep_clear(rival.address, rival.size, [&own.form, &end], site)?)
+    }
+
+    /// An access always ends at `floor` or below, or always starts at `end` or above. None wraps round the end of memory.
+    pub(super) fn keep_clear(
+        &mut self,
+        address: Value,
+        size: Size,
+        [floor, end]: [&Form; 2],
+        site: Site,
+    ) -> Option<Needs> {
+        let start = self.nest.exact(address, Unsigned, site)?;
+        let size = match size {
             Size::Value(size) => self.nest.exact(size, Unsigned, site)?,
             Size::Constant(size) | Size::AtMost(size) => Reading::exact(Form::number(size)),
         };
-        let above = (&start.form - &own.form).offset(-i128::from(self.planner.access(cell)?.0));
-        let below = &(&own.form - &start.form) - &size.form;
-        Some(own.needs | start.needs | size.needs | self.nest.require_either([above, below], site)?)
+        let sides = [&start.form - end, &(floor - &start.form) - &size.form];
+        Some(start.needs | size.needs | self.nest.require_either(sides, site)?)
     }
 
     /// Flags give the address only of the access that they lead to, so all the cell's loads must agree.
@@ -305,84 +314,66 @@ impl Drafter<'_, '_> {
         counts
     }
 
-    /// The extended indices that the guard keeps from wrapping, where no flag says so.
-    fn recurrences(&mut self) -> Vec<(Value, Form)> {
+    /// The extended indices that the guard keeps from wrapping, and in a run the indices of rings.
+    pub(super) fn recurrences(&mut self) -> Vec<(Value, Form)> {
         let function = self.planner.function;
         let mut recurrences = Vec::new();
-        if self.needs.is_free() {
-            return recurrences;
-        }
         for &value in &self.body.instructions {
-            let (Op::Cast(Cast::Extend(sign), _), Some(block)) = (&function[value].op, function[value].block)
-            else {
-                continue;
+            let is_ring = self.body.is_resumed && self.planner.is_remainder(value);
+            let sign = match function[value].op {
+                Op::Cast(Cast::Extend(sign), _) if !self.needs.is_free() => sign,
+                _ if is_ring => Unsigned,
+                _ => continue,
             };
-            let Some(reading) = self.nest.reading(value, *sign) else {
-                continue;
-            };
-            if self.nest.recurs_at(&reading.form, block) {
+            let Some(reading) = self.nest.reading(value, sign) else { continue };
+            if function[value].block.is_some_and(|block| self.nest.recurs_at(&reading.form, block)) {
                 self.needs |= reading.needs;
                 recurrences.push((value, reading.form));
+                if is_ring {
+                    self.gains.push(Gain::Recurrence(value));
+                }
             }
         }
         recurrences
     }
-}
 
-/// Puts a guard's tests and loads in an order in which each load is safe.
-struct GuardWriter<'n, 'a> {
-    nest: &'n Nest<'a>,
-    publisher: Publisher<'n, 'a>,
-    waiting: Vec<usize>,
-    passed: Vec<usize>,
-    steps: Vec<Step>,
-}
-
-impl<'n, 'a> GuardWriter<'n, 'a> {
-    fn new(nest: &'n Nest<'a>, needs: Needs) -> GuardWriter<'n, 'a> {
-        let waiting = needs.positions().collect();
-        GuardWriter { nest, publisher: Publisher::new(nest), waiting, passed: Vec::new(), steps: Vec::new() }
-    }
-
-    /// Writes the tests that can be made by now, but for those that follow from others.
-    fn tests(&mut self, is_unread: &impl Fn(Value) -> bool) -> Option<()> {
-        let nest = self.nest;
-        let mut ready: Vec<usize> =
-            self.waiting.extract_if(.., |it| !nest.requirement_reads(*it, is_unread)).collect();
-        ready.reverse();
-        while let Some(test) = ready.pop() {
-            if !self.passed.iter().chain(&ready).any(|&other| nest.implies(other, test)) {
-                self.steps.push(Step::Test(self.publisher.assumption(test)?));
-                self.passed.push(test);
+    /// Writes the guard and the claims as expressions.
+    pub(super) fn finish(
+        self,
+        reads: Vec<Read<'_>>,
+        counts: Vec<(Block, Form)>,
+        recurrences: Vec<(Value, Form)>,
+    ) -> Result<Option<Draft>, Vec<Setback>> {
+        let Drafter { planner, nest, needs, mut plan, gains, late_exit, .. } = self;
+        let function = planner.function;
+        let loads: Vec<Vec<Value>> = reads.iter().map(Read::loads).collect();
+        let mut writer = GuardWriter::new(&nest, needs);
+        match writer.write(planner, reads) {
+            Ok(()) => {}
+            Err(Unwritten::Test) => return Ok(None),
+            Err(Unwritten::Read(name)) => {
+                let loads = loads.into_iter().filter(|loads| loads[0] == name);
+                return Err(loads
+                    .map(|loads| Setback { loads, kind: ObstacleKind::UnsafeLoad, blamed: None })
+                    .collect());
             }
         }
-        Some(())
-    }
-
-    fn load(
-        &mut self,
-        planner: &Planner<'_>,
-        cell: &Cell,
-        hoisting: &Hoisting,
-        is_unread: &impl Fn(Value) -> bool,
-    ) -> Option<()> {
-        let is_waiting = |this: &Self| hoisting.premises.positions().any(|it| this.waiting.contains(&it));
-        if is_waiting(self) {
-            self.tests(is_unread)?;
+        let publisher = &mut writer.publisher;
+        if let Some(length) = nest.run_length() {
+            let Some(length) = publisher.fixed(&length, Width::I64) else { return Ok(None) };
+            plan.run = Some(Run { length, late_exit });
         }
-        if is_waiting(self) || self.nest.reads(&hoisting.address, is_unread) {
-            return None;
+        for (header, form) in counts {
+            let before = planner.cfg.dominator(header).unwrap_or(header);
+            plan.counts.extend(publisher.recurrence(&form, Width::I64, before).map(|count| (header, count)));
         }
-        let width = planner.function.width(hoisting.base)?;
-        let offset = self.publisher.fixed(&(&hoisting.address - &hoisting.start), width)?;
-        let address = self.publisher.fixed(&hoisting.address, width)?;
-        self.steps.push(Step::Load(planner.load(cell, hoisting.base, offset, address)?));
-        Some(())
-    }
-
-    fn finish(self, plan: &mut Plan) {
-        plan.steps.extend(self.steps);
-        plan.sources.extend(self.publisher.sources);
-        plan.headers.extend(self.publisher.headers);
+        for (value, form) in recurrences {
+            let place = function.width(value).zip(function[value].block);
+            let expr = place.and_then(|(width, block)| publisher.recurrence(&form, width, block));
+            plan.recurrences.extend(expr.map(|expr| (value, expr)));
+        }
+        writer.finish(&mut plan);
+        plan.complete(function);
+        Ok(Some(Draft { plan, gains, is_complete: false }))
     }
 }

@@ -30,7 +30,8 @@ impl Planner<'_> {
             return self.plan_quickly(body, &checks, findings);
         }
         let general = self.plan_thoroughly(body, &checks, &[], findings);
-        if matches!(general, Ok(Some(_))) || checks.is_empty() {
+        if matches!(&general, Ok(Some(draft)) if draft.plan.profit() != Profit::Unlikely) || checks.is_empty()
+        {
             return general;
         }
         match self.on_share(body, || self.affine_draft(body, &checks, &mut Vec::new())).draft {
@@ -40,7 +41,7 @@ impl Planner<'_> {
     }
 
     /// Each tier has a share of work, which all its attempts and their analyses draw on.
-    fn on_share<T>(&self, body: &Body, plan: impl FnOnce() -> T) -> T {
+    pub(super) fn on_share<T>(&self, body: &Body, plan: impl FnOnce() -> T) -> T {
         let size = self.function.size_of(&body.blocks);
         let work = &self.meter.work;
         let before = work.total();
@@ -113,10 +114,18 @@ impl Planner<'_> {
         }
         log::trace!("{}: the affine tier leaves work for the general one", self.function.name());
         match (outcome.draft, self.plan_thoroughly(body, checks, &hopeless, findings)) {
-            (Some(affine), Ok(Some(general))) if general.merit() >= affine.merit() => Ok(Some(general)),
+            (Some(affine), Ok(Some(general))) if self.merit(&general) > self.merit(&affine) => {
+                Ok(Some(general))
+            }
             (Some(affine), _) => Ok(Some(affine)),
             (None, general) => general,
         }
+    }
+
+    /// Of two plans that are likely to pass, checks count for most, then loads, then counters.
+    fn merit(&self, Draft { plan, .. }: &Draft) -> impl Ord + use<> {
+        let counters = plan.counts.len() + plan.plain_counters(self.function);
+        (plan.profit() != Profit::Unlikely, plan.dead_exits.len(), plan.loads().count(), counters)
     }
 
     /// Whether an integer gets its next value through a test, and an exit may depend on it.
@@ -181,12 +190,5 @@ impl Planner<'_> {
             data.is_none()
         });
         data
-    }
-}
-
-impl Draft {
-    /// Checks count for most, then loads, then counts.
-    fn merit(&self) -> (usize, usize, usize) {
-        (self.plan.dead_exits.len(), self.plan.loads().count(), self.plan.counts.len())
     }
 }

@@ -1,0 +1,170 @@
+//! A plan for a run of iterations of an innermost loop. `affine/run.rs` has the arithmetic.
+//!
+//! A scan is safe because its elements share a page with one that the first iteration is certain to load. It stays true
+//! because each store of the loop lies above all the elements, or below those that are still to be loaded.
+
+use super::Planner;
+use super::cells::{Body, Cells};
+use super::draft::Draft;
+use super::guard::{Read, Subject};
+use super::quick::{Drafter, Setback};
+use crate::analysis::affine::{Form, Needs, Site, Stream};
+use crate::ir::{About, BinaryOp, EdgeId, Footprint, Interference, Op, Terminator, Value};
+use crate::limits::fixed::plan::MOST_ATTEMPTS;
+use crate::num::Sign::Unsigned;
+use crate::plan::{ObstacleKind, Profit, weigh_loop};
+use rustc_hash::FxHashSet;
+
+impl Planner<'_> {
+    /// Whether a remainder in a loop may be a ring's index.
+    pub(super) fn is_remainder(&self, value: Value) -> bool {
+        matches!(self.function[value].op, Op::Binary(BinaryOp::Rem(Unsigned), _))
+    }
+
+    /// Each attempt gives up the cells and the streams that the last one could not guard.
+    pub(super) fn run_draft(&self, body: &Body) -> Option<Draft> {
+        let (function, data) = (self.function, &self.cfg[body.of]);
+        let [backedge] = data.backedges[..] else { return None };
+        let has_plain_latch =
+            matches!(function[backedge.from].terminator, Terminator::Jump(_) | Terminator::Branch { .. });
+        if !data.children.is_empty()
+            || !has_plain_latch
+            || body.instructions.iter().any(|&it| function.may_free(it))
+        {
+            return None;
+        }
+        let exits = self.two_way_exits(body.of);
+        if self.options.only_what_pays && weigh_loop(function, body.of, exits.len()) != Profit::Pays {
+            return None;
+        }
+        let body = &Body { is_resumed: true, ..body.clone() };
+        let mut refused = FxHashSet::default();
+        for _ in 0..MOST_ATTEMPTS {
+            let cells = self.read_only_cells(body, &mut refused, &mut Vec::new())?;
+            match self.run_attempt(body, &exits, &cells, &refused) {
+                Ok(draft) => return draft,
+                Err(setbacks) => refused.extend(setbacks.into_iter().flat_map(|setback| setback.loads)),
+            }
+        }
+        None
+    }
+
+    fn run_attempt(
+        &self,
+        body: &Body,
+        exits: &[EdgeId],
+        cells: &Cells,
+        refused: &FxHashSet<Value>,
+    ) -> Result<Option<Draft>, Vec<Setback>> {
+        let function = self.function;
+        let latch = self.cfg[body.of].backedges[0].from;
+        let mut drafter = self.drafter(body, exits, cells.held());
+        let may_scan = self.options.scans && !function.is_sanitized();
+        drafter.nest.begin_run(&body.instructions, |load| may_scan && !refused.contains(&load));
+        let mut late_exit = None;
+        for &exit in exits {
+            let site = Site::at(exit.from);
+            if function.is_check(exit) {
+                drafter.remove(exit, site);
+            } else if exit.from != latch {
+                drafter.stop_short_of(exit, site);
+            } else if let Some(needs) = drafter.stays_by_counting(exit, site.before_last()) {
+                drafter.needs |= needs;
+                late_exit = Some((latch, function.edge(exit).target));
+            }
+        }
+        let recurrences = if self.options.claims { drafter.recurrences() } else { Vec::new() };
+        if drafter.gains.is_empty() {
+            return Ok(None);
+        }
+        let mut reads = drafter.guard_cells(cells)?;
+        // A stream's premises may call for another.
+        let mut scanned = Vec::new();
+        while let Some(index) = drafter.unscanned_stream(&scanned) {
+            scanned.push(index);
+            let stream = drafter.nest.streams()[index].clone();
+            let loads = stream.loads.iter().map(|load| load.0).collect();
+            let setback = Setback { loads, kind: ObstacleKind::UnsafeLoad, blamed: None };
+            reads.push(drafter.guard_stream(cells, stream).ok_or(vec![setback])?);
+        }
+        // A load that joined its stream after that was guarded is not covered.
+        for (read, &index) in reads[cells.list.len()..].iter().zip(&scanned) {
+            if !matches!(&read.what, Subject::Stream(own, _) if own.loads == drafter.nest.streams()[index].loads)
+            {
+                return Ok(None);
+            }
+        }
+        drafter.nest.solve_for_length(drafter.needs);
+        drafter.late_exit = late_exit;
+        drafter.finish(reads, Vec::new(), recurrences)
+    }
+}
+
+impl<'a> Drafter<'a, '_> {
+    /// What keeps the run from taking an ordinary exit, if that depends on no data.
+    fn stays_by_counting(&mut self, exit: EdgeId, site: Site) -> Option<Needs> {
+        let needs = self.nest.takes(EdgeId { from: exit.from, index: 1 - exit.index }, site)?;
+        let is_scanned = |value: Value| self.nest.streams().iter().any(|stream| stream.loads[0].0 == value);
+        let reads_data = needs.positions().any(|it| self.nest.requirement_reads(it, &is_scanned));
+        (!reads_data).then_some(needs)
+    }
+
+    fn stop_short_of(&mut self, exit: EdgeId, site: Site) {
+        if let Some(needs) = self.stays_by_counting(exit, site) {
+            self.needs |= needs;
+            self.plan.dead_exits.push((exit.from, self.planner.function.edge(exit).target));
+        }
+    }
+
+    /// A stream whose scan the guard reads. If none does, what was shown holds for the greatest result of a scan too.
+    fn unscanned_stream(&self, scanned: &[usize]) -> Option<usize> {
+        (0..self.nest.streams().len()).find(|index| {
+            let name = self.nest.streams()[*index].loads[0].0;
+            !scanned.contains(index)
+                && self.needs.positions().any(|it| self.nest.requirement_reads(it, &|value| value == name))
+        })
+    }
+
+    fn guard_stream<'c>(&mut self, cells: &Cells, stream: Stream) -> Option<Read<'c>> {
+        let (planner, function) = (self.planner, self.planner.function);
+        let place =
+            |load: Value| (function[load].block.and_then(|it| planner.cfg.rank(it)), function[load].position);
+        let &(anchor, distance) = stream.loads.iter().min_by_key(|load| place(load.0))?;
+        let last_load = stream.loads.iter().map(|load| place(load.0)).max()?;
+        let approach = planner.approach(self.body.of, cells, anchor)?;
+        let mut premises = stream.start.needs | self.premises(cells, &approach)?;
+        premises |= self.nest.within_page(&stream, distance)?;
+
+        let (least, most) = stream.span();
+        let size = stream.size();
+        let length = self.nest.run_length()?;
+        let lowest = self.nest.certain_address(&stream, anchor, distance)?.offset(least - distance);
+        let count = length.offset((most - least) / size);
+        let end = &lowest + &count.scaled(&size.into());
+        let next = &lowest + &self.nest.run_iteration().scaled(&size.into());
+        for &instruction in &self.body.instructions {
+            let meets = |load: &(Value, i64)| {
+                planner.aliasing().interference(About::WhatIsLoaded, instruction, load.0, Some(self.body.of))
+            };
+            match stream.loads.iter().map(meets).max()? {
+                Interference::None => continue,
+                Interference::Possible => return None,
+                Interference::UnlessDisjoint => {}
+            }
+            // A store that comes after the loads may change the lowest element that this iteration has read.
+            let floor = next.clone().offset(if place(instruction) > last_load { size } else { 0 });
+            premises |= self.keep_outside(instruction, &floor, &end)?;
+        }
+        self.needs |= premises;
+        let base = self.nest.provenance(anchor)?;
+        let start = self.nest.on_entry(base)?;
+        let address = stream.start.form.clone().offset(least);
+        Some(Read { what: Subject::Stream(stream, count), base, start: start.form, address, premises })
+    }
+
+    fn keep_outside(&mut self, writer: Value, floor: &Form, end: &Form) -> Option<Needs> {
+        let function = self.planner.function;
+        let Footprint::Bytes { address, size } = function.writes(writer) else { return None };
+        self.keep_clear(address, size, [floor, end], Site::at(function[writer].block?))
+    }
+}
