@@ -323,7 +323,7 @@ pub mod affine {
     /// A test is plausible if it passes where each length that helps it is this large,
     pub const LARGE_SIZE: i64 = 1 << 20;
     /// and each count that hurts it this small.
-    pub const SMALL_SIZE: i64 = 2;
+    pub const SMALL_SIZE: i64 = 3;
     /// The first of these, for a test that covers the whole range of some data.
     pub const LARGE_TABLE: i64 = 1024;
     /// The second of these, for such a test.

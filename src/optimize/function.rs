@@ -153,8 +153,10 @@ impl Job<'_, '_> {
 
 fn summary(function: &Function, plan: &Plan) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let cfg = function.cfg();
     let is_check = |&&(from, to): &&(Block, Block)| {
-        function.successors(from).any(|(edge, target)| target == to && function.is_check(edge))
+        cfg.outermost_left(from, to).is_none()
+            || function.successors(from).any(|(edge, target)| target == to && function.is_check(edge))
     };
     let is_remainder = |(value, _): &&(Value, Expr)| matches!(function[*value].op, Op::Binary(..));
     let gains = [

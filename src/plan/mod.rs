@@ -47,7 +47,7 @@ pub use exits::CountedExit;
 pub use obstacle::{Obstacle, ObstacleKind, Reason, Skipped};
 pub use options::PlanOptions;
 pub use profit::Profit;
-pub(crate) use profit::{may_pass, weigh_loop, weigh_run};
+pub(crate) use profit::{makes_call, may_pass, weigh_blocks, weigh_run};
 pub use run::{Run, Scan};
 
 use crate::expr::{Assumption, Expr, Loop, Variable};

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::expr::{Assumption, ConditionKind, Point, Relation};
-use crate::ir::{Block, Function, LoopId, Op, Value};
+use crate::ir::{Block, Function, LoopId, Op};
 use crate::limits::fixed::plan::{
     CHECK_COST, FEWEST_ITERATIONS, LARGEST_COPY, LEAST_SHARE, MOST_SAMPLED, USUAL_ITERATIONS,
 };
@@ -55,14 +55,17 @@ impl Plan {
     }
 }
 
-/// What any guard of a loop would bring at best, if it removed so many checks.
-pub(crate) fn weigh_loop(function: &Function, of: LoopId, checks: usize) -> Profit {
-    let blocks = function.cfg().blocks(of);
-    let is_call = |&value: &Value| match &function[value].op {
+/// An intrinsic is no call.
+pub(crate) fn makes_call(function: &Function, block: Block) -> bool {
+    function[block].instructions.iter().any(|&value| match &function[value].op {
         Op::Call(call) => call.callee.as_ref().is_none_or(|callee| !callee.starts_with("@llvm.")),
         _ => false,
-    };
-    if blocks.iter().flat_map(|&block| &function[block].instructions).any(is_call) {
+    })
+}
+
+/// What a guard would bring at best, if it left these blocks without so many checks.
+pub(crate) fn weigh_blocks(function: &Function, blocks: &[Block], checks: usize) -> Profit {
+    if blocks.iter().any(|&block| makes_call(function, block)) {
         Profit::MakesCall
     } else if function.size_of(blocks) > LARGEST_COPY + CHECK_COST * checks {
         Profit::TooLarge
@@ -83,7 +86,7 @@ pub(super) fn weigh(function: &Function, plan: &Plan) -> Profit {
     if is_all_counted && iterations.is_some_and(|all| all < FEWEST_ITERATIONS.into()) {
         return Profit::FewIterations;
     }
-    let at_best = weigh_loop(function, of, plan.dead_exits.len());
+    let at_best = weigh_blocks(function, cfg.blocks(of), plan.dead_exits.len());
     if at_best != Profit::Pays {
         return at_best;
     }
@@ -121,6 +124,10 @@ pub(crate) fn weigh_run(function: &Function, of: LoopId, plan: &Plan, saved: &[B
     let mut is_search = false;
     for exit in function.cfg().exits(of) {
         let ends = (exit.from, function.edge(exit).target);
+        let is_bypassed = plan.dead_exits.iter().any(|dead| function.cfg().dominates(dead.1, exit.from));
+        if is_bypassed {
+            continue;
+        }
         let is_gone = plan.dead_exits.contains(&ends) || late_exit == Some(ends);
         match (is_gone, function.is_check(exit)) {
             (true, false) => is_counted = true,

@@ -9,7 +9,8 @@ use crate::num::{Sign, Width};
 ///
 /// The guard may be asked whenever the loop is about to start an iteration. It reads the header's parameters as they are
 /// then, and loads its cells anew. The plan's recurrences count iterations from there. The loop has one latch, and no
-/// loop inside it. Its [`dead_exits`](Plan::dead_exits) include ordinary exits that the run stops short of.
+/// loop inside it. Its [`dead_exits`](Plan::dead_exits) include the ordinary exits that the run stops short of, and
+/// edges to slow paths that would come back into the loop.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub(crate) length: Expr,

@@ -121,6 +121,16 @@ impl Atoms {
         Atom(self.list.len() as u32 - 1)
     }
 
+    /// A signed leaf that turns out never to be negative serves for both readings from now on.
+    pub(super) fn narrow(&mut self, atom: Atom, range: Interval) {
+        if let Origin::Fixed(Definition::Leaf { value, sign: Signed, .. }) = self[atom].origin
+            && !range.lo.is_negative()
+        {
+            self.named.insert((value, Unsigned), atom);
+        }
+        self[atom].range = range;
+    }
+
     /// The range must hold whatever the bits of the leaves are.
     pub(super) fn define(&mut self, definition: Definition, range: Interval, bounds: Vec<Bound>) -> Atom {
         if let Some(&known) = self.defined.get(&definition) {

@@ -121,7 +121,7 @@ impl Nest<'_> {
             lo = lo.max((-&fact.constant).div_ceil(factor));
         }
         if lo <= hi {
-            self.atoms[atom].range = Interval { lo, hi };
+            self.atoms.narrow(atom, Interval { lo, hi });
         }
         true
     }
@@ -129,6 +129,15 @@ impl Nest<'_> {
     fn facts_of_edge(&mut self, edge: EdgeId, site: Site) -> Vec<Fact> {
         let mut facts = Vec::new();
         for test in self.tests_of(edge) {
+            if let Test::Fits(op, sign, operands) = test
+                && !self.cfg.contains(self.root, edge.from)
+                && let Some(result) = self.true_result(op, sign, operands, site)
+                && let Some(width) = self.function.width(operands[0])
+            {
+                let room =
+                    [(-&result.form).offset(width.greatest(sign)), result.form.offset(-width.least(sign))];
+                facts.extend(room.map(|form| Fact { form, needs: result.needs, edge }));
+            }
             let Test::Compare(predicate, operands) = test else { continue };
             let Some(gap) = self.gap(predicate, operands, site) else { continue };
             let range = self.range(&gap.form);

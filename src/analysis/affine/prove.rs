@@ -237,6 +237,10 @@ impl Nest<'_> {
             bounds.extend(self.bounds_by_facts(atom, side, &proof.facts, proof.site));
             bounds.extend(self.own_bounds(atom, side, Some(proof.site.block)));
         }
+        // The bounds of a sum rest on the ranges of its steps.
+        let is_sum = matches!(self.atoms[atom].origin, Origin::Changing(block) if self.cfg.loop_headed_by(block).is_some())
+            && self.run.is_none();
+        let taint = if is_sum { Taint::Data } else { taint };
         for bound in &bounds {
             if self.at_bound(powers, bound, taint, proof) {
                 return true;
@@ -331,7 +335,9 @@ impl Nest<'_> {
                     if self.function[value].ty.is_pointer());
                 let typical = match (factor.is_negative(), is_address) {
                     (true, _) if self.is_scan(atom) => Int::from(USUAL_MAGNITUDE),
-                    (true, _) if matches!(data.origin, Origin::Fixed(Definition::Length(_))) => {
+                    (true, _)
+                        if is_on_data && matches!(data.origin, Origin::Fixed(Definition::Length(_))) =>
+                    {
                         Int::from(USUAL_RUN)
                     }
                     (true, _) => Int::from(small),

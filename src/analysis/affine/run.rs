@@ -9,7 +9,7 @@
 use super::atoms::{Bound, Definition, Origin, Side};
 use super::form::Atom;
 use super::{Form, Needs, Nest, Reading, Requirement, Site};
-use crate::ir::{Block, Cast, Op, Type, Value};
+use crate::ir::{Block, Cast, EdgeId, Op, Type, Value};
 use crate::limits::fixed::affine::{LONGEST_RUN, MOST_STREAMS, SHORTEST_RUN, WIDEST_WINDOW};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Sign, Width};
@@ -22,6 +22,8 @@ pub(super) struct RunState {
     pub length: Atom,
     /// The loads that may be scanned, each with the sign that its users read it by.
     scannable: FxHashMap<Value, Sign>,
+    /// The edges to slow paths. The guard has to show that none is taken, and what comes after may count on that.
+    bypassed: Vec<EdgeId>,
     streams: Vec<Stream>,
     elements: FxHashMap<Value, Reading>,
 }
@@ -53,6 +55,7 @@ impl Nest<'_> {
     pub(in crate::analysis) fn begin_run(
         &mut self,
         instructions: &[Value],
+        bypassed: &[EdgeId],
         may_scan: impl Fn(Value) -> bool,
     ) {
         let function = self.function;
@@ -74,7 +77,13 @@ impl Nest<'_> {
                 _ => {}
             }
         }
-        self.run = Some(RunState { length, scannable, streams: Vec::new(), elements: FxHashMap::default() });
+        self.run = Some(RunState {
+            length,
+            scannable,
+            bypassed: bypassed.to_vec(),
+            streams: Vec::new(),
+            elements: FxHashMap::default(),
+        });
     }
 
     pub(in crate::analysis) fn run_length(&self) -> Option<Form> {
@@ -83,6 +92,11 @@ impl Nest<'_> {
 
     pub(in crate::analysis) fn streams(&self) -> &[Stream] {
         self.run.as_ref().map_or(&[], |run| &run.streams)
+    }
+
+    pub(super) fn is_bypassed(&self, edge: EdgeId) -> bool {
+        let bypassed = self.run.iter().flat_map(|run| &run.bypassed);
+        bypassed.copied().any(|slow| self.cfg.edge_dominates(self.function, slow, edge.from))
     }
 
     pub(super) fn is_scan(&self, atom: Atom) -> bool {

@@ -21,7 +21,8 @@ impl Nest<'_> {
             if self.may_go_on() { self.nested(|nest| nest.derive(value, width, sign)) } else { (None, true) };
         let mut reading = derived.unwrap_or_else(|| Reading::exact(self.opaque(value, width, sign)));
         reading.is_exact = reading.is_exact || fits(&self.range(&reading.form), width, sign);
-        if reading.form.terms.len() > MOST_TERMS {
+        let is_tested = !reading.is_exact && self.facts.narrowed(value).is_some();
+        if is_tested || reading.form.terms.len() > MOST_TERMS {
             reading = Reading::exact(self.opaque(value, width, sign));
         }
         if is_final {
@@ -130,7 +131,8 @@ impl Nest<'_> {
         if edges.len() > MOST_ARMS {
             return None;
         }
-        Some(edges.iter().map(|&edge| self.function.edge(edge).arguments[index]).collect())
+        let live = edges.iter().filter(|&&edge| !self.is_bypassed(edge));
+        Some(live.map(|&edge| self.function.edge(edge).arguments[index]).collect())
     }
 
     fn choice(&mut self, value: Value, arms: &[Value], sign: Sign) -> Option<Reading> {

@@ -4,7 +4,7 @@
 //! what another place holds. Finding them takes for granted that they keep their values, which the guard then ensures.
 
 use super::Planner;
-use crate::ir::{About, Block, Footprint, Interference, LoopId, Op, Size, Type, Value};
+use crate::ir::{About, Block, EdgeId, Footprint, Interference, LoopId, Op, Size, Type, Value};
 use crate::limits::fixed::plan::{LONGEST_LOAD_CHAIN, MOST_ATTEMPTS, MOST_CELLS, MOST_RIVALS};
 use crate::num::Int;
 use crate::plan::{Obstacle, ObstacleKind};
@@ -69,11 +69,12 @@ impl Cells {
 }
 
 /// One loop, with its blocks in reverse postorder.
-#[derive(Clone)]
 pub(super) struct Body {
     pub of: LoopId,
     pub blocks: Vec<Block>,
     pub instructions: Vec<Value>,
+    /// The edges to the parts of the loop that are left out, since the guard shows that they are not taken.
+    pub slow_paths: Vec<EdgeId>,
     /// The guard is also asked between iterations, where what memory held before the loop says nothing.
     pub is_resumed: bool,
 }
@@ -118,7 +119,9 @@ impl Planner<'_> {
     fn wanted_loads(&self, body: &Body) -> FxHashSet<Value> {
         let (function, cfg, mut wanted) = (self.function, self.cfg, FxHashSet::default());
         let exits = body.blocks.iter().filter(|&&block| {
-            function.successors(block).any(|(_, target)| cfg.outermost_left(block, target).is_some())
+            function.successors(block).any(|(edge, target)| {
+                cfg.outermost_left(block, target).is_some() || body.slow_paths.contains(&edge)
+            })
         });
         let addresses = body.instructions.iter().flat_map(|&it| [function.reads(it), function.writes(it)]);
         let addresses = addresses.filter_map(|footprint| match footprint {

@@ -64,13 +64,20 @@ impl Planner<'_> {
         } else if self.aliasing().is_dereferenceable(address, size, align_log2.into(), header) {
             vec![Approach::default()]
         } else {
-            cell.loads.iter().take(2).filter_map(|&load| self.approach(body.of, cells, load)).collect()
+            cell.loads.iter().take(2).filter_map(|&load| self.approach(body, cells, load)).collect()
         }
     }
 
-    pub(super) fn approach(&self, of: LoopId, cells: &Cells, load: Value) -> Option<Approach> {
+    pub(super) fn approach(&self, body: &Body, cells: &Cells, load: Value) -> Option<Approach> {
         let function = self.function;
-        let (blocks, edges) = self.way_to(of, function[load].block?)?;
+        let (mut blocks, mut edges) = self.way_to(body.of, function[load].block?)?;
+        for slow in body.slow_paths.iter().filter(|slow| blocks.contains(&self.function.edge(**slow).target))
+        {
+            edges.push(EdgeId { from: slow.from, index: 1 - slow.index });
+        }
+        if !body.slow_paths.is_empty() {
+            blocks.retain(|block| body.blocks.contains(block));
+        }
         let instructions = blocks.iter().flat_map(|&block| &function[block].instructions);
         let passed: Vec<Value> = instructions.copied().take_while(|&it| it != load).collect();
         let mut writes = Vec::new();

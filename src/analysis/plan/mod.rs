@@ -149,7 +149,7 @@ impl<'f> Planner<'f> {
         blocks.sort_by_key(|&block| cfg.rank(block));
         let instructions =
             blocks.iter().flat_map(|&block| function[block].instructions.iter().copied()).collect();
-        Ok(Body { of, blocks, instructions, is_resumed: false })
+        Ok(Body { of, blocks, instructions, slow_paths: Vec::new(), is_resumed: false })
     }
 
     /// The edges that leave the loop from a two-way branch whose other edge stays.

@@ -4,7 +4,7 @@ use super::cells::Body;
 use super::draft::{Draft, Gain};
 use super::{Acceptance, Planner};
 use crate::ir::{Block, LoopId};
-use crate::plan::{Obstacle, Plans, Profit, Reason, Skipped, weigh_loop, weigh_run};
+use crate::plan::{Obstacle, Plans, Profit, Reason, Skipped, weigh_run};
 use rustc_hash::FxHashSet;
 
 /// What the loops of one nest have shown so far, besides their plans.
@@ -22,6 +22,7 @@ impl Planner<'_> {
     pub(super) fn plan_nest(&self, nest: LoopId, accepts: Acceptance<'_>, found: &mut Plans) {
         let mut drafts = Drafts::new();
         let mut findings = Findings::default();
+        let mut skipped = Vec::new();
         for of in self.cfg.loops_within(nest) {
             let header = self.cfg[of].header;
             let name = self.function.block_name(header);
@@ -29,7 +30,7 @@ impl Planner<'_> {
                 Ok(()) => log::debug!("{} {name}: {} plans in the nest", self.function.name(), drafts.len()),
                 Err(reason) => {
                     log::debug!("{} {name}: {reason}", self.function.name());
-                    found.skipped.push(Skipped { header, reason });
+                    skipped.push(Skipped { header, reason });
                 }
             }
         }
@@ -38,6 +39,8 @@ impl Planner<'_> {
             self.cfg.loops_within(nest).filter(|&of| self.options.runs && self.cfg[of].children.is_empty());
         let runs: Vec<Draft> = innermost.filter_map(|of| self.plan_runs(of, &drafts, accepts)).collect();
         found.obstacles.append(&mut self.last_words(findings.obstacles, drafts.iter().chain(&runs)));
+        skipped.retain(|it| runs.iter().all(|run| run.plan.header != it.header));
+        found.skipped.append(&mut skipped);
         found.plans.extend(drafts.into_iter().map(|draft| draft.plan));
         found.runs.extend(runs.into_iter().map(|draft| draft.plan));
     }
@@ -47,7 +50,8 @@ impl Planner<'_> {
         let body = self.body(of).ok()?;
         let is_left = |gain: Gain| drafts.iter().all(|draft| !draft.gains.contains(&gain));
         let has_check = self.checks(of).iter().any(|check| is_left(Gain::Check(check.from)));
-        if !has_check && !body.instructions.iter().any(|&value| self.is_remainder(value)) {
+        let has_remainder = body.instructions.iter().any(|&value| self.is_remainder(value));
+        if !has_check && !has_remainder && self.slow_paths(of).is_empty() {
             return None;
         }
         let mut draft = self.on_share(&body, || self.run_draft(&body))?;
@@ -60,10 +64,9 @@ impl Planner<'_> {
         if saved.is_empty() {
             return None;
         }
-        draft.plan.profit = match weigh_loop(self.function, of, draft.plan.dead_exits.len()) {
-            Profit::Pays => weigh_run(self.function, of, &draft.plan, &saved),
-            refusal => refusal,
-        };
+        if draft.plan.profit == Profit::Pays {
+            draft.plan.profit = weigh_run(self.function, of, &draft.plan, &saved);
+        }
         log::debug!(
             "{} {}: runs: {}",
             self.function.name(),

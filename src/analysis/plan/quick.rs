@@ -6,9 +6,9 @@ use super::draft::{Draft, Gain};
 use super::entry::Approach;
 use super::guard::{GuardWriter, Read, Subject, Unwritten};
 use crate::analysis::affine::{Form, Held, Needs, Nest, Reading, Setting, Site};
-use crate::ir::{Block, Cast, EdgeId, Op, Size, Value};
+use crate::ir::{BinaryOp, Block, Cast, EdgeId, Flags, Op, Size, Value};
 use crate::limits::fixed::plan::MOST_ATTEMPTS;
-use crate::num::Sign::Unsigned;
+use crate::num::Sign::{Signed, Unsigned};
 use crate::num::Width;
 use crate::plan::{Obstacle, ObstacleKind, Plan, Profit, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -113,7 +113,8 @@ impl<'f> Planner<'f> {
         checks: &[EdgeId],
         cells: &Cells,
     ) -> Result<Option<Draft>, Vec<Setback>> {
-        if checks.is_empty() && cells.list.is_empty() {
+        let strider = self.strider(body).filter(|_| self.options.claims);
+        if checks.is_empty() && cells.list.is_empty() && strider.is_none() {
             return Ok(None);
         }
         let mut drafter = self.drafter(body, checks, cells.held());
@@ -121,13 +122,38 @@ impl<'f> Planner<'f> {
             drafter.remove(check, Site::at(check.from));
         }
         let reads = drafter.guard_cells(cells)?;
-        let (counts, recurrences) =
-            if self.options.claims { (drafter.counts(), drafter.recurrences()) } else { Default::default() };
-        if drafter.plan.dead_exits.is_empty() && (cells.list.is_empty() || counts.is_empty()) {
+        let mut counts = Vec::new();
+        let mut recurrences = Vec::new();
+        if self.options.claims {
+            counts = drafter.counts(strider.is_some());
+            recurrences = drafter.recurrences();
+        }
+        if let Some(counter) = strider.filter(|_| !counts.is_empty() && !drafter.needs.is_free()) {
+            recurrences.extend(drafter.plain_counter(counter));
+        }
+        if drafter.gains.iter().all(|gain| matches!(gain, Gain::Load(_)))
+            && (cells.list.is_empty() || counts.is_empty())
+        {
             return Ok(None);
         }
         let is_complete = drafter.plan.dead_exits.len() == checks.len();
         Ok(drafter.finish(reads, counts, recurrences)?.map(|draft| Draft { is_complete, ..draft }))
+    }
+
+    /// The counter of an innermost loop that may step over its limit and wrap. LLVM finds no count for such a loop.
+    fn strider(&self, body: &Body) -> Option<Value> {
+        let (function, data) = (self.function, &self.cfg[body.of]);
+        let [backedge] = data.backedges[..] else { return None };
+        let &Op::Compare(predicate, [next, _]) = &function[function[backedge.from].terminator.operand()?].op
+        else {
+            return None;
+        };
+        let Op::Binary(BinaryOp::Add, [counter, step]) = function[next].op else { return None };
+        let stride = function.width(step)?.read(Signed, function.constant(step)?).abs();
+        let may_wrap =
+            !function[next].flags.has(Flags::no_wrap(predicate.sign()?)) && stride.exact_log2().is_none();
+        (may_wrap && data.children.is_empty() && function.is_parameter_of(counter, data.header))
+            .then_some(counter)
     }
 
     /// The plan that removes the checks which can never fail.
@@ -296,8 +322,9 @@ impl Drafter<'_, '_> {
         agreed
     }
 
-    /// The counts of the loops that have one exit left. The guard grows for none but those that read a cell.
-    fn counts(&mut self) -> Vec<(Block, Form)> {
+    /// The counts of the loops that have one exit left. Unless it `is_sought`, the guard grows for none but those that
+    /// read a cell.
+    fn counts(&mut self, is_sought: bool) -> Vec<(Block, Form)> {
         let function = self.planner.function;
         let cfg = self.planner.cfg;
         let mut counts = Vec::new();
@@ -306,12 +333,22 @@ impl Drafter<'_, '_> {
             live.retain(|&exit| !self.plan.dead_exits.contains(&(exit.from, function.edge(exit).target)));
             let [exit] = live[..] else { continue };
             let Some(count) = self.nest.count(of, exit) else { continue };
-            if count.needs.is_within(self.needs) || count.needs.reads_cell() {
+            if count.needs.is_within(self.needs) || count.needs.reads_cell() || is_sought {
                 self.needs |= count.needs;
                 counts.push((cfg[of].header, count.form));
             }
         }
         counts
+    }
+
+    fn plain_counter(&mut self, counter: Value) -> Option<(Value, Form)> {
+        let reading = self.nest.reading(counter, Signed)?;
+        if !self.nest.recurs_at(&reading.form, self.planner.function[counter].block?) {
+            return None;
+        }
+        self.needs |= reading.needs;
+        self.gains.push(Gain::Recurrence(counter));
+        Some((counter, reading.form))
     }
 
     /// The extended indices that the guard keeps from wrapping, and in a run the indices of rings.

@@ -5,14 +5,14 @@
 
 use super::Planner;
 use super::cells::{Body, Cells};
-use super::draft::Draft;
+use super::draft::{Draft, Gain};
 use super::guard::{Read, Subject};
 use super::quick::{Drafter, Setback};
 use crate::analysis::affine::{Form, Needs, Site, Stream};
-use crate::ir::{About, BinaryOp, EdgeId, Footprint, Interference, Op, Terminator, Value};
+use crate::ir::{About, BinaryOp, EdgeId, Footprint, Interference, LoopId, Op, Terminator, Value};
 use crate::limits::fixed::plan::MOST_ATTEMPTS;
 use crate::num::Sign::Unsigned;
-use crate::plan::{ObstacleKind, Profit, weigh_loop};
+use crate::plan::{ObstacleKind, Profit, makes_call, weigh_blocks};
 use rustc_hash::FxHashSet;
 
 impl Planner<'_> {
@@ -21,10 +21,42 @@ impl Planner<'_> {
         matches!(self.function[value].op, Op::Binary(BinaryOp::Rem(Unsigned), _))
     }
 
+    /// The edges to the blocks of a loop that make a call, and that an iteration can go round.
+    pub(super) fn slow_paths(&self, of: LoopId) -> Vec<EdgeId> {
+        let (function, cfg) = (self.function, self.cfg);
+        let latch = cfg.latch_dominator(of);
+        let mut edges = Vec::new();
+        for &block in cfg.blocks(of) {
+            if let Some(edge) = cfg.sole_entry(block).filter(|_| !cfg.dominates(block, latch))
+                && matches!(function[edge.from].terminator, Terminator::Branch { .. })
+                && function.successors(edge.from).all(|way| cfg.contains(of, way.1))
+                && makes_call(function, block)
+            {
+                edges.push(edge);
+            }
+        }
+        let all = edges.clone();
+        edges.retain(|inner| all.iter().all(|&outer| !cfg.edge_dominates(function, outer, inner.from)));
+        edges
+    }
+
+    /// The loop without its slow paths.
+    fn resumed(&self, body: &Body) -> Body {
+        let slow_paths = self.slow_paths(body.of);
+        let mut blocks = body.blocks.clone();
+        blocks.retain(|&block| {
+            slow_paths.iter().all(|&edge| !self.cfg.edge_dominates(self.function, edge, block))
+        });
+        let instructions =
+            blocks.iter().flat_map(|&block| self.function[block].instructions.iter().copied()).collect();
+        Body { of: body.of, blocks, instructions, slow_paths, is_resumed: true }
+    }
+
     /// Each attempt gives up the cells and the streams that the last one could not guard.
     pub(super) fn run_draft(&self, body: &Body) -> Option<Draft> {
         let (function, data) = (self.function, &self.cfg[body.of]);
         let [backedge] = data.backedges[..] else { return None };
+        let body = &self.resumed(body);
         let has_plain_latch =
             matches!(function[backedge.from].terminator, Terminator::Jump(_) | Terminator::Branch { .. });
         if !data.children.is_empty()
@@ -33,16 +65,23 @@ impl Planner<'_> {
         {
             return None;
         }
-        let exits = self.two_way_exits(body.of);
-        if self.options.only_what_pays && weigh_loop(function, body.of, exits.len()) != Profit::Pays {
+        let mut exits = self.two_way_exits(body.of);
+        exits.retain(|exit| body.blocks.contains(&exit.from));
+        let at_best = weigh_blocks(function, &body.blocks, exits.len());
+        if self.options.only_what_pays && at_best != Profit::Pays {
             return None;
         }
-        let body = &Body { is_resumed: true, ..body.clone() };
+        exits.extend(&body.slow_paths);
+        exits.sort_by_key(|exit| self.cfg.rank(exit.from));
         let mut refused = FxHashSet::default();
         for _ in 0..MOST_ATTEMPTS {
             let cells = self.read_only_cells(body, &mut refused, &mut Vec::new())?;
             match self.run_attempt(body, &exits, &cells, &refused) {
-                Ok(draft) => return draft,
+                Ok(draft) => {
+                    let mut draft = draft?;
+                    draft.plan.profit = at_best;
+                    return Some(draft);
+                }
                 Err(setbacks) => refused.extend(setbacks.into_iter().flat_map(|setback| setback.loads)),
             }
         }
@@ -60,11 +99,18 @@ impl Planner<'_> {
         let latch = self.cfg[body.of].backedges[0].from;
         let mut drafter = self.drafter(body, exits, cells.held());
         let may_scan = self.options.scans && !function.is_sanitized();
-        drafter.nest.begin_run(&body.instructions, |load| may_scan && !refused.contains(&load));
+        drafter
+            .nest
+            .begin_run(&body.instructions, &body.slow_paths, |load| may_scan && !refused.contains(&load));
         let mut late_exit = None;
         for &exit in exits {
             let site = Site::at(exit.from);
-            if function.is_check(exit) {
+            if body.slow_paths.contains(&exit) {
+                if !drafter.stop_short_of(exit, site) {
+                    return Ok(None);
+                }
+                drafter.gains.push(Gain::Check(exit.from));
+            } else if function.is_check(exit) {
                 drafter.remove(exit, site);
             } else if exit.from != latch {
                 drafter.stop_short_of(exit, site);
@@ -100,7 +146,7 @@ impl Planner<'_> {
     }
 }
 
-impl<'a> Drafter<'a, '_> {
+impl Drafter<'_, '_> {
     /// What keeps the run from taking an ordinary exit, if that depends on no data.
     fn stays_by_counting(&mut self, exit: EdgeId, site: Site) -> Option<Needs> {
         let needs = self.nest.takes(EdgeId { from: exit.from, index: 1 - exit.index }, site)?;
@@ -109,11 +155,11 @@ impl<'a> Drafter<'a, '_> {
         (!reads_data).then_some(needs)
     }
 
-    fn stop_short_of(&mut self, exit: EdgeId, site: Site) {
-        if let Some(needs) = self.stays_by_counting(exit, site) {
-            self.needs |= needs;
-            self.plan.dead_exits.push((exit.from, self.planner.function.edge(exit).target));
-        }
+    fn stop_short_of(&mut self, edge: EdgeId, site: Site) -> bool {
+        let Some(needs) = self.stays_by_counting(edge, site) else { return false };
+        self.needs |= needs;
+        self.plan.dead_exits.push((edge.from, self.planner.function.edge(edge).target));
+        true
     }
 
     /// A stream whose scan the guard reads. If none does, what was shown holds for the greatest result of a scan too.
@@ -131,7 +177,7 @@ impl<'a> Drafter<'a, '_> {
             |load: Value| (function[load].block.and_then(|it| planner.cfg.rank(it)), function[load].position);
         let &(anchor, distance) = stream.loads.iter().min_by_key(|load| place(load.0))?;
         let last_load = stream.loads.iter().map(|load| place(load.0)).max()?;
-        let approach = planner.approach(self.body.of, cells, anchor)?;
+        let approach = planner.approach(self.body, cells, anchor)?;
         let mut premises = stream.start.needs | self.premises(cells, &approach)?;
         premises |= self.nest.within_page(&stream, distance)?;
 

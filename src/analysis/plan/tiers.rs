@@ -9,7 +9,7 @@ use super::draft::{Draft, Gain};
 use super::nest::Findings;
 use crate::ir::{EdgeId, LoopId, Op, Value};
 use crate::limits::Limit;
-use crate::plan::{ObstacleKind, Profit, Reason, weigh_loop};
+use crate::plan::{ObstacleKind, Profit, Reason, weigh_blocks};
 use rustc_hash::FxHashSet;
 
 impl Planner<'_> {
@@ -19,7 +19,7 @@ impl Planner<'_> {
             return Ok(None);
         }
         let profit = if self.options.only_what_pays {
-            weigh_loop(self.function, body.of, checks.len())
+            weigh_blocks(self.function, &body.blocks, checks.len())
         } else {
             Profit::Pays
         };
