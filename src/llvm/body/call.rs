@@ -1,7 +1,7 @@
 //! Calls. What is known of one is the union of what its site and its callee state.
 
 use super::{Instruction, Reader, effects, intrinsic};
-use crate::ir::{Attributes, Call, CallMemory, Caveats, Effects, Op, Value};
+use crate::ir::{Attributes, Call, CallMemory, Caveats, Effects, Op, Opaque, Value};
 use crate::llvm::attributes::{
     CONVENTION, CONVERGENT, Marks, NO_ALIAS, NO_DUPLICATE, NO_NEW_POISON, NO_PROGRESS, NO_RETURN, NO_UNWIND,
     NO_WRITE, NOUNDEF, RETURNED, RETURNS_TWICE, SPECULATABLE, WILL_RETURN,
@@ -18,7 +18,11 @@ const MISMATCH: &str = "a call that matches no declaration";
 enum Callee<'a> {
     Named(Cow<'a, str>),
     Pointer(Value),
-    Assembly { side_effects: bool },
+    /// If it `is_empty`, it has no instruction and names no memory. It only keeps its operands from being optimised away.
+    Assembly {
+        side_effects: bool,
+        is_empty: bool,
+    },
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -81,6 +85,15 @@ impl<'a> Reader<'_, 'a> {
         if let Some(modelled) = intrinsic.and_then(|name| self.intrinsic(name, &call.operands, ty)) {
             return Ok(Some(Instruction { stated, ..modelled }));
         }
+        let takes_pointer = call.operands.iter().any(|&operand| self.function[operand].ty.is_pointer());
+        let is_empty = matches!(callee, Callee::Assembly { is_empty: true, .. });
+        if is_empty && opcode == "call" && ty.is_none() && !has_bundles && !takes_pointer {
+            stated.caveats.note(Some("inline assembly"));
+            let effects = Effects { progress: true, ..Effects::default() };
+            let operands = call.operands.iter().copied().collect();
+            let pin = Opaque { opcode: "asm", operands, effects, speculatable: false };
+            return Ok(Some(Instruction { stated, ..Instruction::new(Op::Opaque(Box::new(pin)), ty) }));
+        }
         // An operand bundle may do what the callee does not.
         marks |= if has_bundles { declared & !(NO_WRITE | SPECULATABLE) } else { declared };
         match &callee {
@@ -89,7 +102,7 @@ impl<'a> Reader<'_, 'a> {
                 call.noundef.push(*pointer);
                 stated.caveats.operands.push((*pointer, Attributes { nonnull: true, ..Attributes::NONE }));
             }
-            Callee::Assembly { side_effects } => {
+            Callee::Assembly { side_effects, .. } => {
                 stated.caveats.note(Some("inline assembly"));
                 if *side_effects {
                     marks &= !NO_WRITE;
@@ -97,7 +110,7 @@ impl<'a> Reader<'_, 'a> {
             }
             Callee::Named(_) => {}
         }
-        if has_bundles || matches!(callee, Callee::Assembly { side_effects: true }) {
+        if has_bundles || matches!(callee, Callee::Assembly { side_effects: true, .. }) {
             call.memory = CallMemory::unknown();
         } else {
             let implied = intrinsic.map_or(0, effects::implied);
@@ -131,10 +144,12 @@ impl<'a> Reader<'_, 'a> {
         }
         let side_effects = cursor.eat_word("sideeffect");
         while cursor.eat(Kind::Word) {}
-        cursor.expect(Kind::String, "the assembly's text")?;
+        let text = cursor.expect(Kind::String, "the assembly's text")?;
         cursor.comma()?;
-        cursor.expect(Kind::String, "the assembly's constraints")?;
-        Ok(Callee::Assembly { side_effects })
+        let constraints = cursor.expect(Kind::String, "the assembly's constraints")?;
+        let is_empty =
+            text == "\"\"" && !constraints.contains("memory") && !constraints.contains(['*', '\\']);
+        Ok(Callee::Assembly { side_effects, is_empty })
     }
 
     /// A call of an unknown function with these arguments.
