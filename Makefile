@@ -30,8 +30,9 @@ limits: setup | $(CORPUS)
 	cargo run --release --locked --example limits -- $(CORPUS)
 
 scaling: build
-	@scripts/setup python3 time
+	@scripts/setup clang-22 python3 time
 	scripts/scaling
+	scripts/scaling-checked
 
 $(CORPUS): | setup
 	scripts/make-corpus $@

@@ -10,16 +10,14 @@ use crate::plan::{ObstacleKind, Reason};
 use rustc_hash::FxHashSet;
 
 impl Planner<'_> {
-    /// `hopeless` are the checks that need not be tried.
     pub(super) fn general_draft(
         &self,
         body: &Body,
         checks: &[EdgeId],
-        hopeless: &[EdgeId],
         findings: &mut Findings,
     ) -> Result<Option<Draft>, Reason> {
         let mut refused = FxHashSet::default();
-        let mut removed: Vec<EdgeId> = checks.iter().copied().filter(|it| !hopeless.contains(it)).collect();
+        let mut removed = checks.to_vec();
         let mut freezes = false;
         for _ in 0..MOST_ATTEMPTS {
             if !self.options.claims && removed.is_empty() {

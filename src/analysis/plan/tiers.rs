@@ -9,6 +9,7 @@ use super::draft::{Draft, Gain};
 use super::nest::Findings;
 use crate::ir::{EdgeId, LoopId, Op, Value};
 use crate::limits::Limit;
+use crate::limits::fixed::plan::QUICK_PARTS;
 use crate::plan::{ObstacleKind, Profit, Reason, weigh_blocks};
 use rustc_hash::FxHashSet;
 
@@ -29,7 +30,7 @@ impl Planner<'_> {
         if self.options.quick {
             return self.plan_quickly(body, &checks, findings);
         }
-        let general = self.plan_thoroughly(body, &checks, &[], findings);
+        let general = self.plan_thoroughly(body, &checks, findings);
         if matches!(&general, Ok(Some(draft)) if draft.plan.profit() != Profit::Unlikely) || checks.is_empty()
         {
             return general;
@@ -42,10 +43,14 @@ impl Planner<'_> {
 
     /// Each tier has a share of work, which all its attempts and their analyses draw on.
     pub(super) fn on_share<T>(&self, body: &Body, plan: impl FnOnce() -> T) -> T {
+        self.on_part_of_share(body, 1, plan)
+    }
+
+    fn on_part_of_share<T>(&self, body: &Body, parts: u64, plan: impl FnOnce() -> T) -> T {
         let size = self.function.size_of(&body.blocks);
         let work = &self.meter.work;
         let before = work.total();
-        let result = work.pooled(self.meter.share(Limit::PlanWork, size), plan);
+        let result = work.pooled(self.meter.share(Limit::PlanWork, size) / parts, plan);
         self.meter.note_share(Limit::PlanWork, size, work.total() - before);
         result
     }
@@ -69,10 +74,10 @@ impl Planner<'_> {
         &self,
         body: &Body,
         checks: &[EdgeId],
-        hopeless: &[EdgeId],
         findings: &mut Findings,
     ) -> Result<Option<Draft>, Reason> {
-        let mut draft = self.on_share(body, || self.general_draft(body, checks, hopeless, findings))?;
+        let parts = if self.options.quick { QUICK_PARTS } else { 1 };
+        let mut draft = self.on_part_of_share(body, parts, || self.general_draft(body, checks, findings))?;
         if let Some(draft) = &mut draft {
             self.on_share(body, || self.supplement(body, checks, draft));
         }
@@ -90,16 +95,13 @@ impl Planner<'_> {
             |check: &EdgeId| outcome.draft.iter().any(|it| it.gains.contains(&Gain::Check(check.from)));
         let all_cells =
             if outcome.has_refused_cell { &self.cells(body, &FxHashSet::default()) } else { &outcome.cells };
-        let mut hopeless = Vec::new();
         let mut has_hope = self.options.claims && self.has_hidden_counter(body);
+        let mut keeps_check = false;
         for check in checks.iter().filter(|check| !is_dead(check)) {
             let (kind, blamed) = self.hindrance(body, all_cells, checks, *check);
             findings.obstacles.extend(self.of_check(check.from, kind, blamed));
-            if kind == ObstacleKind::Unsolved {
-                has_hope = true;
-            } else {
-                hopeless.push(*check);
-            }
+            has_hope = true;
+            keeps_check |= kind != ObstacleKind::Unsolved;
         }
         // Loads alone gain nothing unless a loop is counted with them.
         if self.options.claims
@@ -109,11 +111,12 @@ impl Planner<'_> {
             has_hope |=
                 self.cfg.loops_within(body.of).any(|of| self.may_be_counted(body, all_cells, checks, of));
         }
-        if !has_hope {
+        // One check that stays is enough to stop a vectoriser, and one more is little loss beside it.
+        if !has_hope || keeps_check {
             return Ok(outcome.draft);
         }
         log::trace!("{}: the affine tier leaves work for the general one", self.function.name());
-        match (outcome.draft, self.plan_thoroughly(body, checks, &hopeless, findings)) {
+        match (outcome.draft, self.plan_thoroughly(body, checks, findings)) {
             (Some(affine), Ok(Some(general))) if self.merit(&general) > self.merit(&affine) => {
                 Ok(Some(general))
             }
