@@ -16,7 +16,7 @@ demo: build
 	$(SCEV) analyze examples/basics.ll
 
 race: build
-	@scripts/setup clang-22 llvm-22 python3 libstb-dev libxxhash-dev sound-theme-freedesktop
+	@scripts/setup clang-22 llvm-22 python3 python3-pip
 	scripts/race benches/race/pitfalls --scev $(SCEV) --rounds 0
 	scripts/race benches/race/kernels --scev $(SCEV)
 	scripts/race-programs --scev $(SCEV)
