@@ -30,6 +30,9 @@ fn statement(statement: &Statement) -> String {
     match statement {
         Statement::Let(local, value) => format!("{} {local} = {};", name(value.ty()), expr(value)),
         Statement::Assign(to, value) => format!("{} = {};", place(to), expr(value)),
+        Statement::Array(array, ty) => format!("{} {array}[8];", name(*ty)),
+        Statement::Push(value) => format!("owned.u32s.push_back({});", expr(value)),
+        Statement::Observe(value) => format!("observe({});", expr(value)),
         Statement::Retype(ty, value) => format!("RETYPE({ty}, {});", expr(value)),
         Statement::Fail(site, index, length) => format!("fail({site}, {}, {});", expr(index), expr(length)),
         Statement::If(condition, body) => format!("if ({}) {}", test(condition), block(body)),
@@ -62,6 +65,7 @@ fn place(place: &Place) -> String {
         }
         Place::Element(Buffer::Input(input), index, _) => format!("INPUT({input}, {})", expr(index)),
         Place::Element(Buffer::Owned(ty), index, _) => format!("OWNED(u{}s, {})", ty.bits, expr(index)),
+        Place::InArray(array, index, _) => format!("{array}[{}]", expr(index)),
         Place::Slot => "TYPED(SLOT)".into(),
     }
 }

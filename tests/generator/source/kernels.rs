@@ -13,17 +13,21 @@ enum Theme {
     Wraps,
     /// A local copy of the slot that the loop may read again, after a store that may have given the slot another type.
     Retyped,
+    /// Sums and filters whose overflow depends on what is loaded. `data.rs` writes them.
+    Data,
 }
 
 pub struct Writer {
     pub random: Rng,
-    language: Language,
+    pub language: Language,
     theme: Theme,
     element: Type,
     /// The counters of the loops that are open, outermost first.
     pub counters: Vec<Expr>,
     /// The declarations at the start of the function.
     pub prologue: Vec<Statement>,
+    /// The statements at its end.
+    pub epilogue: Vec<Statement>,
     /// The block that is being written.
     pub block: Vec<Statement>,
     /// The copy of the slot, if the theme has one.
@@ -47,6 +51,7 @@ pub fn kernel(language: Language, seed: u64) -> Kernel {
         element: U8,
         counters: Vec::new(),
         prologue: Vec::new(),
+        epilogue: Vec::new(),
         block: Vec::new(),
         copy: None,
         names: 0,
@@ -54,6 +59,10 @@ pub fn kernel(language: Language, seed: u64) -> Kernel {
     writer.theme = writer.pick(&[Theme::Mixed, Theme::Mixed, Theme::Wraps, Theme::Wraps, Theme::Retyped]);
     writer.element = writer.pick(&[U8, U8, U8, U8, U16, U32, U64]);
     let unwinding = writer.pick(&[Unwinding::Nothing, Unwinding::Cleanup, Unwinding::Catch]);
+    if writer.random.u8(..5) < 2 {
+        writer.theme = Theme::Data;
+        writer.element = writer.pick(&[U8, U16, U16, U32, U32, U32, U64]);
+    }
     if writer.theme == Theme::Retyped {
         writer.copy_and_retype();
     }
@@ -67,6 +76,7 @@ pub fn kernel(language: Language, seed: u64) -> Kernel {
     }
     let mut body = writer.prologue;
     body.append(&mut writer.block);
+    body.append(&mut writer.epilogue);
     Kernel { seed, element: writer.element, unwinding, body }
 }
 
@@ -103,7 +113,7 @@ impl Writer {
         std::mem::replace(&mut self.block, outer)
     }
 
-    fn when(&mut self, test: Test, write: impl FnOnce(&mut Writer)) {
+    pub fn when(&mut self, test: Test, write: impl FnOnce(&mut Writer)) {
         let body = self.inside(write);
         self.block.push(Statement::If(test, body));
     }
@@ -157,6 +167,7 @@ impl Writer {
         self.counted(bound, |writer| match writer.theme {
             Theme::Wraps => writer.combine_wrapping_reads(),
             Theme::Retyped => writer.read_the_slot_again(),
+            Theme::Data => writer.compute_with_data(),
             Theme::Mixed => {
                 for _ in 0..writer.random.u8(1..=2) {
                     writer.statement();
@@ -173,7 +184,7 @@ impl Writer {
         }
         let length = Expr::Length(Buffer::View("a"));
         if self.stays_simple() {
-            return length;
+            return if self.theme == Theme::Data && self.random.bool() { argument("n") } else { length };
         }
         match self.random.u8(..8) {
             0..3 => argument("n"),
@@ -246,7 +257,7 @@ impl Writer {
     }
 
     /// An element, after any check that the language does not make by itself.
-    fn element(&mut self, buffer: Buffer, index: Expr) -> Place {
+    pub fn element(&mut self, buffer: Buffer, index: Expr) -> Place {
         let index = self.declare("at", index).read();
         let (ty, is_checked) = match buffer {
             Buffer::Owned(ty) => (ty, self.language == Language::C),
@@ -266,7 +277,7 @@ impl Writer {
         Place::Element(buffer, Box::new(index), ty)
     }
 
-    fn load(&mut self, buffer: Buffer, index: Expr) -> Expr {
+    pub fn load(&mut self, buffer: Buffer, index: Expr) -> Expr {
         let element = self.element(buffer, index);
         self.declare("x", element.read()).read()
     }

@@ -11,6 +11,7 @@
 //! buffer goes into `trial.c`.
 
 mod c;
+mod data;
 mod indices;
 mod kernels;
 mod rust;

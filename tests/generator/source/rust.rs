@@ -27,6 +27,9 @@ fn statement(statement: &Statement) -> String {
     match statement {
         Statement::Let(local, value) => format!("let mut {local} = {};", expr(value)),
         Statement::Assign(to, value) => format!("{} = {};", place(to), expr(value)),
+        Statement::Array(array, ty) => format!("let mut {array} = [0{}; 8];", name(*ty)),
+        Statement::Push(value) => format!("owned.u32s.push({});", expr(value)),
+        Statement::Observe(value) => format!("observe({});", expr(value)),
         // Rust's memory has no types, so any other store will do.
         Statement::Retype(_, value) => format!("*reused.cast::<u32>() = {} as u32;", expr(value)),
         Statement::Fail(site, index, length) => format!("fail({site}, {}, {});", expr(index), expr(length)),
@@ -61,6 +64,7 @@ fn place(place: &Place) -> String {
         Place::Element(Buffer::Owned(ty), index, _) => {
             format!("owned.u{}s[{} as usize]", ty.bits, expr(index))
         }
+        Place::InArray(array, index, _) => format!("{array}[{} as usize]", expr(index)),
         Place::Slot => "(*slot)".into(),
     }
 }

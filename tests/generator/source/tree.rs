@@ -58,6 +58,8 @@ pub enum Place {
     /// A view and its field.
     Field(&'static str, &'static str, Type),
     Element(Buffer, Box<Expr>, Type),
+    /// An element of a [`Statement::Array`].
+    InArray(String, Box<Expr>, Type),
     /// The `u64` that the argument `slot` points to.
     Slot,
 }
@@ -67,7 +69,7 @@ pub enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// Only by a positive constant, as is `Remainder`.
+    /// Only by a positive number, as is `Remainder`.
     Divide,
     Remainder,
     And,
@@ -96,7 +98,13 @@ pub struct Test(pub Expr, pub &'static str, pub Expr);
 
 pub enum Statement {
     Let(String, Expr),
+    /// A local array of eight elements, which must be written before they are read.
+    Array(String, Type),
     Assign(Place, Expr),
+    /// Appends to the owned vector of `u32`. C has none.
+    Push(Expr),
+    /// Shows a `u64` to the driver, by a call that returns.
+    Observe(Expr),
     /// A store of this C type to the argument `reused`, which gives that memory a new type. It may be the slot.
     Retype(&'static str, Expr),
     /// Tells the driver a site, an index and a length, and then jumps, throws or panics.
@@ -135,7 +143,7 @@ impl Operator {
 impl Place {
     pub fn ty(&self) -> Type {
         match *self {
-            Place::Local(_, ty) | Place::Field(_, _, ty) | Place::Element(_, _, ty) => ty,
+            Place::Local(_, ty) | Place::Field(_, _, ty) | Place::Element(_, _, ty) | Place::InArray(_, _, ty) => ty,
             Place::Slot => U64,
         }
     }

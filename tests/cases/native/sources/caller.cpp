@@ -10,11 +10,14 @@ uint64_t call_kernel(kernel *kernel, const call *it) {
     static vectors owned;
     uint64_t result = 0;
     each_pair(owned, *it->arrays, [&](auto &vector, auto *array) { vector.assign(array, array + it->owned_length); });
+    owned.u32s.shrink_to_fit();
     try {
         result = kernel(it->views[0], it->views[1], it->views[2], &owned, it->input, it->key, it->slot, it->reused, it->n, it->m, it->k);
     } catch (const std::out_of_range &error) {
         caught(error.what());
     }
+    for (uint64_t i = it->owned_length; i < owned.u32s.size(); i++) observe(owned.u32s[i]);
+    owned.u32s.resize(it->owned_length);
     each_pair(owned, *it->arrays, [](auto &vector, auto *array) { std::copy(vector.begin(), vector.end(), array); });
     return result;
 }

@@ -31,7 +31,9 @@ pub unsafe extern "C" fn call_kernel(kernel: Kernel, call: &Call) -> u64 {
     arrays.u16s[..length].clone_into(&mut owned.u16s);
     arrays.u32s[..length].clone_into(&mut owned.u32s);
     arrays.u64s[..length].clone_into(&mut owned.u64s);
+    owned.u32s.shrink_to_fit();
     let result = panic::catch_unwind(AssertUnwindSafe(|| kernel(a, b, c, owned, input, key, slot, reused, n, m, k)));
+    owned.u32s.drain(length..).for_each(|pushed| observe(pushed.into()));
     arrays.u8s[..length].copy_from_slice(&owned.u8s);
     arrays.u16s[..length].copy_from_slice(&owned.u16s);
     arrays.u32s[..length].copy_from_slice(&owned.u32s);

@@ -12,13 +12,14 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 
-enum { TRIALS = 200, FUEL = 3000, MOST_LIBRARIES = 16 };
+enum { TRIALS = 200, FUEL = 5000, PAGE = 4096, MOST_LIBRARIES = 16 };
 enum ending { RETURNED, FAILED, DROPPED, CRASHED };
 
+/* The page after the arena cannot be read. */
 struct state {
-    _Alignas(64) unsigned char arena[ARENA_BYTES];
     struct arrays arrays;
     uint64_t ending, result, observed;
+    _Alignas(PAGE) unsigned char arena[ARENA_BYTES];
 };
 
 /* `now` is mapped, so its bytes have no declared type. Its address is the same in each process, since a kernel may read the bytes
@@ -116,8 +117,8 @@ static void compare(uint64_t seed, uint64_t element_size, kernel **kernels, int 
 int main(int argc, char **argv) {
     int signals[] = {SIGILL, SIGTRAP, SIGSEGV, SIGBUS, SIGFPE, SIGVTALRM};
     for (int i = 0; i < 6; i++) sigaction(signals[i], &(struct sigaction){.sa_handler = crashed, .sa_flags = SA_NODEFER}, NULL);
-    now = mmap((void *)(1ul << 36), sizeof *now, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (now == MAP_FAILED) stop("cannot map the arena");
+    now = mmap((void *)(1ul << 36), sizeof *now + PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (now == MAP_FAILED || mprotect(now + 1, PAGE, PROT_NONE)) stop("cannot map the arena");
     int count = argc - 1;
     if (count > MOST_LIBRARIES) stop("too many libraries");
     void *libraries[MOST_LIBRARIES];

@@ -37,8 +37,25 @@ void fill_memory(uint64_t seed, unsigned char *arena, struct arrays *arrays) {
     fill(inputs, sizeof inputs);
 }
 
-/* Mostly apart from the others, but also the same, overlapping, ending next to the fields, or over them. */
+/* Elements of up to some number of bits: any such, or all at one end of their range. A few may be far greater. */
+static void fill_elements(unsigned char *memory, uint64_t bytes, uint64_t size) {
+    uint64_t mask = UINT64_MAX >> (63 - (below(2) ? below(8 * size) : 8 * size - 1 - below(8)));
+    uint64_t style = below(5);
+    for (uint64_t at = 0; at < bytes; at += size) {
+        uint64_t any = (below(1u << 31) << 33 ^ state >> 20) & mask;
+        uint64_t elements[] = {any, state >> 63 ? any : ~any, mask, ~mask, any & 15};
+        memcpy(memory + at, &elements[style], size);
+    }
+    for (uint64_t left = below(2) * below(12); left > 0; left--) {
+        uint64_t peak = (UINT64_MAX >> (64 - 8 * size + below(3))) + below(2);
+        memcpy(memory + below(bytes / size) * size, &peak, size);
+    }
+}
+
+/* Mostly apart from the others, but also the same, overlapping, ending next to the fields, or over them. Some end
+   with the arena, or would pass its end if the loop were not left before. */
 static uint64_t data_offset(int which, uint64_t count, uint64_t element_size) {
+    if (!below(8)) return ARENA_BYTES - (below(2) ? count : below(count + 1)) * element_size;
     if (below(4)) return REGION * (which + 1);
     uint64_t near = below(40) * element_size;
     uint64_t before = FIELDS - count * element_size;
@@ -52,6 +69,12 @@ struct call next_trial(unsigned char *arena, struct arrays *arrays, uint64_t ele
     call.m = number(9);
     call.k = position();
     uint64_t count = call.n % 400;
+    if (!below(8)) count = call.n = below((below(2) ? REGION : 2 * REGION) / element_size);
+    if (!below(8)) call.k = call.n + 1 - below(3);
+    if (!below(4)) {
+        fill_elements(arena + REGION, ARENA_BYTES - REGION, element_size);
+        fill_elements(inputs[0], INPUT_LENGTH * element_size, element_size);
+    }
     uint64_t lengths[] = {count, count, count, count + call.k % 8, 2 * count, count * (call.m % 16), count / 2, 256, 512, 1024};
     for (int which = 0; which < 3; which++) {
         struct view view;
