@@ -22,6 +22,7 @@ mod irregular;
 pub mod memory;
 mod poison;
 mod rare;
+pub mod sums;
 mod writer;
 
 pub use forms::Form;

@@ -143,7 +143,10 @@ impl Operator {
 impl Place {
     pub fn ty(&self) -> Type {
         match *self {
-            Place::Local(_, ty) | Place::Field(_, _, ty) | Place::Element(_, _, ty) | Place::InArray(_, _, ty) => ty,
+            Place::Local(_, ty)
+            | Place::Field(_, _, ty)
+            | Place::Element(_, _, ty)
+            | Place::InArray(_, _, ty) => ty,
             Place::Slot => U64,
         }
     }

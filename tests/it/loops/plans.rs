@@ -2,15 +2,23 @@
 
 use super::setting;
 use crate::generator::memory::{MemoryGenerator, inputs::MemoryInput};
-use rustc_hash::FxHashMap;
+use crate::generator::sums::SumCase;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scev::ir::interpret::{Event, Host, Interpreter, Outcome, State};
 use scev::ir::{Block, Function, Value};
-use scev::plan::{Emitter, Load, Plan};
+use scev::plan::{Emitter, Load, Plan, PlanOptions, Scan};
 use scev::{Expr, Int, Op, Predicate, ScalarEvolution, Sign, Width};
 
-/// One entry of a plan's loop.
+const PAGE: u64 = 4096;
+
+/// One entry of a plan's loop, or one run.
 #[derive(Default)]
 struct Activation {
+    /// The iterations of a run.
+    run: Option<std::ops::Range<u64>>,
+    is_over: bool,
+    /// The pages that a scan has read and the loop has not.
+    pages: Vec<u64>,
     /// What the guard has loaded, and the bits that it has given to poison.
     frozen: FxHashMap<Value, Int>,
     has_failed: bool,
@@ -23,6 +31,7 @@ struct Activation {
 
 struct Evaluator<'a> {
     function: &'a Function,
+    plan: &'a Plan,
     state: &'a State<'a>,
     active: &'a mut Activation,
     random: &'a mut fastrand::Rng,
@@ -43,10 +52,13 @@ impl Emitter for Evaluator<'_> {
     }
 
     fn input(&mut self, value: Value) -> Int {
-        if let Some(bits) = self.active.frozen.get(&value).or(self.state.value(value)) {
+        let now = self.state.value(value);
+        // The count of an inner loop may read what the outer one has computed.
+        let is_live = self.plan.run().is_none();
+        if let Some(bits) = self.active.frozen.get(&value).or(now.filter(|_| is_live)) {
             return bits.clone();
         }
-        let bits = self.freeze(value, None);
+        let bits = self.freeze(value, now.cloned());
         self.active.frozen.entry(value).or_insert(bits).clone()
     }
 
@@ -83,7 +95,8 @@ impl Emitter for Evaluator<'_> {
     }
 
     fn iteration(&mut self, header: Block, width: Width) -> Int {
-        width.read(Sign::Unsigned, &self.state.iteration(header).unwrap().into())
+        let first = self.active.run.as_ref().map_or(0, |run| run.start);
+        width.read(Sign::Unsigned, &(self.state.iteration(header).unwrap() - first).into())
     }
 
     /// A guard that has failed goes on, to find out whether the claims would have held.
@@ -102,26 +115,51 @@ impl Emitter for Evaluator<'_> {
         self.active.frozen.insert(load.value(), bits);
     }
 
+    /// What lies outside every object counts as zero, which lets the guard pass most often.
+    fn scan(&mut self, scan: &Scan, offset: Int, count: Int) {
+        let mut bits = Int::ZERO;
+        if !self.active.has_failed {
+            let start =
+                Width::I64.read(Sign::Unsigned, &(self.input(scan.base()) + offset)).to_u64().unwrap();
+            let (size, count) = (u64::from(scan.width().bits() / 8), count.to_u64().unwrap());
+            self.active.is_undefined |= count < 16 || count > (PAGE - start % PAGE) / size;
+            self.active.pages.push(start / PAGE);
+            for index in 0..count.min(PAGE) {
+                let element = self.state.memory().unwrap().load(&(start + index * size).into(), scan.width());
+                bits = &bits | &magnitude(scan, &element.unwrap_or(Int::ZERO));
+            }
+        }
+        self.active.frozen.insert(scan.value(), bits);
+    }
+
     fn require(&mut self, test: Int) {
         self.active.has_failed |= test.is_zero();
     }
 }
 
-/// Follows one plan through a run.
+fn magnitude(scan: &Scan, element: &Int) -> Int {
+    let number = scan.width().read(scan.sign(), element);
+    if number.is_negative() { -number - 1 } else { number }
+}
+
+/// Follows one plan through a call of its function. A plan for runs has its guard asked before every iteration.
 struct Watcher<'a> {
     function: &'a Function,
     plan: &'a Plan,
     random: fastrand::Rng,
     is_active: bool,
     entries: Vec<Activation>,
+    /// The entry that is being checked.
+    current: usize,
 }
 
 impl Watcher<'_> {
     fn evaluator<'a>(&'a mut self, state: &'a State<'a>) -> Evaluator<'a> {
         Evaluator {
             function: self.function,
+            plan: self.plan,
             state,
-            active: self.entries.last_mut().unwrap(),
+            active: &mut self.entries[self.current],
             random: &mut self.random,
         }
     }
@@ -133,12 +171,24 @@ impl Watcher<'_> {
     fn enter(&mut self, state: &State<'_>) {
         let plan = self.plan;
         self.is_active = true;
+        self.current = self.entries.len();
         self.entries.push(Activation::default());
         plan.emit_guard(&mut self.evaluator(state));
+        if let Some(run) = plan.run() {
+            let first = state.iteration(plan.header()).unwrap();
+            let length = self.value(run.length(), state).to_u64().unwrap();
+            let active = &mut self.entries[self.current];
+            active.run = Some(first..first + length);
+            active.is_over = active.has_failed;
+            // This keeps the parameters that they read as they are now.
+            for (_, expr) in plan.recurrences() {
+                self.value(expr, state);
+            }
+        }
         for load in plan.loads() {
             let address = self.value(load.address(), state).to_u64().unwrap();
             let held = self.evaluator(state).input(load.known().unwrap_or(load.value()));
-            self.entries.last_mut().unwrap().places.push((address, Some(held)));
+            self.entries[self.current].places.push((address, Some(held)));
         }
     }
 
@@ -157,9 +207,27 @@ impl Watcher<'_> {
             && state.iteration(header) == Some(0)
         {
             let count = self.value(count, state);
-            self.entries.last_mut().unwrap().counts.insert(header, count);
+            self.entries[self.current].counts.insert(header, count);
         }
-        let active = self.entries.last_mut().unwrap();
+        let active = &mut self.entries[self.current];
+        for scan in plan.scans() {
+            match event {
+                Event::Define(value) if scan.loads().contains(&value) => require(
+                    state.value(value).is_none_or(|it| magnitude(scan, it) <= active.frozen[&scan.value()]),
+                    "an element is beyond its scan",
+                )?,
+                Event::Access { instruction, start, .. } if scan.loads().contains(&instruction) => {
+                    active.pages.retain(|&page| page != start / PAGE)
+                }
+                _ => {}
+            }
+        }
+        if let Event::Edge { from, to, .. } = event
+            && plan.run().is_some_and(|run| run.late_exit() == Some((from, to)))
+        {
+            let next = state.iteration(plan.header()).unwrap() + 1;
+            require(active.run.as_ref().is_some_and(|run| run.end == next), "a run is left early")?;
+        }
         match event {
             Event::Edge { from, to, .. } => {
                 require(!plan.dead_exits().contains(&(from, to)), "a check fails")
@@ -206,13 +274,27 @@ impl Watcher<'_> {
 
 impl Host for Watcher<'_> {
     fn observe(&mut self, event: Event<'_>, state: &State<'_>) {
-        if matches!(event, Event::Edge { to, .. } if to == self.plan.header() && !self.is_active) {
+        let own = self.plan.header();
+        let starts = match event {
+            Event::Edge { to, .. } => to == own && self.plan.run().is_none() && !self.is_active,
+            Event::Enter(block) => block == own && self.plan.run().is_some(),
+            _ => false,
+        };
+        if starts {
             self.enter(state);
         }
-        if self.is_active && self.entries.last().unwrap().broken.is_none() {
-            self.entries.last_mut().unwrap().broken = self.check(event, state).err();
+        let leaves = matches!(event, Event::Exit { header, .. } if header == own);
+        for index in 0..self.entries.len() {
+            let entry = &mut self.entries[index];
+            entry.is_over |=
+                starts && entry.run.as_ref().is_some_and(|run| Some(run.end) == state.iteration(own));
+            if !entry.is_over && entry.broken.is_none() {
+                self.current = index;
+                self.entries[index].broken = self.check(event, state).err();
+            }
+            self.entries[index].is_over |= leaves;
         }
-        self.is_active &= !matches!(event, Event::Exit { header, .. } if header == self.plan.header());
+        self.is_active &= !leaves;
     }
 }
 
@@ -235,7 +317,8 @@ impl Tally {
         seed: u64,
     ) -> Result<(), String> {
         let random = fastrand::Rng::with_seed(seed);
-        let mut watcher = Watcher { function, plan, random, is_active: false, entries: Vec::new() };
+        let mut watcher =
+            Watcher { function, plan, random, is_active: false, entries: Vec::new(), current: 0 };
         let (mut memory, arguments) = (input.memory.clone(), input.arguments.clone());
         let outcome =
             Interpreter::new(function).run_in(&mut memory, arguments, 20_000, &mut watcher).unwrap();
@@ -246,6 +329,7 @@ impl Tally {
             match (entry.has_failed, entry.broken) {
                 _ if entry.is_undefined => return Err("the guard is undefined".into()),
                 (false, Some(fault)) => return Err(fault),
+                (false, None) if !entry.pages.is_empty() => return Err("a scan is in a strange page".into()),
                 (false, None) => self.passed += 1,
                 (true, None) => self.missed += 1,
                 (true, Some(_)) => self.caught += 1,
@@ -283,6 +367,85 @@ fn plans_hold_behind_their_guards_and_guards_mostly_pass() {
     println!("{loops} loops, {plans} plans, {tally:?}");
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(plans * 5 > loops && tally.caught > 0 && tally.passed >= 9 * tally.missed);
+}
+
+/// The affine tier goes first, and no plan is left out for its profit.
+fn without_regard_to_profit() -> PlanOptions {
+    let mut options = PlanOptions::for_rewriting();
+    options.only_what_pays = false;
+    options
+}
+
+/// The entries of whole loops, of runs, and of runs with scans.
+#[derive(Debug, Default)]
+struct Tallies {
+    whole: Tally,
+    runs: Tally,
+    scans: Tally,
+}
+
+impl Tallies {
+    fn judge(&mut self, function: &Function, text: &str, options: PlanOptions, inputs: &[MemoryInput]) {
+        let found = ScalarEvolution::new(function).plans_with(options);
+        for plan in found.plans().iter().chain(found.runs()) {
+            let tally = match (plan.run(), plan.scans().next()) {
+                (None, _) => &mut self.whole,
+                (Some(_), None) => &mut self.runs,
+                (Some(_), Some(_)) => &mut self.scans,
+            };
+            for (input, seed) in inputs.iter().zip(0..) {
+                if let Err(fault) = tally.run(function, plan, input, seed) {
+                    panic!("{fault}, with {options:?} on {:?}\n{text}\n{plan:?}", input.arguments);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn quick_plans_hold_behind_their_guards() {
+    let mut tallies = Tallies::default();
+    for seed in (setting("SCEV_SEED", 0)..).take(setting("SCEV_LOOPS", 150) as usize) {
+        let case = MemoryGenerator::new(8).case(seed);
+        let inputs: Vec<MemoryInput> = case.inputs().take(24).collect();
+        for options in [PlanOptions::for_checks(), PlanOptions::for_rewriting(), without_regard_to_profit()] {
+            tallies.judge(&case.function(), &case.text, options, &inputs);
+        }
+    }
+    println!("{tallies:?}");
+    assert!(tallies.whole.passed > 1000 && tallies.whole.caught > 0);
+}
+
+#[test]
+fn sums_runs_and_scans_hold_at_their_limits() {
+    let mut tallies = Tallies::default();
+    for seed in (setting("SCEV_SEED", 0)..).take(setting("SCEV_LOOPS", 100) as usize) {
+        let case = SumCase::new(seed);
+        let inputs: Vec<MemoryInput> = case.inputs().take(24).collect();
+        for options in [PlanOptions::for_checks(), PlanOptions::for_rewriting()] {
+            tallies.judge(&case.function(), &case.text, options, &inputs);
+        }
+    }
+    println!("{tallies:?}");
+    assert!(tallies.whole.passed > 100 && tallies.runs.passed > 100 && tallies.scans.passed > 100);
+}
+
+/// The interpreter holds each tier to the truth. This holds the affine one to the reach of the general one.
+#[test]
+fn with_the_affine_tier_first_few_checks_are_lost() {
+    let (mut removed, mut lost) = (0, 0);
+    for seed in 0..120 {
+        let function = MemoryGenerator::new(8).case(seed).function();
+        let [general, quick] =
+            [PlanOptions::for_loads_and_checks(), without_regard_to_profit()].map(|options| {
+                let found = ScalarEvolution::new(&function).plans_with(options);
+                found.plans().iter().flat_map(Plan::dead_exits).copied().collect::<FxHashSet<_>>()
+            });
+        removed += general.len();
+        lost += general.difference(&quick).count();
+    }
+    println!("{lost} of {removed} checks lost");
+    assert!(removed >= 50 && 20 * lost <= removed);
 }
 
 #[test]

@@ -1,0 +1,163 @@
+//! Seeded loops of checked arithmetic on an array, with inputs on which a check just passes or just fails.
+
+use super::memory::inputs::{Layout, MemoryInput};
+use fastrand::Rng;
+use scev::ir::{Function, interpret::Memory};
+use scev::llvm::Module;
+
+pub struct SumCase {
+    pub text: String,
+    seed: u64,
+    element_bits: u32,
+    is_signed: bool,
+}
+
+struct Body {
+    text: String,
+    is_signed: bool,
+    element: String,
+}
+
+impl Body {
+    fn line(&mut self, line: &str) {
+        self.text += &format!("  {line}\n");
+    }
+
+    fn checked(&mut self, name: &str, operator: &str, left: &str, right: &str) {
+        let sign = if self.is_signed { 's' } else { 'u' };
+        let callee = format!("@llvm.{sign}{operator}.with.overflow.i32");
+        self.line(&format!("%{name}.pair = call {{i32, i1}} {callee}(i32 {left}, i32 {right})"));
+        self.line(&format!("%{name} = extractvalue {{i32, i1}} %{name}.pair, 0"));
+        self.line(&format!("%{name}.wraps = extractvalue {{i32, i1}} %{name}.pair, 1"));
+        self.line(&format!("br i1 %{name}.wraps, label %trap, label %{name}.fits\n{name}.fits:"));
+    }
+
+    fn load(&mut self, name: &str, index: &str) {
+        let element = self.element.clone();
+        let cast = if self.is_signed { "sext" } else { "zext" };
+        self.line(&format!("%{name}.at = getelementptr inbounds {element}, ptr %in, i64 {index}"));
+        if element == "i32" {
+            return self.line(&format!("%{name} = load i32, ptr %{name}.at, align 1"));
+        }
+        self.line(&format!("%{name}.raw = load {element}, ptr %{name}.at, align 1"));
+        self.line(&format!("%{name} = {cast} {element} %{name}.raw to i32"));
+    }
+}
+
+impl SumCase {
+    pub fn new(seed: u64) -> SumCase {
+        let mut random = Rng::with_seed(seed);
+        let element_bits = [8, 16, 16, 32, 32][random.usize(..5)];
+        let is_signed = random.bool();
+        let element = format!("i{element_bits}");
+        let mut body = Body { text: String::new(), is_signed, element: element.clone() };
+        if random.bool() {
+            body.line("%inside = icmp ult i64 %i, %length");
+            body.line("br i1 %inside, label %read, label %trap\nread:");
+        }
+        body.load("x", "%i");
+        match random.u8(..8) {
+            0 => body.checked("term", "mul", "%x", "%weight"),
+            1 => {
+                body.line("%ahead = add nuw nsw i64 %i, 2");
+                body.load("y", "%ahead");
+                body.checked("term", "add", "%x", "%y");
+            }
+            2 => {
+                body.line("%place = urem i64 %i, %length");
+                body.load("term", "%place");
+            }
+            3 => {
+                body.line("%is_odd = trunc i32 %x to i1");
+                body.line("%term = select i1 %is_odd, i32 %x, i32 0");
+            }
+            _ => body.line("%term = add i32 %x, 0"),
+        }
+        let carried = if random.u8(..4) == 0 { "%start" } else { "%sum" };
+        body.checked("next", "add", carried, "%term");
+        if random.u8(..4) == 0 {
+            body.checked("more", "add", "%second", "%next");
+        } else {
+            body.line("%more = add i32 %second, 0");
+        }
+        if random.u8(..3) == 0 {
+            body.line(&format!("%to = getelementptr inbounds {element}, ptr %out, i64 %i"));
+            body.line(&format!("store {element} {}, ptr %to, align 1", u32::MAX >> (33 - element_bits)));
+        }
+        let text = format!(
+            "declare void @llvm.trap()
+declare {{i32, i1}} @llvm.sadd.with.overflow.i32(i32, i32)
+declare {{i32, i1}} @llvm.uadd.with.overflow.i32(i32, i32)
+declare {{i32, i1}} @llvm.smul.with.overflow.i32(i32, i32)
+declare {{i32, i1}} @llvm.umul.with.overflow.i32(i32, i32)
+define i32 @f{seed}(ptr %in, ptr %out, i64 %n, i64 %length, i32 %start, i32 %weight) {{
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%i.next, %latch]
+  %sum = phi i32 [%start, %entry], [%next, %latch]
+  %second = phi i32 [0, %entry], [%more, %latch]
+{}  br label %latch
+latch:
+  %i.next = add nuw nsw i64 %i, 1
+  %stays = icmp ult i64 %i.next, %n
+  br i1 %stays, label %loop, label %done
+done:
+  ret i32 %more
+trap:
+  call void @llvm.trap()
+  unreachable
+}}
+",
+            body.text
+        );
+        SumCase { text, seed, element_bits, is_signed }
+    }
+
+    pub fn function(&self) -> Function {
+        let read = Module::parse(&self.text).and_then(|module| module.functions().next().unwrap().read());
+        read.unwrap_or_else(|error| panic!("{error}\n{}", self.text))
+    }
+
+    /// Endless inputs.
+    pub fn inputs(&self) -> impl Iterator<Item = MemoryInput> + '_ {
+        let mut random = Rng::with_seed(!self.seed);
+        std::iter::repeat_with(move || self.input(&mut random))
+    }
+
+    /// Mostly all elements are alike, and the sum ends within one of its type's end.
+    fn input(&self, random: &mut Rng) -> MemoryInput {
+        const ELEMENTS: i64 = 64;
+        let size = i64::from(self.element_bits / 8);
+        let most_bits = (self.element_bits - u32::from(self.is_signed)).min(24);
+        let peak = (1i64 << if random.bool() { most_bits } else { random.u32(1..=most_bits) }) - 1;
+        let (peak, end) = match (self.is_signed, random.bool()) {
+            (true, true) => (!peak, i64::from(i32::MIN)),
+            (true, false) => (peak, i64::from(i32::MAX)),
+            (false, _) => (peak, i64::from(u32::MAX)),
+        };
+        let n = random.i64(15..36);
+        let weight = random.i64(1..4);
+        let steps = [n, n, n, 1, 2 * n, weight * n][random.usize(..6)];
+        let start = if random.u8(..5) == 0 { 0 } else { end - steps * peak + random.i64(-1..=1) };
+        let length = if random.bool() { ELEMENTS } else { n + random.i64(-2..=1) };
+        let is_even = random.u8(..4) > 0;
+        let mut bytes = Vec::new();
+        for _ in 0..ELEMENTS {
+            let element = if is_even { peak } else { peak >> random.u8(..8) };
+            bytes.extend(&element.to_le_bytes()[..size as usize]);
+        }
+        // The data may cross into another page, and the stores may fall just behind it or ahead of it.
+        let object = 0x10000 - if random.u8(..4) == 0 { size * random.i64(0..ELEMENTS) } else { 0 };
+        let data = object + 2 * size;
+        let (layout, out) = match random.bool() {
+            true => (Layout::Ordinary, 0x20000),
+            false => (Layout::Overlapping, data + size * random.i64(-2..4)),
+        };
+        let mut memory = Memory::new(0);
+        memory.add_object(object as u64, &bytes).unwrap();
+        memory.add_object(0x20000, &bytes).unwrap();
+        let arguments = [data, out, n, length, start & 0xffff_ffff, weight].map(|it| Some(it.into())).into();
+        MemoryInput { layout, arguments, memory }
+    }
+}
