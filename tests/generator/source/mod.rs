@@ -7,8 +7,8 @@
 //! signed operation that the language does not, and the driver drops an input that fails there or does not end.
 //! So no run that is compared has undefined behaviour.
 //!
-//! A new kind of loop is a `Theme` in `kernels.rs`, or one more arm of its `statement`. A new kind of data or of
-//! buffer goes into `trial.c`.
+//! A new kind of loop is a `Theme` in `kernels.rs`, or one more arm of its `statement` or of `data.rs`. A new kind
+//! of data or of buffer goes into `trial.c`.
 
 mod c;
 mod data;
