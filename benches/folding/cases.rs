@@ -1,5 +1,6 @@
 //! The questions that all the folders are asked.
 
+use crate::indices::Index;
 use crate::naive::{Names, Tree};
 use crate::puzzles::Puzzle;
 use scev::{Analyzer, Engine, Error, Expr, Kind, Loop, Op, Quantity, Text, Width, ir::Function};
@@ -60,6 +61,20 @@ impl Case {
             number(&mut names.variables, &variable);
         }
         Ok(Case { trees: exprs.iter().map(|expr| names.tree(expr)).collect(), engine, exprs, names, counts })
+    }
+
+    /// The question, and the operations of its smallest form.
+    pub fn of_index(index: &Index) -> Result<(Case, u64), Error> {
+        let mut engine = Engine::new();
+        engine.set_default_width(Width::I32);
+        let facts: Vec<String> = index.variables.iter().map(|variable| variable.fact()).collect();
+        let mut texts = vec![Text::Expr(&index.question), Text::Expr(&index.answer)];
+        texts.extend(facts.iter().map(|fact| Text::Fact(fact)));
+        let parsed = engine.read(&texts)?;
+        Ok((
+            Case::new(engine, parsed.exprs()[..1].to_vec(), &[], Vec::new())?,
+            parsed.exprs()[1].operations(),
+        ))
     }
 
     /// Expressions over the loop `%L`, whose count is `count` or else the i32 `%N`. Other variables are i64 unless the

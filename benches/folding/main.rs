@@ -1,10 +1,12 @@
 //! `Engine::simplify` against a naive folder: time, the size of results, extensions removed, and wrong answers.
 //!
-//! Usage: `cargo bench --bench folding -- [addresses] [puzzles] [corpus] [chains] [slowest]`. It ends with Markdown tables.
+//! Usage: `cargo bench --bench folding -- [addresses] [puzzles] [indices] [corpus] [chains] [slowest]`. It ends with Markdown tables.
 
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../../tests/generator/indices.rs"]
+mod indices;
 mod judge;
 mod naive;
 mod plot;
@@ -26,6 +28,7 @@ const ESTIMATES: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/criterion");
 const PLOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/product-chains.svg");
 const CHAIN_LENGTHS: [usize; 12] = [1, 2, 3, 4, 5, 6, 8, 12, 25, 50, 100, 200];
 const PUZZLES: u64 = 400;
+const INDICES: u64 = 1000;
 /// The naive folder is given no longer chain once its result has this many nodes.
 const MOST_NODES: u64 = 100_000;
 
@@ -164,6 +167,27 @@ fn puzzles() -> Result<String> {
     Ok(rows.join("\n") + "\n")
 }
 
+/// How many tensor indices come back to their fewest operations, and the processor time of one.
+fn indices() -> Result<String> {
+    let all: Vec<(Case, u64)> = (0..INDICES)
+        .map(|seed| Case::of_index(&indices::index(seed)))
+        .collect::<std::result::Result<_, _>>()?;
+    let mut table = format!(
+        "\n| Indices ({INDICES}) | smallest | median time | longest |\n| --- | ---: | ---: | ---: |\n"
+    );
+    for (name, rival) in [RIVALS[0], RIVALS[1], RIVALS[3]] {
+        let smallest =
+            all.iter().filter(|(case, least)| rival.answer(case).0[0].operations() <= *least).count();
+        let mut times: Vec<Duration> =
+            all.iter().map(|(case, _)| common::timed(|| (0..3).for_each(|_| rival.run(case))) / 3).collect();
+        times.sort();
+        let [median, longest] =
+            [times.len() / 2, times.len() - 1].map(|rank| times[rank].as_secs_f64() * 1e6);
+        writeln!(table, "| {name} | {smallest} | {median:.0} µs | {longest:.0} µs |")?;
+    }
+    Ok(table)
+}
+
 fn corpus() -> Result<String> {
     let [extended, differences] = cases::harvest(&common::corpus()?)?;
     Ok(table("Corpus extensions", &extended)? + &table("Corpus differences", &differences)?)
@@ -226,12 +250,13 @@ fn slowest() -> Result<String> {
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let all = ["addresses", "puzzles", "corpus", "chains", "slowest"].map(String::from);
+    let all = ["addresses", "puzzles", "indices", "corpus", "chains", "slowest"].map(String::from);
     let mut tables = String::new();
     for part in if wanted.is_empty() { &all[..] } else { &wanted } {
         tables += &match part.as_str() {
             "addresses" => addresses()?,
             "puzzles" => puzzles()?,
+            "indices" => indices()?,
             "corpus" => corpus()?,
             "chains" => chains()?,
             "slowest" => slowest()?,

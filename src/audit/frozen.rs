@@ -129,7 +129,9 @@ impl Frozen<'_> {
                     }
                 }
                 match op {
-                    Op::UDiv if values[1].is_zero() => return Err(Fault::DividesByZero(expr.clone())),
+                    _ if op.is_division() && values[1].is_zero() => {
+                        return Err(Fault::DividesByZero(expr.clone()));
+                    }
                     Op::UMinSeq | Op::Min(Sign::Unsigned) if is_poison => (self.arbitrary(expr), true),
                     _ => (op.evaluate(operands[0].width(), expr.width(), &values), is_poison),
                 }

@@ -141,7 +141,8 @@ impl<'a, 'f> Lowering<'a, 'f> {
         let sign = match op {
             Op::Min(sign) | Op::Max(sign) | Op::Extend(sign) => Some(sign),
             Op::Compare(predicate) => predicate.sign(),
-            Op::UDiv | Op::UMinSeq => Some(Unsigned),
+            Op::UMinSeq => Some(Unsigned),
+            _ if op.is_division() => Some(op.reading()),
             _ => None,
         };
         let words: Vec<Word> =
@@ -182,9 +183,40 @@ impl<'a, 'f> Lowering<'a, 'f> {
             }),
             Op::Extend(sign) => terms.extend(first, sign, width),
             Op::Trunc => terms.extend(first, Unsigned, width),
+            Op::SDiv | Op::Rem(_) | Op::FloorDiv | Op::FloorMod => fold(&|terms, a, b| {
+                let (x, y) = (terms.read(a, op.reading()), terms.read(b, op.reading()));
+                let quotient = match op.quotient() {
+                    Some(Op::UDiv) => terms.divide_unsigned(a, b).bits,
+                    Some(Op::SDiv) => terms.divide_signed(x, y),
+                    _ => terms.divide_down(x, y),
+                };
+                if op.quotient() == Some(op) {
+                    return Word::new(width, quotient, defined);
+                }
+                let whole = terms.multiply(quotient, y);
+                Word::reading(width, op.reading(), terms.subtract(x, whole), defined)
+            }),
+            Op::Select => {
+                let holds = terms.is_set(first);
+                let mut chosen = terms.choice(holds, words[1], words[2]);
+                chosen.defined = defined;
+                chosen
+            }
             _ if width.bits() > BITWISE_WIDTH => {
                 return Err(format!("`{op}` is wider than {BITWISE_WIDTH} bits"));
             }
+            Op::BitAnd => fold(&|terms, a, b| terms.combine_bits(BitOp::And, a, b)),
+            Op::BitOr => fold(&|terms, a, b| terms.combine_bits(BitOp::Or, a, b)),
+            Op::BitXor => fold(&|terms, a, b| terms.combine_bits(BitOp::Xor, a, b)),
+            Op::Shl | Op::Shr(_) => fold(&|terms, a, b| {
+                let amount = terms.read(b, Unsigned);
+                let power = terms.power_of_two(amount, width.bits());
+                if op == Op::Shl {
+                    return Word::new(width, terms.multiply(a.bits, power), defined);
+                }
+                let value = terms.read(a, op.reading());
+                Word::reading(width, op.reading(), terms.quotient(value, power), defined)
+            }),
             Op::Ctlz => terms.leading_zeros(first),
             Op::Cttz => terms.trailing_zeros(first),
             Op::Ctpop => terms.weigh_fields(first, 1, |_| Int::ONE),
@@ -224,7 +256,9 @@ impl<'a, 'f> Lowering<'a, 'f> {
     pub(super) fn divides_safely(&mut self, expr: &Expr) -> Lowered<Term> {
         let mut needs = Vec::new();
         for (node, reached) in self.evaluated(expr)? {
-            if let Kind::Apply(Op::UDiv, [_, divisor]) = node.kind() {
+            if let Kind::Apply(op, [_, divisor]) = node.kind()
+                && op.is_division()
+            {
                 let divisor = self.word(divisor)?;
                 let is_set = self.model.terms.is_set(divisor);
                 needs.push(self.model.terms.implies(reached, is_set));

@@ -58,7 +58,9 @@ pub(super) fn is_remembered(function: &Function, statement: &Statement) -> bool 
 fn may_divide_by_zero(expr: &Expr) -> bool {
     let mut may = false;
     expr.visit(&mut |node| {
-        if let Kind::Apply(crate::expr::Op::UDiv, [_, divisor]) = node.kind() {
+        if let Kind::Apply(op, [_, divisor]) = node.kind()
+            && op.is_division()
+        {
             may |= divisor.as_constant().is_none_or(Int::is_zero);
         }
     });

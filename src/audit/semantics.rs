@@ -244,17 +244,7 @@ impl Instruction<'_> {
         let (x, y) = (self.terms.read(a, sign), self.terms.read(b, sign));
         let quotient = match sign {
             Unsigned => self.terms.divide_unsigned(a, b).bits,
-            Signed => {
-                let (top, bottom) = (self.terms.magnitude(x), self.terms.magnitude(y));
-                let (by_zero, size) = (self.terms.is_zero(y), self.terms.quotient(top, bottom));
-                let minus_one = self.terms.constant(-1);
-                let size = self.terms.ite(by_zero, minus_one, size);
-                [x, y].into_iter().fold(size, |size, operand| {
-                    let (negative, flipped) =
-                        (self.terms.less(operand, Term::ZERO), self.terms.scale(size, -1));
-                    self.terms.ite(negative, flipped, size)
-                })
-            }
+            Signed => self.terms.divide_signed(x, y),
         };
         let whole = self.terms.multiply(quotient, y);
         let remainder = self.terms.subtract(x, whole);

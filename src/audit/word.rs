@@ -263,6 +263,27 @@ impl Terms {
         Word::reading(a.width, Unsigned, value, self.all([a.defined, b.defined]))
     }
 
+    /// The quotient of two integers, rounded towards zero. By zero it is -1, or 1 for a negative dividend.
+    pub(super) fn divide_signed(&mut self, x: Term, y: Term) -> Term {
+        let (top, bottom) = (self.magnitude(x), self.magnitude(y));
+        let (by_zero, size) = (self.is_zero(y), self.quotient(top, bottom));
+        let minus_one = self.constant(-1);
+        let size = self.ite(by_zero, minus_one, size);
+        [x, y].into_iter().fold(size, |size, operand| {
+            let (negative, flipped) = (self.less(operand, Term::ZERO), self.scale(size, -1));
+            self.ite(negative, flipped, size)
+        })
+    }
+
+    /// The quotient of two integers, rounded down. By zero it is -1.
+    pub(super) fn divide_down(&mut self, x: Term, y: Term) -> Term {
+        let (negative, flipped) = (self.less(y, Term::ZERO), self.scale(x, -1));
+        let (top, bottom) = (self.ite(negative, flipped, x), self.magnitude(y));
+        let (by_zero, quotient) = (self.is_zero(y), self.quotient(top, bottom));
+        let minus_one = self.constant(-1);
+        self.ite(by_zero, minus_one, quotient)
+    }
+
     /// 2^amount for an amount from 0 to `most`, and 2^most for a greater one.
     pub(super) fn power_of_two(&mut self, amount: Term, most: u32) -> Term {
         let Bounds { low, high } = self.bounds(amount).clone();

@@ -206,6 +206,23 @@ fn apply(op: Op, bits: u32, args: &[Vector]) -> String {
         Op::Add => list("bvadd"),
         Op::Mul => list("bvmul"),
         Op::UDiv => format!("(ite (= {} {}) (bvnot {1}) {})", args[1].0, number(0), list("bvudiv")),
+        Op::SDiv => list("bvsdiv"),
+        Op::Rem(Unsigned) => list("bvurem"),
+        Op::Rem(Signed) => list("bvsrem"),
+        Op::FloorMod => list("bvsmod"),
+        // The quotient was rounded up just if the two remainders differ.
+        Op::FloorDiv => {
+            let excess =
+                format!("(ite (= {} {}) {} {})", list("bvsrem"), list("bvsmod"), number(0), number(1));
+            format!("(ite (= {} {}) (bvnot {1}) (bvsub {} {excess}))", args[1].0, number(0), list("bvsdiv"))
+        }
+        Op::BitAnd => list("bvand"),
+        Op::BitOr => list("bvor"),
+        Op::BitXor => list("bvxor"),
+        Op::Shl => list("bvshl"),
+        Op::Shr(Unsigned) => list("bvlshr"),
+        Op::Shr(Signed) => list("bvashr"),
+        Op::Select => format!("(ite (= {first} #b1) {} {})", args[1].0, args[2].0),
         Op::Min(sign) => extremum(Predicate::Le(sign)),
         Op::Max(sign) => extremum(Predicate::Ge(sign)),
         Op::UMinSeq | Op::And => extremum(Predicate::Le(Unsigned)),

@@ -53,8 +53,11 @@ impl Engine {
     /// ```
     pub fn range(&self, expr: &Expr, sign: Sign) -> Result<RangeInclusive<Int>, Error> {
         let mut query = Query::on(self, std::slice::from_ref(expr))?;
+        query.declare_bounds();
         let (term, context) = (query.term(expr), query.context);
-        let simple = Rewriter::new(&mut query.prover, context).simplify(term);
+        let mut rewriter = Rewriter::new(&mut query.prover, context);
+        let simple = rewriter.simplify(term);
+        let simple = rewriter.as_integers(simple, false);
         let mut range = query.prover.range(context, sign, simple);
         if simple != term {
             range = range.meet(&query.prover.range(context, sign, term));

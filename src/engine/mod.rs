@@ -10,15 +10,18 @@ mod confirm;
 mod contradiction;
 mod decide;
 mod demanded;
+mod divisor;
 mod extension;
 mod flags;
 mod import;
 mod program;
 mod prove;
 mod query;
+mod scope;
 mod search;
 mod simplify;
 mod sites;
+mod spelling;
 mod survey;
 
 pub use bounds::Precondition;
@@ -63,6 +66,8 @@ pub struct Engine {
     outer: BTreeMap<Loop, Vec<Loop>>,
     program: Program,
     facts: Vec<Condition>,
+    /// The scopes that are open, outermost first.
+    scopes: Vec<scope::Mark>,
     limits: Limits,
     statistics: Option<Arc<Mutex<Statistics>>>,
 }
@@ -129,6 +134,7 @@ impl Engine {
         if counts.is_empty() {
             return Ok(());
         }
+        self.save_loops();
         let earlier: Vec<_> =
             counts.iter().map(|(of, count)| self.counts.insert(of.clone(), count.clone())).collect();
         self.validate(counts.iter().map(|count| &count.0), 0).inspect_err(|_| {
@@ -152,6 +158,9 @@ impl Engine {
     }
 
     fn nest_all(&mut self, nests: &[(Loop, Loop)]) -> Result<(), Error> {
+        if !nests.is_empty() {
+            self.save_loops();
+        }
         nests
             .iter()
             .for_each(|(inner, outer)| self.outer.entry(inner.clone()).or_default().push(outer.clone()));
@@ -167,7 +176,7 @@ impl Engine {
 
     /// Adds a fact for all later queries. One that mentions a recurrence holds on every iteration of its innermost loop.
     ///
-    /// It is an error if it is found to contradict the others. To state a fact for one query alone, clone the engine.
+    /// It is an error if it is found to contradict the others. To state a fact for a while, [`push`](Engine::push) a scope.
     ///
     /// ```
     /// # use scev::{Engine, Width};

@@ -12,7 +12,7 @@ use crate::limits::Meter;
 use crate::limits::fixed::engine::{LARGEST_INLINED_COUNT, ROUTINE_DIVISOR};
 use crate::logic::{Atom, Cond, Context, Poly, Prover};
 use crate::num::Sign::Unsigned;
-use crate::num::{Int, Width};
+use crate::num::{Int, Ranges, Width};
 use crate::term::{Exporter, Leaf, LoopKey, Term, Terms};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -236,6 +236,28 @@ impl<'a> Query<'a> {
             }
         }
         Cond::All(all)
+    }
+
+    /// Makes the constant bounds among the premises part of their variables' ranges, where every prover sees them at no
+    /// cost. The premises are in force, and every later question is asked under them.
+    pub(super) fn declare_bounds(&mut self) {
+        let Prover { terms, facts, .. } = &mut self.prover;
+        for fact in facts.since(self.base, self.context) {
+            let Cond::AtLeastZero(gap) = fact else { continue };
+            let [(atoms, factor)] = &gap.terms[..] else { continue };
+            let [Atom::Read(sign, variable)] = atoms[..] else { continue };
+            if terms.args(variable).is_empty() {
+                let mut range = terms.range(sign, variable);
+                if factor.is_positive() {
+                    range.lo = range.lo.max((-&gap.constant).div_ceil(factor));
+                } else {
+                    range.hi = range.hi.min(gap.constant.div_floor(&-factor));
+                }
+                if range.lo <= range.hi {
+                    terms.restrict(variable, &Ranges::modulo(terms.width(variable), &range), 0);
+                }
+            }
+        }
     }
 
     pub(super) fn term(&mut self, expr: &Expr) -> Term {

@@ -2,25 +2,27 @@
 
 use super::Engine;
 use super::query::Query;
+use super::spelling::{has, has_bits, with_shifts, without_flags};
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr, Kind, Op};
 use crate::limits::fixed::engine::{LARGEST_EXPLAINED, ROUTINE_DIVISOR};
 use crate::logic::Method;
 use crate::num::{Sign, Width};
-use crate::rewrite::{Origin, Policy, Rewriter, Step};
+use crate::rewrite::{Policy, Rewriter, Step};
 use crate::term::Term;
 
 /// How to simplify. The default makes assumptions, saturates, and keeps no explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SimplifyOptions {
     assumes: bool,
+    assumes_no_wrap: bool,
     saturates: bool,
     explains: bool,
 }
 
 impl Default for SimplifyOptions {
     fn default() -> SimplifyOptions {
-        SimplifyOptions { assumes: true, saturates: true, explains: false }
+        SimplifyOptions { assumes: true, assumes_no_wrap: false, saturates: true, explains: false }
     }
 }
 
@@ -30,8 +32,14 @@ impl SimplifyOptions {
         SimplifyOptions { assumes, ..self }
     }
 
-    /// Whether equality saturation follows the greedy pass. Without it a query is faster, and finds no ring identity and
-    /// makes no use of an equation.
+    /// Whether arithmetic outside recurrences and extensions is also assumed not to wrap, where that saves an operation:
+    /// `(4 * %x) /u 4` is then `%x`, assuming `4*%x < 2^32`. It is off by default, and needs the two options beside it.
+    pub fn assuming_no_wrap(self, assumes_no_wrap: bool) -> SimplifyOptions {
+        SimplifyOptions { assumes_no_wrap, ..self }
+    }
+
+    /// Whether the integer tier and equality saturation follow the greedy pass. Without them a query is faster, finds no
+    /// ring identity and few of indices, and makes no use of an equation.
     pub fn saturating(self, saturates: bool) -> SimplifyOptions {
         SimplifyOptions { saturates, ..self }
     }
@@ -112,18 +120,32 @@ impl Engine {
         let mut query = Query::on(self, exprs)?;
         // The count of an inner loop may be another on each iteration of the outer one.
         query.assume_before_nests(|of| of.parent.is_none());
+        // The conditions of casts and recurrences are reported, each with the facts' prover.
+        if query.importer.keys.loops.is_empty()
+            && exprs.iter().any(|expr| is_piecewise(expr) || !has_wide_cast(expr))
+        {
+            query.declare_bounds();
+        }
+        let spells_bits = exprs.iter().any(has_bits);
         let inputs: Vec<Term> = exprs.iter().map(|expr| query.term(expr)).collect();
         let Query { prover, exporter, context, .. } = &mut query;
         let mut rewriter = Rewriter::new(prover, *context);
         let best = |rewriter: &mut Rewriter<'_>, term: Term| match options.saturates {
-            true => rewriter.best(term, Origin::Query),
+            true => rewriter.by_all_tiers(term, spells_bits),
             false => rewriter.simplify(term),
         };
         let mut found: Vec<Term> = inputs.iter().map(|&term| best(&mut rewriter, term)).collect();
         let mut assuming = Vec::new();
         for (index, &term) in found.iter().enumerate().filter(|_| options.assumes) {
-            let before = rewriter.simplify(term);
-            let after = rewriter.simplify_assuming(before, Policy::default());
+            let mut before = term;
+            let mut after = term;
+            if rewriter.prover.terms.recurs_in(term).is_some() || has_wide_cast(&exprs[index]) {
+                before = rewriter.simplify(term);
+                after = rewriter.simplify_assuming(before, Policy::default());
+            }
+            if options.assumes_no_wrap && options.saturates {
+                after = rewriter.as_integers_assuming(after, spells_bits);
+            }
             assuming.extend((after != before).then_some((index, after)));
         }
         for &(index, term) in &assuming {
@@ -135,7 +157,17 @@ impl Engine {
         let export = |&term: &Term| {
             if options.saturates { exporter.factored(terms, term) } else { exporter.expr(terms, term) }
         };
-        let results: Vec<Expr> = found.iter().map(export).collect();
+        let mut results: Vec<Expr> = found.iter().map(export).collect();
+        for (index, question) in exprs.iter().enumerate().filter(|_| options.saturates) {
+            let moves_inwards = terms.recurs_in(inputs[index]).is_some() || has_wide_cast(question);
+            if spells_bits {
+                results[index] = with_shifts(&results[index]);
+            }
+            // A canonical sum has its constant factors multiplied out, which can undo what a question shared.
+            if !moves_inwards && results[index].operations() > question.operations() {
+                results[index] = without_flags(question);
+            }
+        }
         let (mut steps, mut dot) = (Vec::new(), None);
         if options.explains {
             let pairs: Vec<[Term; 2]> =
@@ -174,4 +206,17 @@ impl Engine {
         let wide = self.simplify(&[Expr::apply(Op::Extend(sign), width, [counter.clone()])])?;
         Ok(matches!(wide.results[0].kind(), Kind::AddRec(..)).then_some(wide))
     }
+}
+
+/// Whether it has an operator that sums, products and casts cannot express.
+fn is_piecewise(expr: &Expr) -> bool {
+    has(expr, |kind| matches!(kind, Kind::Apply(op, _) if !op.is_cast() && op != Op::Add && op != Op::Mul))
+}
+
+/// Whether it has a cast of more than a truth value. Those move inwards, so that their operands can be recurrences.
+fn has_wide_cast(expr: &Expr) -> bool {
+    has(
+        expr,
+        |kind| matches!(kind, Kind::Apply(op, [operand]) if op.is_cast() && operand.width() != Width::I1),
+    )
 }

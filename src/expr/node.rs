@@ -91,7 +91,7 @@ impl Expr {
     pub fn apply(op: Op, width: Width, operands: impl IntoIterator<Item = Expr>) -> Expr {
         let operands: Box<[Expr]> = operands.into_iter().collect();
         let found = operands.len();
-        match common_width(op.name(), &operands).and_then(|from| op.check_widths(from, width)) {
+        match operand_width(op, &operands).and_then(|from| op.check_widths(from, width)) {
             Err(error) => Expr::invalid(width, error),
             Ok(()) if op.arity().is_some_and(|arity| arity != found) => {
                 Expr::invalid(width, Error::Arity { operator: op.name(), found })
@@ -127,6 +127,7 @@ impl Expr {
         let shows_width = match &head {
             Head::Variable(variable) => variable.name().starts_with(['%', '@']),
             Head::Apply(Op::Extend(_) | Op::Trunc | Op::Compare(_)) => true,
+            Head::Apply(Op::Select) => width == Width::I1 || operands[1..].iter().any(Expr::shows_width),
             _ => width == Width::I1 || operands.iter().any(Expr::shows_width),
         };
         Expr(Arc::new(Node { head, operands, width, flags, shows_width, depth, size, hash: hasher.finish() }))
@@ -201,6 +202,31 @@ impl Expr {
         self.0.depth
     }
 
+    /// The operations that it takes to compute. A shared part counts once, `a + (-1 * b)` is one subtraction, and `trunc`
+    /// is free.
+    pub fn operations(&self) -> u64 {
+        let is_minus_one = |part: &Expr| part.as_constant() == Some(&part.width().wrap(&Int::from(-1)));
+        let is_negation = |part: &Expr| matches!(part.kind(), Kind::Apply(Op::Mul, factors) if factors.iter().any(is_minus_one));
+        let mut seen = FxHashSet::default();
+        let mut work = vec![(self, false)];
+        let mut total = 0;
+        while let Some((part, is_subtracted)) = work.pop() {
+            let operands = part.operands();
+            if operands.is_empty() || !seen.insert((part, is_subtracted)) {
+                continue;
+            }
+            total += match part.kind() {
+                Kind::Apply(Op::Trunc, _) => 0,
+                Kind::Apply(Op::Select, _) => 1,
+                _ => (operands.len() as u64 - 1).max(1) - u64::from(is_subtracted),
+            };
+            let subtracts =
+                matches!(part.kind(), Kind::Apply(Op::Add, _)) && !operands.iter().all(is_negation);
+            work.extend(operands.iter().map(|operand| (operand, subtracts && is_negation(operand))));
+        }
+        total
+    }
+
     /// The variables that occur, ordered by name.
     pub fn variables(&self) -> Vec<Variable> {
         let mut variables = BTreeSet::new();
@@ -248,6 +274,16 @@ impl Expr {
         }
         a.head == b.head && a.operands.iter().zip(&b.operands).all(|(a, b)| a.equals(b, met))
     }
+}
+
+/// The width of all the operands, or of a `select`'s arms.
+fn operand_width(op: Op, operands: &[Expr]) -> Result<Width, Error> {
+    let (Op::Select, [test, arms @ ..]) = (op, operands) else { return common_width(op.name(), operands) };
+    test.validate()?;
+    if test.width() != Width::I1 {
+        return Err(Error::WidthMismatch { expected: Width::I1, found: test.width() });
+    }
+    common_width(op.name(), arms)
 }
 
 fn common_width(operator: &'static str, operands: &[Expr]) -> Result<Width, Error> {

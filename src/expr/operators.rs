@@ -46,6 +46,20 @@ impl Expr {
     binary_methods! {
         /// Unsigned division. Dividing by 0 gives all ones.
         udiv Op::UDiv;
+        /// The unsigned remainder. By 0 it is the dividend.
+        urem Op::Rem(Unsigned);
+        /// Signed division, rounded towards zero: see [`Op::SDiv`].
+        sdiv Op::SDiv;
+        /// The remainder with the sign of the dividend. By 0 it is the dividend.
+        srem Op::Rem(Signed);
+        /// Signed division, rounded down. Dividing by 0 gives all ones.
+        floordiv Op::FloorDiv;
+        /// The remainder with the sign of the divisor. By 0 it is the dividend.
+        floormod Op::FloorMod;
+        /// The logical shift to the right.
+        lshr Op::Shr(Unsigned);
+        /// The arithmetic shift to the right.
+        ashr Op::Shr(Signed);
         /// The unsigned minimum.
         umin Op::Min(Unsigned);
         /// The unsigned maximum.
@@ -63,6 +77,11 @@ impl Expr {
     /// A comparison of wrapped values, of type `i1`.
     pub fn compare(&self, predicate: Predicate, other: impl IntoExpr) -> Expr {
         Expr::apply(Op::Compare(predicate), Width::I1, [self.clone(), other.into_expr(self.width())])
+    }
+
+    /// `yes` if this `i1` is true, and else `no`.
+    pub fn select(&self, yes: &Expr, no: impl IntoExpr) -> Expr {
+        Expr::apply(Op::Select, yes.width(), [self.clone(), yes.clone(), no.into_expr(yes.width())])
     }
 
     /// Zero extension.
@@ -125,7 +144,16 @@ macro_rules! arithmetic {
             }
         }
 
+        arithmetic!(@plain $expr: BitAnd bitand, BitOr bitor, BitXor bitxor, Shl shl);
         arithmetic!(@literal $expr: Add add, Sub sub, Mul mul);
+    )*};
+    (@plain $expr:ty: $($name:ident $method:ident),*) => {$(
+        impl<T: IntoExpr> ops::$name<T> for $expr {
+            type Output = Expr;
+            fn $method(self, other: T) -> Expr {
+                self.binary(Op::$name, other)
+            }
+        }
     )*};
     (@literal $expr:ty: $($name:ident $method:ident),*) => {$(
         impl ops::$name<$expr> for i64 {

@@ -140,6 +140,13 @@ impl<'a> Printer<'a> {
                 printer.maybe_typed(operand, Level::Atom, true);
                 printer.put(format_args!(" to {}", expr.width()));
             }),
+            Kind::Apply(Op::Select, operands) => self.grouped(true, |printer| {
+                printer.put(Op::Select);
+                for operand in operands {
+                    printer.out.push(' ');
+                    printer.expr(operand, Level::Atom);
+                }
+            }),
             Kind::Apply(op, operands) if self.for_people => self.casually(op, operands, level),
             Kind::Apply(op, operands) => {
                 self.grouped(true, |printer| printer.infix(op, operands, Level::Atom));
@@ -196,7 +203,8 @@ impl<'a> Printer<'a> {
             Op::Or => (Level::Or, Level::Compare),
             Op::And => (Level::And, Level::Compare),
             Op::Compare(_) => (Level::Compare, Level::Sum),
-            Op::UDiv => (Level::Sum, Level::Atom),
+            _ if op.is_division() => (Level::Sum, Level::Atom),
+            _ if op.is_on_bits() => (Level::Compare, Level::Atom),
             Op::Add => return self.grouped(level > Level::Sum, |printer| printer.sum(operands)),
             Op::Mul => {
                 return self.grouped(level > Level::Product, |printer| {

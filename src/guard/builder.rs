@@ -59,6 +59,10 @@ impl Target for Builder {
         Operand::Constant(value.clone())
     }
 
+    fn has(&self, op: Op) -> bool {
+        matches!(op, Op::BitAnd | Op::BitOr | Op::BitXor)
+    }
+
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Operand]) -> Operand {
         let constant = |operand: &Operand| match operand {
             Operand::Constant(value) => Some(value.clone()),

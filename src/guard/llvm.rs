@@ -90,8 +90,9 @@ pub(crate) fn instructions(
     match op {
         Op::Add => binary("add"),
         Op::Mul => binary("mul"),
-        Op::And => binary("and"),
-        Op::Or => binary("or"),
+        Op::And | Op::BitAnd => binary("and"),
+        Op::Or | Op::BitOr => binary("or"),
+        Op::BitXor => binary("xor"),
         Op::Compare(predicate) => binary(&format!("icmp {predicate}")),
         Op::UDiv if b.parse::<i128>().is_ok_and(|divisor| divisor != 0) => binary("udiv"),
         Op::UDiv => vec![
@@ -115,5 +116,6 @@ pub(crate) fn instructions(
             intrinsics.insert(format!("declare {to} @llvm.{op}.{to}({to}{flag_type})\n"));
             vec![format!("{t} = call {to} @llvm.{op}.{to}({to} {a}{zero_is_poison})")]
         }
+        _ => unreachable!("no program has `{op}`"),
     }
 }

@@ -172,6 +172,10 @@ fn word_products(expr: &Expr, machine: Machine) -> u64 {
         _ if limbs == 1 => 0,
         Kind::Apply(Op::Mul, factors) => (factors.len() as u64 - 1) * limbs * (limbs + 1) / 2,
         Kind::Apply(Op::UDiv, _) => 8 * limbs * (limbs + 1),
+        Kind::Apply(op, _) if op.is_division() || matches!(op, Op::Shl | Op::Shr(_)) => {
+            24 * limbs * (limbs + 1)
+        }
+        Kind::Apply(Op::Select, _) => limbs * (limbs + 1),
         _ => 0,
     }
 }

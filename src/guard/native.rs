@@ -166,6 +166,9 @@ impl<D: Dialect> Writer<D> {
             Op::Max(sign) => D::select(&compare(Relation::Gt, sign), &a, &b),
             Op::UMinSeq => D::select(&compare(Relation::Lt, Unsigned), &a, &b),
             Op::Ctlz | Op::Cttz | Op::Ctpop => D::count_bits(op, from, &a),
+            Op::BitAnd | Op::BitOr => format!("{a} {op} {b}"),
+            Op::BitXor => format!("{a} ^ {b}"),
+            _ => unreachable!("no program has `{op}`"),
         };
         store::<D>(&code, to)
     }

@@ -123,6 +123,10 @@ impl Emitter for Source<'_> {
         read_parameter(&mut self.limbs, index)
     }
 
+    fn has(&self, op: Op) -> bool {
+        self.limbs.has(op)
+    }
+
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Self::Value]) -> Self::Value {
         self.limbs.apply(op, from, to, operands)
     }

@@ -446,3 +446,49 @@ pub mod optimize {
     /// The instructions of all the copies in a function.
     pub const MOST_COPIED: usize = 1024;
 }
+
+/// The integer tier of `simplify`. Past any of these, a part is left as it is.
+pub mod integers {
+    /// The distinct parts of a term.
+    pub const MOST_PARTS: usize = 1024;
+    /// The bits of a part.
+    pub const WIDEST: u32 = 256;
+    /// The steps of all the searches for one term.
+    pub const MOST_STEPS: usize = 6000;
+    /// How deep those nest.
+    pub const DEEPEST_SEARCH: usize = 64;
+    /// The questions that one term may put to the linear prover.
+    pub const MOST_PROOFS: usize = 32;
+    /// The newest facts that are looked at.
+    pub const MOST_FACTS_SCANNED: usize = 1024;
+    /// Those among them that are used, apart from constant bounds on variables.
+    pub const MOST_FACTS: usize = 48;
+    /// The facts and quotients in one quick proof.
+    pub const LONGEST_CHAIN: usize = 5;
+    /// The steps of the search for such a proof.
+    pub const MOST_CHAIN_STEPS: usize = 24;
+    /// The terms of a polynomial.
+    pub const MOST_MONOMIALS: usize = 48;
+    /// The atoms in one of its terms.
+    pub const HIGHEST_DEGREE: usize = 6;
+    /// The factors of a divisor that are tried.
+    pub const MOST_FACTORS: usize = 8;
+    /// The quotients in a sum that is searched for remainders.
+    pub const MOST_QUOTIENTS: usize = 12;
+    /// The forms that this search keeps.
+    pub const MOST_FORMS: usize = 5;
+    /// The terms of a sum that may move into a quotient or an extremum.
+    pub const MOST_ABSORBED: usize = 6;
+    /// The runs of ones in a mask that is read as arithmetic.
+    pub const MOST_FIELDS: usize = 3;
+    /// The forms of one inequality.
+    pub const MOST_GAPS: usize = 8;
+    /// The operands of an extremum, an `&&` or an `||` that are compared in pairs.
+    pub const MOST_ORDERED: usize = 8;
+    /// The nodes of a term that is split by the test of a `select`.
+    pub const LARGEST_SPLIT: usize = 40;
+    /// The constants whose factors `Engine::divisor` tries.
+    pub const MOST_CANDIDATES: usize = 16;
+    /// It seeks their prime factors up to this.
+    pub const LARGEST_TRIAL_FACTOR: u32 = 1000;
+}

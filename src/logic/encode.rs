@@ -28,6 +28,8 @@ pub(super) struct Encoder<'a> {
     binomials: FxHashMap<(LoopKey, usize), Linear>,
     monomials: FxHashMap<Factors, Unknown>,
     factors: FxHashMap<Unknown, Factors>,
+    /// The quotient and the remainder of each division, by its kind and its operands.
+    divisions: FxHashMap<(Op, Term, Term), [Linear; 2]>,
     opened: usize,
     most_opened: usize,
 }
@@ -44,6 +46,7 @@ impl<'a> Encoder<'a> {
             binomials,
             monomials,
             factors,
+            divisions: FxHashMap::default(),
             opened: 0,
             most_opened,
         }
@@ -178,6 +181,27 @@ impl<'a> Encoder<'a> {
             Head::Apply(Op::Trunc) => self.congruent(sign, args[0]),
             Head::Apply(Op::Extend(inner)) => self.read(inner, args[0]),
             Head::Apply(Op::UDiv) => self.quotient(term),
+            Head::Apply(op @ (Op::SDiv | Op::Rem(_) | Op::FloorDiv | Op::FloorMod)) => {
+                let [quotient, remainder] = self.division(op, args[0], args[1]);
+                if op.quotient() == Some(op) { quotient } else { remainder }
+            }
+            Head::Apply(op @ (Op::BitAnd | Op::BitOr | Op::BitXor)) => self.bitwise(op, term),
+            Head::Apply(op @ (Op::Shl | Op::Shr(_))) => {
+                let value = self.opaque(op.reading(), term);
+                if op == Op::Shr(Unsigned) {
+                    let whole = self.read(Unsigned, args[0]);
+                    self.problem.assert(Formula::at_most(&value, &whole));
+                }
+                value
+            }
+            Head::Apply(Op::Select) => {
+                let value = self.opaque(sign, term);
+                let holds = self.formula(&Cond::of_test(terms, args[0], true));
+                let [yes, no] = [args[1], args[2]].map(|arm| Formula::equal(&value, &self.read(sign, arm)));
+                let otherwise = Formula::All(vec![holds.negated(), no]);
+                self.problem.assert(Formula::Any(vec![Formula::All(vec![holds, yes]), otherwise]));
+                value
+            }
             Head::Apply(Op::Min(sign)) => self.extremum(sign, Relation::Le, term),
             Head::Apply(Op::Max(sign)) => self.extremum(sign, Relation::Ge, term),
             Head::Apply(Op::UMinSeq | Op::And) => self.extremum(Unsigned, Relation::Le, term),
@@ -219,6 +243,11 @@ impl<'a> Encoder<'a> {
         let [dividend, divisor] = [0, 1].map(|side| self.read(Unsigned, self.terms.args(term)[side]));
         let quotient = self.opaque(Unsigned, term);
         let remainder = &dividend - &self.multiply(&quotient, &divisor);
+        let key = (Op::UDiv, self.terms.args(term)[0], self.terms.args(term)[1]);
+        if let Some([known, _]) = self.divisions.insert(key, [quotient.clone(), remainder.clone()]) {
+            let by_zero = Formula::Zero(divisor.clone());
+            self.problem.assert(Formula::Any(vec![Formula::equal(&quotient, &known), by_zero]));
+        }
         let all_ones = Linear::number(self.terms.width(term).greatest(Unsigned));
         let in_range = Formula::below(&remainder, &divisor);
         self.problem.assert(Formula::AtLeastZero(remainder));
@@ -231,6 +260,68 @@ impl<'a> Encoder<'a> {
             }
         });
         quotient
+    }
+
+    /// The true quotient and the remainder. An unsigned quotient by zero is left open, since only its remainder is read.
+    fn division(&mut self, op: Op, left: Term, right: Term) -> [Linear; 2] {
+        let kind = op.quotient().unwrap_or(op);
+        if let Some(known) = self.divisions.get(&(kind, left, right)) {
+            return known.clone();
+        }
+        let [dividend, divisor] = [left, right].map(|side| self.read(op.reading(), side));
+        let quotient = self.fresh(self.terms.division_range(kind, left, right).extent());
+        let rest = &dividend - &self.multiply(&quotient, &divisor);
+        let is_natural = Formula::AtLeastZero(dividend);
+        let is = |value: i32| Formula::equal(&quotient, &Linear::number(value));
+        let within = |rest: &Linear, size: &Linear| {
+            Formula::All(vec![Formula::AtLeastZero(rest.clone()), Formula::below(rest, size)])
+        };
+        let by_sign = |natural, negative| {
+            let negative = Formula::All(vec![is_natural.negated(), negative]);
+            Formula::Any(vec![Formula::All(vec![is_natural.clone(), natural]), negative])
+        };
+        let towards_zero = |size: &Linear| by_sign(within(&rest, size), within(&-&rest, size));
+        let [by_positive, by_negative, by_zero] = match kind {
+            Op::SDiv => [towards_zero(&divisor), towards_zero(&-&divisor), by_sign(is(-1), is(1))],
+            Op::FloorDiv => [within(&rest, &divisor), within(&-&rest, &-&divisor), is(-1)],
+            _ => [within(&rest, &divisor), Formula::truth(false), Formula::truth(true)],
+        };
+        // Each of the first two cases implies the divisor's sign.
+        let range = self.terms.range(op.reading(), right);
+        self.problem.assert(if range.lo.is_positive() {
+            by_positive
+        } else if range.hi.is_negative() {
+            by_negative
+        } else {
+            Formula::Any(vec![by_positive, by_negative, Formula::All(vec![Formula::Zero(divisor), by_zero])])
+        });
+        self.divisions.insert((kind, left, right), [quotient.clone(), rest.clone()]);
+        [quotient, rest]
+    }
+
+    /// Only bounds by the operands, unless it is a mask of low bits, which is a remainder.
+    fn bitwise(&mut self, op: Op, term: Term) -> Linear {
+        let value = self.opaque(Unsigned, term);
+        let operands: Vec<Linear> =
+            self.terms.args(term).iter().map(|&arg| self.read(Unsigned, arg)).collect();
+        if op != Op::BitAnd {
+            let sum = operands.iter().fold(Linear::number(0), |sum, operand| &sum + operand);
+            self.problem.assert(Formula::at_most(&value, &sum));
+        }
+        for operand in &operands {
+            match op {
+                Op::BitAnd => self.problem.assert(Formula::at_most(&value, operand)),
+                Op::BitOr => self.problem.assert(Formula::at_most(operand, &value)),
+                _ => {}
+            }
+        }
+        if let (Op::BitAnd, [mask, whole]) = (op, &operands[..])
+            && let Some(bits) = mask.as_number().and_then(|mask| (mask + 1).exact_log2())
+        {
+            let high = self.fresh([Some(Int::ZERO), Some(self.terms.width(term).greatest(Unsigned) >> bits)]);
+            self.problem.assert(Formula::equal(whole, &value.combine(&Int::ONE, &high, &Int::pow2(bits))));
+        }
+        value
     }
 
     /// A value that stands in `relation` to every operand, and equals one.

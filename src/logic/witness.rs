@@ -204,6 +204,10 @@ impl Witnesses {
             (_, [first, rest @ ..]) => (*first, rest),
         };
         let (inner, mut all) = (terms.width(first).bits(), *self.values(terms, first)?);
+        if let (Some(Op::Select), &[yes, no]) = (terms.op(term), rest) {
+            let arms = [self.values(terms, no)?, self.values(terms, yes)?];
+            return Some(array::from_fn(|trial| arms[all[trial] as usize][trial]));
+        }
         let mut each = |change: &dyn Fn(u64) -> u64| all = all.map(change);
         match terms.op(term) {
             Some(Op::Extend(sign)) => each(&|value| read(sign, inner, value) as u64),
@@ -227,6 +231,13 @@ impl Witnesses {
                     Op::Mul => zip(&all, &next, u64::wrapping_mul),
                     Op::UDiv => zip(&all, &next, |a, b| a.checked_div(b).unwrap_or(u64::MAX)),
                     Op::UMinSeq | Op::And => zip(&all, &next, u64::min),
+                    Op::Rem(Unsigned) => zip(&all, &next, |a, b| a.checked_rem(b).unwrap_or(a)),
+                    Op::BitAnd => zip(&all, &next, |a, b| a & b),
+                    Op::BitOr => zip(&all, &next, |a, b| a | b),
+                    Op::BitXor => zip(&all, &next, |a, b| a ^ b),
+                    Op::Shl => zip(&all, &next, |a, b| if b < 64 { a << b } else { 0 }),
+                    Op::Shr(sign) => zip(&all, &next, |a, b| (read(sign, inner, a) >> b.min(64)) as u64),
+                    _ if op.is_division() => zip(&all, &next, |a, b| signed_division(op, inner, a, b)),
                     Op::Or => zip(&all, &next, u64::max),
                     Op::Min(sign) => zip(&all, &next, |a, b| if below(sign, a, b) { a } else { b }),
                     Op::Max(sign) => zip(&all, &next, |a, b| if below(sign, a, b) { b } else { a }),
@@ -268,6 +279,17 @@ impl Witnesses {
         });
         Some(values)
     }
+}
+
+fn signed_division(op: Op, bits: u32, dividend: u64, divisor: u64) -> u64 {
+    let [a, b] = [dividend, divisor].map(|side| read(Signed, bits, side) as i64);
+    let floors = op.quotient() == Some(Op::FloorDiv);
+    let quotient = match b {
+        0 if a < 0 && !floors => 1,
+        0 => -1,
+        _ => a.wrapping_div(b) - i64::from(floors && (a < 0) != (b < 0) && a.wrapping_rem(b) != 0),
+    };
+    if op.quotient() == Some(op) { quotient as u64 } else { a.wrapping_sub(b.wrapping_mul(quotient)) as u64 }
 }
 
 #[inline]

@@ -62,6 +62,8 @@ impl Target {
                     self.product
                 }
                 Kind::Apply(Op::UDiv, [_, divisor]) if !is_power(divisor) => self.quotient,
+                // These are lowered to both a quotient and products.
+                Kind::Apply(op, _) if !op.is_basic() => self.quotient.min(self.product),
                 Kind::AddRec(_, [_, step]) if !is_shift(step) => self.product,
                 Kind::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop, _) => self.bit_count,
                 _ => return,

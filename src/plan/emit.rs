@@ -18,6 +18,15 @@ pub trait Emitter {
     /// earlier [`load`](Emitter::load), that is what was read there.
     fn input(&mut self, value: Value) -> Self::Value;
 
+    /// Whether [`apply`](Emitter::apply) takes an operator that is not [basic](Op::is_basic). One that it does not take
+    /// comes as basic ones. By default it takes none.
+    ///
+    /// They too are defined on all operands, so guard zero divisors, the least value over -1, and large shifts. A `select`
+    /// comes with three operands, and `from` is the width of its arms.
+    fn has(&self, _op: Op) -> bool {
+        false
+    }
+
     /// An operation on one or two operands of width `from`, with a result of width `to`. It is defined on all of them:
     /// sums and products wrap, and `x /u 0` is all ones.
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Self::Value]) -> Self::Value;
@@ -48,6 +57,10 @@ impl<E: Emitter> Target for Client<'_, E> {
 
     fn constant(&mut self, width: Width, value: &Int) -> E::Value {
         self.0.constant(width, value)
+    }
+
+    fn has(&self, op: Op) -> bool {
+        self.0.has(op)
     }
 
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[E::Value]) -> E::Value {

@@ -41,7 +41,7 @@ fn is_allowed(part: &Expr) -> bool {
     match part.kind() {
         Kind::Variable(_) => width.is_native() || width == Width::I1,
         Kind::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop, _) => width.is_native(),
-        Kind::Apply(Op::UDiv, _) => width <= MACHINE.word,
+        Kind::Apply(op, _) if op.is_division() || matches!(op, Op::Shr(_)) => width <= MACHINE.word,
         _ => width <= Width::I128,
     }
 }
@@ -64,6 +64,10 @@ impl<E: Emitter> Emitter for Native<'_, E> {
 
     fn input(&mut self, value: Value) -> Self::Value {
         Number::of(self.client().input(value))
+    }
+
+    fn has(&self, op: Op) -> bool {
+        self.0.has(op)
     }
 
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Self::Value]) -> Self::Value {

@@ -37,7 +37,8 @@ impl Step {
     }
 
     /// The name of the rule in `rewrite-rules/`. Otherwise it is `fold` for sorting operands and combining constants,
-    /// `fact` for an equation that was given, `ring` for equal polynomials, or `conjecture` for what a prover showed.
+    /// `fact` for an equation that was given, `ring` for equal polynomials, `integers` for index arithmetic, or
+    /// `conjecture` for what a prover showed.
     pub fn rule(&self) -> &str {
         self.rule
     }
@@ -84,6 +85,7 @@ impl Kind {
             Kind::Fact => "fact",
             Kind::Ring => "ring",
             Kind::Conjecture => "conjecture",
+            Kind::Integers => "integers",
         }
     }
 }

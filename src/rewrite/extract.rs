@@ -68,7 +68,7 @@ impl Extractor {
             walk_exposed(terms, original, |part, is_exposed| match *terms.head(part) {
                 Head::Variable(_) => *extractor.variables.entry(part).or_default() |= is_exposed,
                 Head::AddRec(of) => _ = extractor.loops.insert(of),
-                Head::Apply(Op::UDiv) => extractor.divisors.push(terms.args(part)[1]),
+                Head::Apply(op) if op.is_division() => extractor.divisors.push(terms.args(part)[1]),
                 _ => {}
             });
         }
@@ -112,7 +112,7 @@ impl Extractor {
                 }
             },
             Head::AddRec(of) => self.loops.contains(&of),
-            Head::Apply(Op::UDiv) => {
+            Head::Apply(op) if op.is_division() => {
                 let divisor = terms.args(part)[1];
                 let is_same = |&old: &Term| {
                     old == divisor || graph.class(old).is_some_and(|old| Some(old) == graph.class(divisor))

@@ -38,6 +38,8 @@ pub(super) enum Kind {
     Ring,
     /// The witnesses suggested it, and a prover showed it.
     Conjecture,
+    /// The integer tier's.
+    Integers,
 }
 
 /// One entry of the log from which explanations are made.

@@ -68,6 +68,9 @@ impl Instance<'_> {
             Pattern::Name(slot) => Some(terms.width(self.term(*slot)?)),
             Pattern::Apply(Op::Compare(_), _) => Some(Width::I1),
             Pattern::Apply(op, _) if op.is_cast() => None,
+            Pattern::Apply(Op::Select, parts) => {
+                parts[1..].iter().find_map(|part| self.own_width(terms, part))
+            }
             Pattern::Apply(_, parts) | Pattern::AddRec(parts, _) => {
                 parts.iter().find_map(|part| self.own_width(terms, part))
             }
@@ -92,6 +95,12 @@ impl Instance<'_> {
             Pattern::Cast(sign, inner) => {
                 let inner = self.build(prover, inner, self.own_width(&prover.terms, inner)?, index)?;
                 prover.terms.cast(*sign, inner, width)
+            }
+            Pattern::Apply(Op::Select, parts) => {
+                let typed = parts.iter().zip([Width::I1, width, width]);
+                let args: Args =
+                    typed.map(|(part, own)| self.build(prover, part, own, index)).collect::<Option<_>>()?;
+                prover.terms.apply(Op::Select, width, &args)
             }
             Pattern::Apply(op, parts) => {
                 let inner = match op {

@@ -12,7 +12,9 @@ impl Prover {
     pub(crate) fn with_safe_divisors(&mut self, context: Context, term: Term) -> Term {
         let (terms, mut quotients) = (&self.terms, Args::new());
         terms.walk(term, |part| {
-            if terms.op(part) == Some(Op::UDiv) && terms.range(Unsigned, terms.args(part)[1]).lo.is_zero() {
+            if terms.op(part).is_some_and(Op::is_division)
+                && terms.range(Unsigned, terms.args(part)[1]).lo.is_zero()
+            {
                 quotients.push(part);
             }
         });

@@ -12,6 +12,7 @@ mod extract;
 mod factor;
 mod greedy;
 mod instantiate;
+mod integers;
 mod lower;
 mod parse;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod saturate;
 mod scratch;
 mod search;
 mod syntax;
+mod tiers;
 mod widen;
 
 pub(crate) use assume::Policy;

@@ -7,10 +7,15 @@ use crate::expr::{Op, Relation};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate};
 
-const OPERATORS: [Op; 11] = [
+const OPERATORS: [Op; 16] = [
     Op::Add,
     Op::Mul,
     Op::UDiv,
+    Op::Rem(Unsigned),
+    Op::Rem(Signed),
+    Op::FloorDiv,
+    Op::FloorMod,
+    Op::Select,
     Op::Min(Unsigned),
     Op::Min(Signed),
     Op::Max(Unsigned),
@@ -27,6 +32,7 @@ pub(super) fn operator(name: &str) -> Option<Op> {
     match name {
         "and" => Some(Op::And),
         "or" => Some(Op::Or),
+        "sdiv" => Some(Op::SDiv),
         _ => {
             OPERATORS.into_iter().find(|op| op.name() == name).or(Predicate::from_name(name).map(Op::Compare))
         }

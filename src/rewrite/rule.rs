@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// The files of `rewrite-rules/`. Rules with the same root are tried in this order.
-pub(super) const FILES: [(&str, &str); 11] = {
+pub(super) const FILES: [(&str, &str); 13] = {
     macro_rules! files {
         ($($topic:literal)*) => { [$(($topic, include_str!(concat!("../../rewrite-rules/", $topic, ".rules")))),*] };
     }
-    files!("recurrence" "zext" "sext" "trunc" "division" "minmax" "decide" "compare" "lattice" "order" "remainder")
+    files!("recurrence" "zext" "sext" "trunc" "division" "signed" "minmax" "decide" "compare" "lattice" "order" "remainder" "choice")
 };
 /// The rules of this many files, the first, serve the greedy tier. The rest may grow a term, and are for saturation.
-const GREEDY_FILES: usize = 8;
+const GREEDY_FILES: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Tier {

@@ -63,7 +63,7 @@ impl Terms {
         self.sub(dividend, whole)
     }
 
-    /// `term` with `x /u umax(y, 1)` in the place of each `x /u y` among `quotients`.
+    /// `term` with `x /u umax(y, 1)` in the place of each `x /u y` among `quotients`, and so for any division.
     pub(crate) fn with_divisors_raised(&mut self, term: Term, quotients: &[Term]) -> Term {
         if quotients.is_empty() {
             return term;
@@ -75,7 +75,7 @@ impl Terms {
                     [dividend, divisor].map(|side| terms.with_divisors_raised(side, quotients));
                 let one = terms.constant(terms.width(part), 1);
                 let divisor = terms.binary(Op::Max(Sign::Unsigned), divisor, one);
-                terms.udiv(dividend, divisor)
+                terms.with_args(part, &[dividend, divisor])
             })
         })
     }

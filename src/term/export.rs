@@ -2,6 +2,7 @@
 
 use super::{Head, LoopKey, Term, Terms, VariableKey};
 use crate::expr::{Expr, Loop, Op};
+use crate::num::Sign::Signed;
 use crate::num::{Int, Width};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +34,7 @@ impl<N: Names> Exporter<N> {
         expr
     }
 
-    /// The same, but with `k*x + k*y` written as `k*(x + y)`, which is smaller and which no term can be.
+    /// The same, but with `k*x + k*y` written as `k*(x + y)`, and `k*x - k*y` as `k*(x - y)`, which no term can be.
     pub(crate) fn factored(&mut self, terms: &mut Terms, term: Term) -> Expr {
         if terms.args(term).is_empty() {
             return self.expr(terms, term);
@@ -41,44 +42,51 @@ impl<N: Names> Exporter<N> {
         if let Some(expr) = self.factored.get(&term) {
             return expr.clone();
         }
-        let (width, mut groups) = (terms.width(term), Vec::<(Int, Vec<Term>, Term)>::new());
-        let mut places = FxHashMap::default();
-        for arg in terms.args(term).to_vec() {
-            let (factor, base) =
-                if terms.op(term) == Some(Op::Add) { terms.split_factor(arg) } else { (Int::ONE, arg) };
-            let place = if factor.is_one() {
-                groups.len()
-            } else {
-                *places.entry(factor.clone()).or_insert(groups.len())
-            };
-            match groups.get_mut(place) {
-                Some(group) => group.1.push(base),
-                None => groups.push((factor, vec![base], arg)),
-            }
-        }
-        let operands = groups.into_iter().map(|(factor, bases, first)| {
-            if bases.len() == 1 {
-                return vec![self.factored(terms, first)];
-            }
-            // A factor costs a product only one node, so two of those gain nothing.
-            let saved: usize =
-                bases.iter().map(|&base| if terms.op(base) == Some(Op::Mul) { 1 } else { 2 }).sum();
-            if saved <= 2 + usize::from(bases.len() < terms.args(term).len()) {
-                let each: Vec<Term> = bases.iter().map(|&base| terms.scale(factor.clone(), base)).collect();
-                return each.into_iter().map(|part| self.factored(terms, part)).collect();
-            }
-            let sum = Expr::apply(Op::Add, width, bases.into_iter().map(|base| self.factored(terms, base)));
-            vec![Expr::apply(Op::Mul, width, [Expr::constant(width, factor), sum])]
-        });
-        let operands = operands.flatten().collect();
-        let expr = self.assemble(terms.head(term), width, operands);
-        let expr = if expr.validate().is_ok() && expr.size() < terms.size(term) as u64 {
-            expr
-        } else {
-            self.expr(terms, term)
+        let operands = match terms.op(term) {
+            Some(Op::Add) => self.factored_summands(terms, term),
+            _ => terms.args(term).to_vec().into_iter().map(|arg| self.factored(terms, arg)).collect(),
         };
+        let expr = self.assemble(terms.head(term), terms.width(term), operands);
+        let expr = if expr.validate().is_ok() { expr } else { self.expr(terms, term) };
         self.factored.insert(term, expr.clone());
         expr
+    }
+
+    fn factored_summands(&mut self, terms: &mut Terms, sum: Term) -> Vec<Expr> {
+        let width = terms.width(sum);
+        let args = terms.args(sum).to_vec();
+        let factors: Vec<Int> =
+            args.iter().map(|&arg| width.read(Signed, &terms.split_factor(arg).0)).collect();
+        // A lone minus is a subtraction, unless there is nothing to subtract from.
+        let is_negated = factors.iter().all(|factor| *factor == Int::from(-1));
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut places = FxHashMap::default();
+        for (index, factor) in factors.iter().enumerate() {
+            let stands_alone = factor.abs().is_one() && !is_negated;
+            let place =
+                if stands_alone { groups.len() } else { *places.entry(factor.abs()).or_insert(groups.len()) };
+            match groups.get_mut(place) {
+                Some(group) => group.push(index),
+                None => groups.push(vec![index]),
+            }
+        }
+        let mut summands = Vec::new();
+        for group in groups {
+            if let [only] = group[..] {
+                summands.push(self.factored(terms, args[only]));
+                continue;
+            }
+            let common = group.iter().map(|&index| &factors[index]).max().cloned().unwrap_or_default();
+            let mut parts = Vec::new();
+            for index in group {
+                let base = terms.split_factor(args[index]).1;
+                let part = if factors[index] == common { base } else { terms.scale(-1, base) };
+                parts.push(self.factored(terms, part));
+            }
+            let inner = Expr::apply(Op::Add, width, parts);
+            summands.push(Expr::apply(Op::Mul, width, [Expr::constant(width, common), inner]));
+        }
+        summands
     }
 
     /// One node over operands that are exported already.

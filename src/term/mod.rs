@@ -4,9 +4,12 @@
 //! structure is equal identity. The operands of a recurrence are invariant in its loop.
 
 mod arithmetic;
+mod bitwise;
+mod division;
 mod export;
 mod lattice;
 mod loops;
+mod measure;
 mod node;
 mod range;
 mod recurrence;

@@ -86,6 +86,12 @@ impl Terms {
                 };
                 Ranges::modulo(width, &Interval::new(lo, hi))
             }
+            Op::SDiv | Op::Rem(_) | Op::FloorDiv | Op::FloorMod => {
+                Ranges::modulo(width, &self.division_range(op, args[0], args[1]))
+            }
+            Op::BitAnd | Op::BitOr | Op::BitXor => self.bitwise_ranges(op, args),
+            Op::Shl | Op::Shr(_) => self.shift_ranges(op, args[0], args[1]),
+            Op::Select => self.ranges(args[1]).hull(&self.ranges(args[2])),
             Op::Min(sign) => extremum(sign, Ord::min),
             Op::Max(sign) => extremum(sign, Ord::max),
             Op::UMinSeq | Op::And => extremum(Unsigned, Ord::min),

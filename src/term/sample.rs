@@ -121,7 +121,7 @@ impl World {
         let several = |world: &mut World, width, count, loops| -> Vec<Sample> {
             (0..count).map(|_| world.sample(width, below, loops)).collect()
         };
-        let (op, inner) = match self.random.u8(..if depth == 0 { 3 } else { 22 }) {
+        let (op, inner) = match self.random.u8(..if depth == 0 { 3 } else { 25 }) {
             0 => return self.constant(width),
             1 | 2 => return self.variable(width),
             3..=6 if loops > 0 => {
@@ -146,6 +146,15 @@ impl World {
                     [Predicate::Lt, Predicate::Le, Predicate::Gt, Predicate::Ge].map(|order| order(sign));
                 let all = [&all[..], &[Predicate::Eq, Predicate::Ne]].concat();
                 (Op::Compare(all[self.random.usize(..all.len())]), other)
+            }
+            22 => ([Op::SDiv, Op::Rem(sign), Op::FloorDiv, Op::FloorMod][self.random.usize(..4)], width),
+            23 => {
+                ([Op::BitAnd, Op::BitOr, Op::BitXor, Op::Shl, Op::Shr(sign)][self.random.usize(..5)], width)
+            }
+            24 => {
+                let mut args = several(self, width, 2, loops);
+                args.insert(0, self.sample(Width::I1, below, loops));
+                return self.apply(Op::Select, width, &args);
             }
             _ => (if other <= width { Op::Extend(sign) } else { Op::Trunc }, other),
         };

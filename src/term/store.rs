@@ -139,6 +139,14 @@ impl Terms {
             Op::Trunc => self.truncation(args[0], width),
             Op::Compare(predicate) => self.comparison(predicate, args[0], args[1]),
             Op::Ctlz | Op::Cttz | Op::Ctpop => self.intern(Head::Apply(op), width, Args::from_slice(args)),
+            Op::SDiv | Op::Rem(_) | Op::FloorDiv | Op::FloorMod => self.division(op, args[0], args[1]),
+            Op::BitAnd | Op::BitOr | Op::BitXor => self.bitwise(op, args),
+            Op::Shl | Op::Shr(_) => self.shift(op, args[0], args[1]),
+            Op::Select => match self.value(args[0]) {
+                Some(truth) => args[if truth.is_zero() { 2 } else { 1 }],
+                None if args[1] == args[2] => args[1],
+                None => self.intern(Head::Apply(op), width, Args::from_slice(args)),
+            },
         }
     }
 
@@ -239,6 +247,10 @@ impl Terms {
             | Head::Apply(Op::Add | Op::Min(_) | Op::Max(_) | Op::UMinSeq | Op::Extend(_) | Op::Trunc) => {
                 zeros.min().unwrap_or(0)
             }
+            Head::Apply(Op::Rem(_) | Op::FloorMod | Op::BitOr | Op::BitXor) => zeros.min().unwrap_or(0),
+            Head::Apply(Op::BitAnd) => zeros.max().unwrap_or(0),
+            Head::Apply(Op::Shl) => self.zeros(args[0]),
+            Head::Apply(Op::Select) => zeros.skip(1).min().unwrap_or(0),
             Head::Apply(Op::UDiv) => match self.value(args[1]).and_then(Int::exact_log2) {
                 Some(shift) => self.zeros(args[0]).saturating_sub(shift),
                 None => 0,

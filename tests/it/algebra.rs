@@ -241,7 +241,6 @@ fn shorthand_has_the_meaning_of_the_machine_operation() {
     for text in ["(i8 a - -128)<nsw>", "(i8 a - 128)<nsw>", "(i8 a + 1 - 0x80)<nsw>"] {
         assert!(Engine::new().parse(text).unwrap_err().to_string().contains("least signed value"), "{text}");
     }
-    assert!(Engine::new().parse("a << b").unwrap_err().to_string().contains("a shift is by a number"));
 }
 
 #[cfg(feature = "cli")]

@@ -54,7 +54,7 @@ impl Arbitrary {
             Expr::apply(if expr.width() < width { Op::Extend(sign) } else { Op::Trunc }, width, [expr])
         };
         let (several, other) = (self.pick(&[2, 2, 3]), self.width());
-        let (op, from, count) = match self.rng.u8(..if depth == 0 { 3 } else { 14 }) {
+        let (op, from, count) = match self.rng.u8(..if depth == 0 { 3 } else { 17 }) {
             0 => return Expr::constant(width, self.number(width)),
             1 | 2 => return resize((&self.variables[self.rng.usize(..self.variables.len())]).into()),
             3 => return resize(self.expr(other, depth - 1)),
@@ -68,6 +68,15 @@ impl Arbitrary {
             6 => (Op::UDiv, width, 2),
             7 => (self.pick(&[Op::Ctlz, Op::Cttz, Op::Ctpop]), width, 1),
             8 | 9 => (self.pick(&[Op::Min(sign), Op::Max(sign), Op::UMinSeq]), width, several),
+            14 => (
+                self.pick(&[Op::SDiv, Op::Rem(sign), Op::FloorDiv, Op::FloorMod, Op::Shl, Op::Shr(sign)]),
+                width,
+                2,
+            ),
+            15 => (self.pick(&[Op::BitAnd, Op::BitOr, Op::BitXor]), width, several),
+            16 => {
+                return self.test(depth - 1).select(&self.expr(width, depth - 1), self.expr(width, depth - 1));
+            }
             _ => (self.pick(&[Op::Add, Op::Mul]), width, several),
         };
         let flags = self.pick(&[WrapFlags::NONE, WrapFlags::NSW, WrapFlags::NUW | WrapFlags::NSW]);

@@ -263,7 +263,6 @@ fn an_error_points_at_its_cause() {
         (Expr("i0 1"), "i0", "at least one bit"),
         (Expr("12ab"), "12ab", "expected a number"),
         (Expr("a / b"), "/", "`/u`"),
-        (Expr("a << a"), "a << a", "a shift is by a number"),
         (Expr("a < b"), "a < b", "`ult` or `slt`"),
         (Expr("abs(a)"), "abs", "expected a function"),
         (Expr("{0,1}<L>"), ",", "`,+,`"),

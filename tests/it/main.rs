@@ -17,6 +17,8 @@ mod expressions;
 #[path = "../generator/mod.rs"]
 mod generator;
 mod guards;
+#[path = "../generator/indices.rs"]
+mod indices;
 mod ir;
 mod layers;
 mod lazy;
@@ -25,6 +27,7 @@ mod loops;
 #[cfg(feature = "cli")]
 mod manual;
 mod memory;
+mod operators;
 #[cfg(feature = "cli")]
 mod optimize;
 #[cfg(feature = "cli")]

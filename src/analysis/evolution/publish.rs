@@ -194,7 +194,7 @@ impl ScalarEvolution<'_> {
         let (terms, mut quotients) = (&self.values.prover.terms, Args::new());
         if terms.may_be_poison(term) {
             terms.walk(term, |part| {
-                if terms.op(part) == Some(Op::UDiv)
+                if terms.op(part).is_some_and(Op::is_division)
                     && !self.is_trusted(terms.args(part)[1], &at.evaluated.into())
                 {
                     quotients.push(part);

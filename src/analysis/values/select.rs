@@ -44,7 +44,7 @@ impl Values<'_> {
             is_safe &= match self.value_of(part) {
                 Some(value) => self.cfg.is_available(self.function, value, merge, 0),
                 None => {
-                    terms.op(part) != Some(Op::UDiv)
+                    !terms.op(part).is_some_and(Op::is_division)
                         || terms.range(Unsigned, terms.args(part)[1]).lo.is_positive()
                 }
             };

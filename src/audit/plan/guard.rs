@@ -45,6 +45,10 @@ impl Emitter for Entry<'_> {
         self.before(Op::Cast(Cast::Copy, self.frozen[&value]), Type::Int(width))
     }
 
+    fn has(&self, operator: Operator) -> bool {
+        matches!(operator, Operator::BitAnd | Operator::BitOr | Operator::BitXor)
+    }
+
     fn apply(&mut self, operator: Operator, _: Width, to: Width, operands: &[Value]) -> Value {
         let (first, pair) = (operands[0], [operands[0], operands[operands.len() - 1]]);
         let op = match operator {
@@ -62,6 +66,10 @@ impl Emitter for Entry<'_> {
             Operator::Ctlz => Op::Unary(UnaryOp::Ctlz, first),
             Operator::Cttz => Op::Unary(UnaryOp::Cttz, first),
             Operator::Ctpop => Op::Unary(UnaryOp::Ctpop, first),
+            Operator::BitAnd => Op::Binary(BinaryOp::And, pair),
+            Operator::BitOr => Op::Binary(BinaryOp::Or, pair),
+            Operator::BitXor => Op::Binary(BinaryOp::Xor, pair),
+            _ => unreachable!("`{operator}` is lowered for an emitter that lacks it"),
         };
         let flags = if operator == Operator::UDiv { Flags::TOTAL } else { Flags::NONE };
         self.append(self.preheader, ValueData { flags, ..ValueData::new(op, Type::Int(to)) })

@@ -20,6 +20,7 @@ mod optimize;
 mod output;
 mod plan;
 mod prove;
+mod range;
 mod report;
 mod simplify;
 mod speculate;
@@ -52,6 +53,7 @@ enum Command {
     Analyze(analyze::Analyze),
     Simplify(simplify::Simplify),
     Prove(prove::Prove),
+    Range(range::Range),
     CheckExt(check_ext::CheckExt),
     Guard(guard::Guard),
     Plan(plan::PlanCommand),
@@ -75,6 +77,7 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Analyze(command) => command.run(),
         Command::Simplify(command) => command.run(),
         Command::Prove(command) => command.run(),
+        Command::Range(command) => command.run(),
         Command::CheckExt(command) => command.run(),
         Command::Guard(command) => command.run(),
         Command::Plan(command) => command.run(),

@@ -23,6 +23,12 @@ pub struct Simplify {
     /// Use only what can be proved
     #[arg(long)]
     no_assumptions: bool,
+    /// Also assume that arithmetic on indices does not wrap, where that saves an operation
+    #[arg(long, conflicts_with_all = ["no_assumptions", "greedy"])]
+    assume_no_wrap: bool,
+    /// Print results as a person would write them: `%n - 1` for `(-1 + %n)`
+    #[arg(long, conflicts_with_all = ["json", "dot"])]
+    readable: bool,
     /// Stop after the greedy pass, without equality saturation
     #[arg(long)]
     greedy: bool,
@@ -51,19 +57,20 @@ impl Simplify {
         }
         let options = SimplifyOptions::default()
             .assuming(!self.no_assumptions)
+            .assuming_no_wrap(self.assume_no_wrap)
             .saturating(!self.greedy)
             .explaining(self.explain || self.dot);
         let answer = engine.simplify_with(parsed.exprs(), options)?;
         output::print(&match answer.dot() {
             Some(dot) if self.dot => dot.into(),
             _ if self.json => json::line(&Object::of(&answer)),
-            _ => text(parsed.exprs(), &answer),
+            _ => text(parsed.exprs(), &answer, self.readable),
         })?;
         Ok(Status::Done)
     }
 }
 
-fn text(inputs: &[Expr], answer: &Simplified) -> String {
+fn text(inputs: &[Expr], answer: &Simplified, is_readable: bool) -> String {
     let mut text = String::new();
     for (input, steps) in inputs.iter().zip(answer.steps()) {
         put!(text, "    {input}");
@@ -88,6 +95,7 @@ fn text(inputs: &[Expr], answer: &Simplified) -> String {
         text.push('\n');
     }
     for result in answer.results() {
+        let result = if is_readable { result.readable().to_string() } else { result.to_string() };
         put!(text, "{}", paint(HEADING, result));
     }
     put_assumptions(&mut text, "  ", answer.assumptions());

@@ -154,6 +154,8 @@ impl<T: Target> Limbs<T> {
             Op::Ctlz => vec![self.leading_zeros(a, from)],
             Op::Cttz => vec![self.trailing_zeros(a, from)],
             Op::Ctpop => vec![self.ones(a)],
+            Op::BitAnd | Op::BitOr | Op::BitXor => a.iter().zip(b).map(|(a, b)| self.on(op, a, b)).collect(),
+            _ => unreachable!("`{op}` is lowered before it gets to limbs"),
         };
         self.truncated(result, to)
     }
@@ -169,6 +171,10 @@ impl<T: Target> Target for Limbs<T> {
         }
         let shifts = (0..width.bits()).step_by(word.bits() as usize);
         Number(shifts.map(|shift| Word::Known(word.wrap(&(value.clone() >> shift)))).collect())
+    }
+
+    fn has(&self, op: Op) -> bool {
+        matches!(op, Op::BitAnd | Op::BitOr | Op::BitXor) && self.target.has(op)
     }
 
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[Self::Value]) -> Self::Value {

@@ -12,6 +12,10 @@ impl Target for Calculator {
         (width, value.clone())
     }
 
+    fn has(&self, _: Op) -> bool {
+        false
+    }
+
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[(Width, Int)]) -> (Width, Int) {
         assert!(from.max(to) <= self.0.word && op.check_widths(from, to).is_ok(), "{op:?} {from} {to}");
         assert!(operands.iter().all(|operand| operand.0 == from));

@@ -4,7 +4,6 @@
 
 use super::Declarations;
 use super::infer::Widths;
-use super::shorthand::Shorthand;
 use super::tree::{Form, Id, Node, Role, Tree};
 use crate::error::Error;
 use crate::expr::{Condition, Expr, Loop, Op, Quantity, Relation, Variable};
@@ -66,7 +65,7 @@ impl<'a> Builder<'a> {
         match &self.values[id] {
             Value::Quantity(quantity) => quantity.clone(),
             _ => match self.tree.nodes[id].form {
-                Form::Shorthand(shorthand) => Quantity::read(shorthand.sign(), self.expr(id)),
+                Form::Apply(op) => Quantity::read(op.reading(), self.expr(id)),
                 _ => self.expr(id).unsigned(),
             },
         }
@@ -90,10 +89,14 @@ impl<'a> Builder<'a> {
             (Form::Name(name), Role::Integer, _) if self.counts.contains_key(&**name) => {
                 Value::Quantity(Quantity::count(&self.counts[&**name]))
             }
-            (Form::Shorthand(Shorthand::ShiftLeft), Role::Integer, _) => {
+            (Form::Apply(Op::Shl), Role::Integer, _) => {
                 let message =
                     "a shift wraps, and a true integer does not; write `x * 2^k`, or `unsigned(x << k)`";
                 return Err(Error::Syntax(message.into()));
+            }
+            (Form::Apply(op), Role::Integer, _) if op.is_on_bits() && !self.is_constant_shift(node) => {
+                let message = format!("`{op}` works on bits; write `unsigned(…)` or `signed(…)` around it");
+                return Err(Error::Syntax(message));
             }
             (_, _, Role::Wrapped) => Value::Expr(self.wrapped(id, node)?),
             (Form::Number(value), ..) => Value::Quantity(value.clone().into()),
@@ -111,6 +114,10 @@ impl<'a> Builder<'a> {
             Value::Condition(condition) => condition.validate(),
         }?;
         Ok(value)
+    }
+
+    fn is_constant_shift(&self, node: &Node) -> bool {
+        matches!(node.form, Form::Apply(Op::Shr(_))) && self.expr(node.operands[1]).as_constant().is_some()
     }
 
     /// Refuses `-5 <= x`, which says nothing of an unsigned `x`. `unsigned(x)` is taken at its word.
@@ -177,7 +184,6 @@ impl<'a> Builder<'a> {
             Form::Typed(_) | Form::Same => return Ok(operands[0].clone()),
             Form::Negate => -&operands[0],
             Form::Not => &operands[0] + 1,
-            Form::Shorthand(shorthand) => shorthand.expand(&operands[0], &operands[1])?,
             Form::Apply(op) | Form::Cast(op, _) => Expr::apply(*op, width, operands),
             Form::Address(_) if operands[0].width() > width => operands[0].trunc(width),
             Form::Address(_) => operands[0].zext(width),

@@ -51,6 +51,23 @@ impl Cursor<'_> {
             && self.past_group(ahead).is_some_and(|past| self.text(past.saturating_sub(3)) == "to")
     }
 
+    /// Whether the parenthesis at `ahead` has a comma of its own.
+    pub(super) fn encloses_list(&self, ahead: usize) -> bool {
+        let mut depth = 0;
+        for ahead in (ahead..).take_while(|&ahead| self.token(ahead) != Token::End) {
+            match self.text(ahead) {
+                "(" | "{" => depth += 1,
+                ")" | "}" => depth -= 1,
+                "," if depth == 1 => return true,
+                _ => {}
+            }
+            if depth == 0 {
+                break;
+            }
+        }
+        false
+    }
+
     /// Skips `ptr`, `ptr addrspace(1)` or a typed pointer such as `void (i8*)*`, if one is next.
     pub(super) fn skip_pointer_type(&mut self) {
         let mut is_pointer = self.text(0) == "ptr";
@@ -80,6 +97,7 @@ impl Cursor<'_> {
             "getelementptr" if self.text(open - 1) == "inrange" => {
                 self.past_group(open).and_then(|operands| self.past_group(operands))
             }
+            "select" if self.text(open + 1) != "i1" || !self.encloses_list(open) => return Ok(None),
             _ if OTHERS.contains(&word) => self.past_group(open),
             _ if ARITHMETIC.contains(&word) && self.token(open + 1) == Token::IntType => {
                 self.past_group(open)

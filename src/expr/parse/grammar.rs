@@ -3,7 +3,6 @@
 //! Only [`Parser::operand`] deepens the descent, and it stops at [`MAX_NESTING`].
 
 use super::lex::{Cursor, Parse, Token};
-use super::shorthand::Shorthand;
 use super::tree::{Form, Id, Node, Role};
 use crate::error::Error;
 use crate::expr::node::TOO_DEEP;
@@ -25,11 +24,22 @@ fn named(ops: &[Op], word: &str) -> Option<Op> {
     ops.iter().copied().find(|op| op.name() == word)
 }
 
+/// An operator that stands between its operands as a word. Some also go by their names in LLVM IR.
+fn infix_word(word: &str) -> Option<Op> {
+    const OTHERS: [Op; 5] = [Op::Rem(Unsigned), Op::Rem(Signed), Op::FloorDiv, Op::FloorMod, Op::BitXor];
+    match word {
+        "sdiv" => Some(Op::SDiv),
+        "shl" => Some(Op::Shl),
+        "lshr" => Some(Op::Shr(Unsigned)),
+        "ashr" => Some(Op::Shr(Signed)),
+        _ => named(&EXTREMA, word).or(named(&OTHERS, word)).or(Predicate::from_name(word).map(Op::Compare)),
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Infix {
     Apply(Op),
     Subtract,
-    Shorthand(Shorthand),
     Relate(Relation),
     Implies,
 }
@@ -49,6 +59,7 @@ enum Precedence {
     And,
     Compare,
     Extremum,
+    Bitwise,
     Shift,
     Sum,
     Product,
@@ -61,10 +72,10 @@ impl Infix {
             Infix::Apply(Op::And) => Precedence::And,
             Infix::Apply(Op::Compare(_)) | Infix::Relate(_) => Precedence::Compare,
             Infix::Apply(Op::Add) | Infix::Subtract => Precedence::Sum,
-            Infix::Apply(Op::Mul | Op::UDiv) => Precedence::Product,
+            Infix::Apply(op) if op == Op::Mul || op.is_division() => Precedence::Product,
+            Infix::Apply(Op::Shl | Op::Shr(_)) => Precedence::Shift,
+            Infix::Apply(Op::BitAnd | Op::BitOr | Op::BitXor) => Precedence::Bitwise,
             Infix::Apply(_) => Precedence::Extremum,
-            Infix::Shorthand(Shorthand::ShiftLeft | Shorthand::ShiftRight(_)) => Precedence::Shift,
-            Infix::Shorthand(_) => Precedence::Product,
             Infix::Implies => Precedence::Implies,
         }
     }
@@ -85,12 +96,15 @@ pub(super) struct Parser<'a, 'b> {
     input: usize,
     bindings: FxHashMap<&'a str, Id>,
     nesting: u32,
+    /// The nesting of the innermost `select`'s operands. There a name before a parenthesis is no call.
+    side_by_side: Option<u32>,
 }
 
 impl<'a, 'b> Parser<'a, 'b> {
     /// Adds the nodes of all that `cursor` has left, and returns their root.
     pub(super) fn parse(input: usize, cursor: &'b mut Cursor<'a>, nodes: &'b mut Vec<Node>) -> Parse<Id> {
-        let mut parser = Parser { cursor, nodes, input, bindings: FxHashMap::default(), nesting: 0 };
+        let mut parser =
+            Parser { cursor, nodes, input, bindings: FxHashMap::default(), nesting: 0, side_by_side: None };
         let root = parser.expression()?;
         match parser.cursor.token(0) {
             Token::End => Ok(root),
@@ -170,19 +184,21 @@ impl<'a, 'b> Parser<'a, 'b> {
             ("-", _) => (Infix::Subtract, 1),
             ("*", _) => (Infix::Apply(Op::Mul), 1),
             ("/", "u") if touches(0) => (Infix::Apply(Op::UDiv), 2),
-            ("/", "s") if touches(0) => (Infix::Shorthand(Shorthand::SignedQuotient), 2),
+            ("/", "s") if touches(0) => (Infix::Apply(Op::SDiv), 2),
             ("=", ">") if touches(0) => (Infix::Implies, 2),
             ("&&", _) => (Infix::Apply(Op::And), 1),
             ("||", _) => (Infix::Apply(Op::Or), 1),
+            ("&", _) => (Infix::Apply(Op::BitAnd), 1),
+            ("|", _) => (Infix::Apply(Op::BitOr), 1),
             ("==", _) => (Infix::Relate(Relation::Eq), 1),
             ("!=", _) => (Infix::Relate(Relation::Ne), 1),
             ("<", "=") => (Infix::Relate(Relation::Le), 2),
             (">", "=") => (Infix::Relate(Relation::Ge), 2),
-            ("<", "<") => (Infix::Shorthand(Shorthand::ShiftLeft), 2),
+            ("<", "<") => (Infix::Apply(Op::Shl), 2),
             (">", ">") => match (cursor.text(2), touches(1)) {
-                ("s", true) => (Infix::Shorthand(Shorthand::ShiftRight(Signed)), 3),
-                ("u", true) => (Infix::Shorthand(Shorthand::ShiftRight(Unsigned)), 3),
-                _ => (Infix::Shorthand(Shorthand::ShiftRight(Unsigned)), 2),
+                ("s", true) => (Infix::Apply(Op::Shr(Signed)), 3),
+                ("u", true) => (Infix::Apply(Op::Shr(Unsigned)), 3),
+                _ => (Infix::Apply(Op::Shr(Unsigned)), 2),
             },
             ("<", _) => (Infix::Relate(Relation::Lt), 1),
             (">", _) => (Infix::Relate(Relation::Gt), 1),
@@ -193,12 +209,9 @@ impl<'a, 'b> Parser<'a, 'b> {
             }
             ("=", _) => return Err(cursor.refuse(cursor.span(0), "equality is written `==`")),
             ("^", _) => return Err(cursor.refuse(cursor.span(0), "`^` is a power of a number, as in `2^32`")),
-            (word, _) => match named(&EXTREMA, word).or(Predicate::from_name(word).map(Op::Compare)) {
+            (word, _) => match infix_word(word) {
                 Some(op) => (Infix::Apply(op), 1),
-                None => match Shorthand::named(word) {
-                    Some(shorthand) => (Infix::Shorthand(shorthand), 1),
-                    None => return Ok(None),
-                },
+                None => return Ok(None),
             },
         };
         cursor.skip(length);
@@ -241,7 +254,6 @@ impl<'a, 'b> Parser<'a, 'b> {
                 Infix::Apply(op) if next == Some(infix) && op.arity().is_none() => continue,
                 Infix::Apply(op) => Form::Apply(op),
                 Infix::Subtract => Form::Apply(Op::Add),
-                Infix::Shorthand(shorthand) => Form::Shorthand(shorthand),
                 Infix::Implies => Form::Apply(Op::Or),
                 Infix::Relate(relation) => Form::Relate(relation),
             };
@@ -269,8 +281,8 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
         // `(zext …)` is one level, not two.
         let word = self.cursor.text(0);
-        let is_free =
-            self.cursor.previous() == "(" && named(&CASTS, word).or(named(&BIT_COUNTS, word)).is_some();
+        let is_prefix = word == "select" || named(&CASTS, word).or(named(&BIT_COUNTS, word)).is_some();
+        let is_free = self.cursor.previous() == "(" && is_prefix && !self.is_select_call();
         self.nesting += u32::from(!is_free);
         if self.nesting > MAX_NESTING {
             return Err(self.cursor.locate(self.cursor.span(0), TOO_DEEP));
@@ -382,9 +394,41 @@ impl<'a, 'b> Parser<'a, 'b> {
         match (word, self.cursor.token(1), self.cursor.text(1)) {
             ("zext" | "sext" | "trunc" | "ptrtoint" | "ptrtoaddr", ..) => self.cast(start),
             ("let", Token::Binding, _) => self.bind(start),
-            (.., "(") => self.call(start),
+            _ if self.is_select_call() => self.select(start, Some(",")),
+            ("select", Token::Mark, "(" | "{" | "!") => self.select(start, None),
+            ("select", Token::Word, next) if infix_word(next).is_some() || matches!(next, "to" | "in") => {
+                self.bare_word(start)
+            }
+            ("select", next, _) if !matches!(next, Token::Mark | Token::End) => self.select(start, None),
+            (.., "(") if self.side_by_side != Some(self.nesting) || named(&EXTREMA, word).is_some() => {
+                self.call(start)
+            }
             _ => self.bare_word(start),
         }
+    }
+
+    fn is_select_call(&self) -> bool {
+        (self.cursor.text(0), self.cursor.text(1)) == ("select", "(") && self.cursor.encloses_list(1)
+    }
+
+    /// `select c a b`, or with a separator `select(c, a, b)`.
+    fn select(&mut self, start: usize, separator: Option<&str>) -> Parse<Id> {
+        self.cursor.skip(1);
+        let mut operands = Vec::new();
+        if let Some(separator) = separator {
+            for before in ["(", separator, separator] {
+                self.cursor.expect(before)?;
+                operands.push(self.expression()?);
+            }
+            self.cursor.expect(")")?;
+        } else {
+            let outer = self.side_by_side.replace(self.nesting + 1);
+            for _ in 0..3 {
+                operands.push(self.operand()?);
+            }
+            self.side_by_side = outer;
+        }
+        Ok(self.push(start, Form::Apply(Op::Select), &operands))
     }
 
     fn bare_word(&mut self, start: usize) -> Parse<Id> {

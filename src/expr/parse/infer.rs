@@ -90,6 +90,11 @@ impl Widths {
         let node = &tree.nodes[id];
         let (own, like) = match node.form {
             Form::Read(_) => return Ok(()),
+            Form::Apply(Op::Select) => {
+                let test = node.operands[0];
+                self.fix(test, Width::I1).map_err(|error| tree.locate(test, error))?;
+                return node.operands[1..].iter().try_for_each(|&arm| self.require(tree, id, arm));
+            }
             Form::Cast(_, width) | Form::Address(width) => (Some(width), node.operands[0]),
             Form::Apply(Op::Compare(_)) | Form::Relate(_) => (Some(Width::I1), node.operands[0]),
             Form::Apply(Op::And | Op::Or) | Form::Not => (Some(Width::I1), id),

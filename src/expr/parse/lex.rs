@@ -25,7 +25,7 @@ pub(super) enum Token {
     Quoted,
     #[regex(r"\$[0-9]+")]
     Binding,
-    #[regex(r"[-+*/^(){}\[\]<>=,:!]|==|!=|&&|\|\|")]
+    #[regex(r"[-+*/^(){}\[\]<>=,:!&|]|==|!=|&&|\|\|")]
     Mark,
     Stray,
     End,

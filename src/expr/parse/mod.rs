@@ -11,7 +11,6 @@ mod lex;
 mod literal;
 mod paste;
 mod query;
-mod shorthand;
 mod tree;
 
 pub use declarations::Declarations;

@@ -2,7 +2,6 @@
 //!
 //! A node's operands come before it, so every later pass is a loop and none recurses.
 
-use super::shorthand::Shorthand;
 use crate::error::{Error, Place};
 use crate::expr::{Op, Relation, WrapFlags};
 use crate::num::{Int, Sign, Width};
@@ -25,7 +24,6 @@ pub(super) enum Form {
     /// `!x`.
     Not,
     Apply(Op),
-    Shorthand(Shorthand),
     Cast(Op, Width),
     /// `ptrtoint` or `ptrtoaddr`. A pointer is its address.
     Address(Width),

@@ -6,6 +6,7 @@ mod applied;
 mod counting;
 mod example;
 mod folds;
+mod integers;
 mod number;
 mod patterns;
 mod rules;

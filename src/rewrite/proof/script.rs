@@ -239,9 +239,31 @@ impl Script {
                 let test = compare(Relation::of(predicate), &left, &right);
                 (self.choice(&test, &Number::of(1), &Number::of(0)), Some(Unsigned))
             }
-            Op::Ctlz | Op::Cttz | Op::Ctpop => unreachable!("no rule or fold has `{op}`"),
+            Op::SDiv | Op::Rem(_) | Op::FloorDiv | Op::FloorMod => (self.division(op, args), None),
+            Op::Select => (self.select(&args[0], &args[1], &args[2]).number, None),
+            _ => unreachable!("no rule or fold has `{op}`"),
         };
         Value { number, size: size.clone(), reading, poison }
+    }
+
+    /// A quotient or a remainder, of any kind.
+    fn division(&mut self, op: Op, args: &[Value]) -> Number {
+        let [dividend, divisor] = [0, 1].map(|side| self.read(op.reading(), &args[side]));
+        let key = call(op.quotient().unwrap_or(op).name(), [&dividend, &divisor]);
+        if !self.divisions.contains_key(&key) {
+            let quotient = self.unknown("quotient");
+            let rest = dividend.minus(&quotient.times(&divisor));
+            let truncates = op.quotient() == Some(Op::SDiv);
+            let leader = if truncates { &dividend } else { &divisor };
+            let size = format!("(ite (< {divisor} 0) (- {divisor}) {divisor})");
+            let signed_rest = format!("(ite (< {leader} 0) (- {rest}) {rest})");
+            let by_zero = if truncates { format!("(ite (< {dividend} 0) 1 (- 1))") } else { "(- 1)".into() };
+            let otherwise = format!("(and (<= 0 {signed_rest}) (< {signed_rest} {size}))");
+            self.assert(format!("(ite (= {divisor} 0) (= {quotient} {by_zero}) {otherwise})"));
+            self.divisions.insert(key.clone(), quotient);
+        }
+        let quotient = &self.divisions[&key];
+        if op.quotient() == Some(op) { quotient.clone() } else { dividend.minus(&quotient.times(&divisor)) }
     }
 
     /// `if test { yes } else { no }`, which ignores poison in the one not chosen.

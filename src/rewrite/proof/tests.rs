@@ -1,6 +1,6 @@
 //! With `SCEV_WRITE_PROOFS` set, `proofs/` is written instead of compared.
 
-use super::{Obligation, Rule, counting, folds, judge, rules, rules_by_topic};
+use super::{Obligation, Rule, counting, folds, integers, judge, rules, rules_by_topic};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,6 +23,11 @@ fn every_identity_of_the_constructors_is_proved() {
     assert_all(folds::obligations().iter().map(Obligation::prove));
 }
 
+#[test]
+fn every_lemma_of_the_integer_tier_is_proved() {
+    assert_all(integers::obligations().iter().map(Obligation::prove));
+}
+
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
@@ -36,7 +41,9 @@ fn the_files_are_current() {
     let mut readme = format!("{}{TABLE}", readme.split_once(TABLE).expect("the README marks its table").0);
     readme += "\n| Topic | Identity | Cases | Proved for |\n| --- | --- | --- | --- |\n";
     let mut wanted = BTreeMap::new();
-    for obligation in of_rules.chain(folds::obligations()).chain([counting::obligation()]) {
+    for obligation in
+        of_rules.chain(folds::obligations()).chain(integers::obligations()).chain([counting::obligation()])
+    {
         let (Obligation { topic, name, reach, cases, .. }, path) = (&obligation, obligation.path());
         readme += &format!("| {topic} | [{name}]({path}) | {} | {reach} |\n", cases.len());
         assert!(wanted.insert(folder.join(path), obligation.text()).is_none(), "two rules are named {name}");

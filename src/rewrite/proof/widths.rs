@@ -78,6 +78,9 @@ impl Widths {
                 let own = self.same.new_set();
                 self.infer(inner, own);
             }
+            Pattern::Apply(Op::Select, parts) => {
+                parts.iter().zip([BIT, class, class]).for_each(|(part, own)| self.infer(part, own));
+            }
             Pattern::Apply(op, parts) => {
                 let inner = self.same.new_set();
                 match op {
