@@ -65,17 +65,14 @@
 (declare-const b Int)
 (assert (and (<= 0 b) (< b (* 2 half.narrow))))
 (define-fun choice.1 () Int (ite (= t 1) a b))
-(declare-const turns.2 Int)
-(define-fun u.3 () Int (- (+ (+ 1 0) t) (* (* 2 1) turns.2)))
-(assert (and (<= 0 u.3) (< u.3 (* 2 1))))
-(assert (= (= turns.2 0) (and (<= 0 (+ (+ 1 0) t)) (< (+ (+ 1 0) t) (* 2 1)))))
+(define-fun choice.2 () Int (ite (= t 1) a b))
 ; The two sides.
 (define-fun left () Int choice.1)
-(define-fun right () Int (+ (* u.3 b) (* t a)))
+(define-fun right () Int choice.2)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false t.poison) (ite (= t 1) (or false ) (or false )))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false t.poison t.poison)))
+(assert (not (or false t.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false t.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -92,27 +89,14 @@
 (declare-const a Int)
 (assert (and (<= 0 a) (< a (* 2 half.narrow))))
 (define-fun choice.1 () Int (ite (= t 1) p a))
-(declare-const turns.2 Int)
-(define-fun u.3 () Int (- (+ (+ 1 0) t) (* (* 2 1) turns.2)))
-(assert (and (<= 0 u.3) (< u.3 (* 2 1))))
-(assert (= (= turns.2 0) (and (<= 0 (+ (+ 1 0) t)) (< (+ (+ 1 0) t) (* 2 1)))))
-(declare-const turns.4 Int)
-(define-fun s.5 () Int (- t (* (* 2 1) turns.4)))
-(assert (and (<= (- 1) s.5) (< s.5 1)))
-(assert (= (= turns.4 0) (and (<= (- 1) t) (< t 1))))
-(assert (or (= turns.4 0) (= turns.4 1)))
-(declare-const turns.6 Int)
-(define-fun u.7 () Int (- s.5 (* (* 2 half.narrow) turns.6)))
-(assert (and (<= 0 u.7) (< u.7 (* 2 half.narrow))))
-(assert (= (= turns.6 0) (and (<= 0 s.5) (< s.5 (* 2 half.narrow)))))
-(define-fun choice.8 () Int (ite (<= u.7 p) u.7 p))
+(define-fun choice.2 () Int (ite (= t 1) p a))
 ; The two sides.
 (define-fun left () Int choice.1)
-(define-fun right () Int (+ (* u.3 a) choice.8))
+(define-fun right () Int choice.2)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false t.poison) (ite (= t 1) (or false p.poison) (or false )))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false t.poison t.poison (and (distinct u.7 0) p.poison))))
+(assert (not (or false t.poison p.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false t.poison p.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -129,22 +113,14 @@
 (assert (and (<= 0 p) (< p (* 2 half.narrow))))
 (declare-const p.poison Bool)
 (define-fun choice.1 () Int (ite (= t 1) a p))
-(declare-const turns.2 Int)
-(define-fun s.3 () Int (- (+ (+ 1 0) t) (* (* 2 1) turns.2)))
-(assert (and (<= (- 1) s.3) (< s.3 1)))
-(assert (= (= turns.2 0) (and (<= (- 1) (+ (+ 1 0) t)) (< (+ (+ 1 0) t) 1))))
-(declare-const turns.4 Int)
-(define-fun u.5 () Int (- s.3 (* (* 2 half.narrow) turns.4)))
-(assert (and (<= 0 u.5) (< u.5 (* 2 half.narrow))))
-(assert (= (= turns.4 0) (and (<= 0 s.3) (< s.3 (* 2 half.narrow)))))
-(define-fun choice.6 () Int (ite (<= u.5 p) u.5 p))
+(define-fun choice.2 () Int (ite (= t 1) a p))
 ; The two sides.
 (define-fun left () Int choice.1)
-(define-fun right () Int (+ (* t a) choice.6))
+(define-fun right () Int choice.2)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false t.poison) (ite (= t 1) (or false ) (or false p.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false t.poison t.poison (and (distinct u.5 0) p.poison))))
+(assert (not (or false t.poison p.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false t.poison p.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -162,32 +138,14 @@
 (assert (and (<= 0 q) (< q (* 2 half.narrow))))
 (declare-const q.poison Bool)
 (define-fun choice.1 () Int (ite (= t 1) p q))
-(declare-const turns.2 Int)
-(define-fun s.3 () Int (- (+ (+ 1 0) t) (* (* 2 1) turns.2)))
-(assert (and (<= (- 1) s.3) (< s.3 1)))
-(assert (= (= turns.2 0) (and (<= (- 1) (+ (+ 1 0) t)) (< (+ (+ 1 0) t) 1))))
-(declare-const turns.4 Int)
-(define-fun u.5 () Int (- s.3 (* (* 2 half.narrow) turns.4)))
-(assert (and (<= 0 u.5) (< u.5 (* 2 half.narrow))))
-(assert (= (= turns.4 0) (and (<= 0 s.3) (< s.3 (* 2 half.narrow)))))
-(define-fun choice.6 () Int (ite (<= u.5 q) u.5 q))
-(declare-const turns.7 Int)
-(define-fun s.8 () Int (- t (* (* 2 1) turns.7)))
-(assert (and (<= (- 1) s.8) (< s.8 1)))
-(assert (= (= turns.7 0) (and (<= (- 1) t) (< t 1))))
-(assert (or (= turns.7 0) (= turns.7 1)))
-(declare-const turns.9 Int)
-(define-fun u.10 () Int (- s.8 (* (* 2 half.narrow) turns.9)))
-(assert (and (<= 0 u.10) (< u.10 (* 2 half.narrow))))
-(assert (= (= turns.9 0) (and (<= 0 s.8) (< s.8 (* 2 half.narrow)))))
-(define-fun choice.11 () Int (ite (<= u.10 p) u.10 p))
+(define-fun choice.2 () Int (ite (= t 1) p q))
 ; The two sides.
 (define-fun left () Int choice.1)
-(define-fun right () Int (+ choice.6 choice.11))
+(define-fun right () Int choice.2)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false t.poison) (ite (= t 1) (or false p.poison) (or false q.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false t.poison (and (distinct u.5 0) q.poison) t.poison (and (distinct u.10 0) p.poison))))
+(assert (not (or false t.poison p.poison q.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false t.poison p.poison q.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -202,13 +160,14 @@
 (assert (and (<= 0 p) (< p (* 2 half.narrow))))
 (declare-const p.poison Bool)
 (define-fun choice.1 () Int (ite (= t 1) (+ p 3) p))
+(define-fun choice.2 () Int (ite (= t 1) (+ 3 p) p))
 ; The two sides.
 (define-fun left () Int choice.1)
-(define-fun right () Int (+ (* 3 t) p))
+(define-fun right () Int choice.2)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false t.poison) (ite (= t 1) (or false p.poison) (or false p.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false t.poison p.poison)))
+(assert (not (or false t.poison p.poison p.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false t.poison p.poison p.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -228,8 +187,8 @@
 (define-fun right () Int p)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false t.poison) (ite (= t 1) (or false p.poison) (or false p.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false p.poison)))
+(assert (not (or false t.poison p.poison p.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false p.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -250,34 +209,14 @@
 (declare-const q.poison Bool)
 (define-fun choice.2 () Int (ite (= choice.1 1) p q))
 (define-fun choice.3 () Int (ite (< a b) 1 0))
-(declare-const turns.4 Int)
-(define-fun s.5 () Int (- choice.3 (* (* 2 1) turns.4)))
-(assert (and (<= (- 1) s.5) (< s.5 1)))
-(assert (= (= turns.4 0) (and (<= (- 1) choice.3) (< choice.3 1))))
-(assert (or (= turns.4 0) (= turns.4 1)))
-(declare-const turns.6 Int)
-(define-fun u.7 () Int (- s.5 (* (* 2 half.narrow) turns.6)))
-(assert (and (<= 0 u.7) (< u.7 (* 2 half.narrow))))
-(assert (= (= turns.6 0) (and (<= 0 s.5) (< s.5 (* 2 half.narrow)))))
-(define-fun choice.8 () Int (ite (<= u.7 p) u.7 p))
-(define-fun choice.9 () Int (ite (<= b a) 1 0))
-(declare-const turns.10 Int)
-(define-fun s.11 () Int (- choice.9 (* (* 2 1) turns.10)))
-(assert (and (<= (- 1) s.11) (< s.11 1)))
-(assert (= (= turns.10 0) (and (<= (- 1) choice.9) (< choice.9 1))))
-(assert (or (= turns.10 0) (= turns.10 1)))
-(declare-const turns.12 Int)
-(define-fun u.13 () Int (- s.11 (* (* 2 half.narrow) turns.12)))
-(assert (and (<= 0 u.13) (< u.13 (* 2 half.narrow))))
-(assert (= (= turns.12 0) (and (<= 0 s.11) (< s.11 (* 2 half.narrow)))))
-(define-fun choice.14 () Int (ite (<= u.13 q) u.13 q))
+(define-fun choice.4 () Int (ite (= choice.3 1) p q))
 ; The two sides.
 (define-fun left () Int choice.2)
-(define-fun right () Int (+ choice.8 choice.14))
+(define-fun right () Int choice.4)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false ) (ite (= choice.1 1) (or false p.poison) (or false q.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false (and (distinct u.7 0) p.poison) (and (distinct u.13 0) q.poison))))
+(assert (not (or false p.poison q.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false p.poison q.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -300,8 +239,8 @@
 (define-fun right () Int p)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false ) (ite (= choice.1 1) (or false p.poison) (or false q.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false p.poison)))
+(assert (not (or false p.poison q.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false p.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))
 
 (reset)
@@ -324,6 +263,6 @@
 (define-fun right () Int q)
 ; They differ by no multiple of the modulus, so not by this one in particular.
 ; Or else the right side alone is poison.
-(assert (not (or false (or false ) (ite (= choice.1 1) (or false p.poison) (or false q.poison)))))
-(assert (or (and (distinct (mod (- left right) (* 2 half.narrow)) 0) (distinct (- left right) (* (* 2 half.narrow) 0))) (or false q.poison)))
+(assert (not (or false p.poison q.poison)))
+(assert (or (and (distinct (mod (- left right) (* 2 1)) 0) (distinct (- left right) (* (* 2 1) 0))) (or false q.poison)))
 (check-sat-using (then (! simplify :som true :som_blowup 1000000) smt))

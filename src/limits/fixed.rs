@@ -159,6 +159,14 @@ pub mod engine {
 
 /// The analysis of a function.
 pub mod analysis {
+    /// The values that one step of a parameter may be made of, if it is to have a closed form.
+    pub const MOST_STEP_VALUES: usize = 24;
+    /// The nodes of that step, and of that form.
+    pub const LARGEST_CLOSED_FORM: usize = 96;
+    /// The steps after which parameters that take turns are back at their values.
+    pub const LONGEST_ORBIT: usize = 4;
+    /// The iterations after which a counter's strides repeat.
+    pub const LONGEST_PERIOD: u64 = 8;
     /// A share of work is for this many instructions more than it covers, since the shortest loop can take a dozen proofs.
     pub const SHARE_MARGIN: usize = 32;
     /// In a loop with more exits, only the simpler conditions for not taking one are sought.

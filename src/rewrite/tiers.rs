@@ -21,6 +21,7 @@ impl Rewriter<'_> {
         let is_index = terms.has(term, is_of_indices);
         if terms.recurs_in(term).is_some() || !terms.has(term, |op| !is_polynomial(op) && !op.is_cast()) {
             let best = self.best(term, Origin::Query);
+            let best = self.through_quotients(best);
             let terms = &self.prover.terms;
             let is_fixed = |part: &Term| {
                 terms.value(*part).is_none() && terms.range(Unsigned, *part).as_point().is_some()
@@ -60,6 +61,29 @@ impl Rewriter<'_> {
             std::cmp::Ordering::Equal if is_index && !has_cast => self.cheaper_index(first, second),
             _ => second,
         }
+    }
+
+    /// `term` with its remainders of recurrences as `a - d * (a / d)`, if the rules for quotients then fold more of it.
+    fn through_quotients(&mut self, term: Term) -> Term {
+        let opened = self.prover.terms.substitute(term, &mut |terms, part| {
+            if terms.recurs_in(part).is_none() {
+                return Some(part);
+            }
+            let op = terms.op(part).filter(|op| op.remainder() == Some(*op))?;
+            let &[dividend, divisor] = terms.args(part) else { return None };
+            let quotient = terms.binary(op.quotient()?, dividend, divisor);
+            let whole = terms.mul(divisor, quotient);
+            Some(terms.sub(dividend, whole))
+        });
+        if opened == term {
+            return term;
+        }
+        let folded = self.simplify(opened);
+        if self.prover.terms.cost(folded).unfolded >= self.prover.terms.cost(term).unfolded {
+            return term;
+        }
+        self.log_integers(term, opened, Vec::new());
+        folded
     }
 
     /// Of two terms with equally many operations, the second unless it divides more.

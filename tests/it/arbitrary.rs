@@ -75,7 +75,9 @@ impl Arbitrary {
             ),
             15 => (self.pick(&[Op::BitAnd, Op::BitOr, Op::BitXor]), width, several),
             16 => {
-                return self.test(depth - 1).select(&self.expr(width, depth - 1), self.expr(width, depth - 1));
+                return self
+                    .test(depth - 1)
+                    .select(&self.expr(width, depth - 1), self.expr(width, depth - 1));
             }
             _ => (self.pick(&[Op::Add, Op::Mul]), width, several),
         };

@@ -284,3 +284,36 @@ fn claims_about_built_loops_hold_on_every_input() {
         }
     }
 }
+
+#[test]
+fn values_that_are_no_sums_get_their_exit_values() {
+    let mut missed = Vec::new();
+    for function in expected::functions(include_str!("../cases/algebra/exit-values.ll")) {
+        Figures::default()
+            .check_written(&function)
+            .unwrap_or_else(|fault| panic!("{}: {fault}", function.name()));
+        let analysis = Analyzer::new().analyze(&function);
+        let header = analysis.loops()[0].header();
+        let text = include_str!("../cases/algebra/exit-values.ll").split(function.name()).nth(1).unwrap();
+        let label = format!("\n{}:\n", &function.block_name(header)[1..]);
+        let phis = text.split(&label).nth(1).unwrap().lines().take_while(|line| line.contains(" = phi "));
+        // instcombine moves a mask from before a phi `%h.in` to after it, where it is `%h`.
+        let name = |line: &'static str| line.split_whitespace().next().unwrap().trim_end_matches(".in");
+        let parameters: Vec<_> = phis.map(|line| function.find_value(name(line))).collect();
+        let mut carried =
+            analysis.values().iter().filter(|report| parameters.contains(&Some(report.value())));
+        if carried.any(|report| report.on_exit().is_none()) {
+            missed.push(function.name().to_owned());
+        }
+    }
+    assert_eq!(missed, ["@q01_power", "@q14_upper"]);
+}
+
+#[test]
+fn a_ring_index_has_its_range() {
+    let functions = expected::functions(include_str!("../cases/algebra/exit-values.ll"));
+    let function = functions.iter().find(|function| function.name() == "@q11_ring_mod").unwrap();
+    let index = function.find_value("%h.0").unwrap();
+    let range = scev::ScalarEvolution::new(function).range(index, scev::Sign::Unsigned);
+    assert_eq!(range, Some(0.into()..=9.into()));
+}

@@ -312,3 +312,15 @@ fn a_divisor_holds_only_where_nothing_wraps() {
         assert_eq!(engine.divisor(&parsed.exprs()[0], Unsigned).unwrap(), Int::from(divisor), "{text}");
     }
 }
+
+#[test]
+fn a_recurrence_passes_through_each_kind_of_division() {
+    for (text, result) in [
+        ("{3,+,8}<%L> urem 4", "3"),
+        ("{-9,+,8}<%L> floordiv 4", "{-3,+,2}<%L>"),
+        ("{0,+,6}<%L> /s 3", "{0,+,2}<%L>"),
+    ] {
+        let (engine, parsed) = read(&["L=100"], &[Text::Expr(text)]);
+        assert_eq!(strings(engine.simplify_with(parsed.exprs(), proving()).unwrap().results()), [result]);
+    }
+}

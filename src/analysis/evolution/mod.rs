@@ -2,6 +2,7 @@
 
 mod bounds;
 mod causes;
+mod closed;
 mod exits;
 mod extensions;
 mod loops;

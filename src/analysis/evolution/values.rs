@@ -66,7 +66,12 @@ impl ScalarEvolution<'_> {
         let is_counter =
             |&header: &Block| function.is_parameter_of(value, header) && !function[value].ty.is_pointer();
         let Some(header) = header.filter(|header| is_symbolic && is_counter(header)) else {
-            return Some(ranges);
+            let is_open = header.is_none() && self.values.value_of(term) == Some(value);
+            let of = function[value]
+                .block
+                .and_then(|block| cfg.loop_headed_by(block).filter(|_| is_counter(&block)));
+            let ring = of.filter(|_| is_open).and_then(|of| self.ring_range(value, of));
+            return Some(ring.map_or(ranges.clone(), |ring| ranges.meet(&Ranges::modulo(width, &ring))));
         };
         let (context, prover) =
             (self.values.facts(View::WHOLE, Place::Start(header)), &mut self.values.prover);
@@ -113,19 +118,30 @@ impl ScalarEvolution<'_> {
 
     fn on_exit(&mut self, value: Value) -> Option<Expr> {
         let (term, block, cfg) = (self.term(value)?, self.values.function[value].block?, self.values.cfg);
-        let of = self.recurs_in(term).filter(|&of| cfg.loop_of(block) == Some(of))?;
+        let of = cfg.loop_of(block)?;
+        let terms = &self.values.prover.terms;
+        let is_recurrence = self.recurs_in(term) == Some(of) && terms.is_computable(term, of.into());
+        if !is_recurrence && (terms.is_invariant(term, of.into()) || !self.is_carried(value, of)) {
+            return None;
+        }
         let (summary, values) = (self.values.summary(View::WHOLE, of)?, &mut self.values);
         let last = || cfg.common_dominator(summary.live_exits().map(|exit| exit.edge.from));
         let (count, last) = (summary.exact?, (*self.shared.last_blocks.entry(of).or_insert_with(last))?);
-        if !cfg.dominates(block, last) || !values.prover.terms.is_computable(term, of.into()) {
+        if !cfg.dominates(block, last) {
             return None;
+        }
+        let evaluated = Reached::End(last);
+        let at = Use { evaluated, premise: Premise { defined: Some(value), ..evaluated.into() } };
+        if !is_recurrence {
+            let left = self.closed_exit_value(value, of, count)?;
+            return self.outright(left, &at);
         }
         let left = (*self.shared.on_exit.entry(term).or_insert_with(|| {
             values.on_share_in(View::WHOLE, 1, |it| it.at_iteration(View::WHOLE, term, of, count))
         }))?;
         let is_small = values.prover.terms.size(left) <= LARGEST_SATURATED_EXIT_VALUE;
-        let (left, evaluated) = (if is_small { self.best(of, left) } else { left }, Reached::End(last));
-        self.outright(left, &Use { evaluated, premise: Premise { defined: Some(value), ..evaluated.into() } })
+        let left = if is_small { self.best(of, left) } else { left };
+        self.outright(left, &at)
     }
 
     fn predicated_address(&mut self, value: Value) -> Option<Conditional> {

@@ -33,7 +33,7 @@ impl Integers<'_> {
     /// Bounds that also see the remainders in `poly`.
     pub(super) fn bound(&mut self, poly: &Poly) -> Interval {
         let mut range = self.plain_bound(poly);
-        if weighs_one_atom(poly) || !self.has_quotient(poly) {
+        if poly.terms.len() <= 1 || !self.has_quotient(poly) {
             return range;
         }
         if let Some(known) = self.place.known.bounds.get(poly) {
@@ -64,7 +64,7 @@ impl Integers<'_> {
             return !range.lo.is_negative();
         }
         let mut steps = MOST_CHAIN_STEPS;
-        if !self.has_quotient(poly) || weighs_one_atom(poly) {
+        if !self.has_quotient(poly) || poly.terms.len() <= 1 {
             return self.follows(poly, LONGEST_CHAIN, &mut steps);
         }
         let range = self.bound(poly);
@@ -152,8 +152,4 @@ impl Integers<'_> {
         let slack = if linear.factor.is_positive() { Int::ONE - &linear.factor } else { Int::ONE };
         scaled.combine(&Int::ONE, &quotient.divisor.clone().offset(-1), &slack)
     }
-}
-
-fn weighs_one_atom(poly: &Poly) -> bool {
-    poly.terms.len() <= 1
 }

@@ -81,7 +81,7 @@ impl Rewriter<'_> {
         result
     }
 
-    fn log_integers(&mut self, left: Term, right: Term, assumed: Vec<Cond>) {
+    pub(super) fn log_integers(&mut self, left: Term, right: Term, assumed: Vec<Cond>) {
         if left != right {
             let conditions = assumed.into_iter().map(|cond| (cond, None)).collect();
             let reason = Reason { kind: Kind::Integers, conditions, ..Reason::default() };

@@ -32,6 +32,7 @@ pub fn function(function: &ir::Function, analysis: &Analysis, names: &Names<'_>,
 fn is_own_name(function: &ir::Function, report: &ValueReport) -> bool {
     let half = Int::pow2(report.expr().width().bits() - 1);
     matches!(report.expr().kind(), Kind::Variable(variable) if variable.name() == function.value_name(report.value()))
+        && report.on_exit().is_none()
         && [Sign::Unsigned, Sign::Signed]
             .map(|sign| report.range(sign))
             .iter()
