@@ -14,6 +14,9 @@ impl Terms {
             Some(zero) if zero.is_zero() && op == Op::FloorDiv => self.constant(width, -1),
             Some(zero) if zero.is_zero() && !is_quotient => dividend,
             _ if !is_quotient && (dividend == divisor || self.is_zero(dividend)) => self.constant(width, 0),
+            _ if !is_quotient && self.op(dividend) == Some(op) && self.args(dividend)[1] == divisor => {
+                dividend
+            }
             _ => self.intern(Head::Apply(op), width, Args::from_slice(&[dividend, divisor])),
         }
     }

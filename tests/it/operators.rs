@@ -324,3 +324,22 @@ fn a_recurrence_passes_through_each_kind_of_division() {
         assert_eq!(strings(engine.simplify_with(parsed.exprs(), proving()).unwrap().results()), [result]);
     }
 }
+
+#[test]
+fn divisors_of_either_sign_cancel() {
+    let given = ["-99 <= signed(x) <= 99", "-99 <= signed(y) <= 99", "-99 <= signed(d) <= 99"];
+    for (fact, text, result) in [
+        ("true", "(x * d + y) floormod d", "(%y floormod %d)"),
+        ("true", "(x * d) srem d", "0"),
+        ("true", "(z | 1) floordiv -2^63", "((1 | %z) floordiv -9223372036854775808)"),
+        ("true", "(x srem d) srem d", "(%x srem %d)"),
+        ("true", "(x * d) /s d", "((%d * %x) /s %d)"),
+        ("signed(d) != 0", "(x * d) /s d", "%x"),
+        ("signed(d) != 0", "(x * d + y) floordiv d - x", "(%y floordiv %d)"),
+        ("true", "(x floordiv -2) smin (y floordiv -2)", "((%x smax %y) floordiv -2)"),
+        ("true", "(x + 1) floormod 3 eq 0", "((%x floormod 3) eq 2)"),
+    ] {
+        let (engine, parsed) = read(&given, &[Text::Expr(text), Text::Fact(fact)]);
+        assert_eq!(strings(engine.simplify_with(parsed.exprs(), proving()).unwrap().results()), [result]);
+    }
+}

@@ -154,7 +154,8 @@ impl Integers<'_> {
     pub(super) fn without_idle_bits(&mut self, term: Term) -> Term {
         let width = self.terms().width(term);
         let mut args = self.args(term);
-        let power = args.last().and_then(|&last| self.terms().value(last)).and_then(Int::exact_log2);
+        let sign = self.terms().op(term).map_or(Unsigned, Op::reading);
+        let power = args.last().and_then(|&last| self.terms().read(sign, last)?.exact_log2());
         let (index, wanted) = match (self.terms().op(term), power) {
             (Some(Op::UDiv | Op::FloorDiv), Some(bits)) => (0, width.modulus() - Int::pow2(bits)),
             (Some(Op::Rem(Unsigned) | Op::FloorMod), Some(bits)) => (0, Int::pow2(bits) - 1),

@@ -227,6 +227,7 @@ impl Integers<'_> {
                 _ => {}
             }
         }
+        others.extend(self.with_offset_moved(&gap).map(Test::Zero));
         // A gap that cannot reach 2^w is zero just if it is a multiple of that.
         let range = self.bound(&gap);
         let is_exact = range.lo.abs().max(range.hi.abs()) < kind.width.modulus();
@@ -236,6 +237,26 @@ impl Integers<'_> {
             self.offer(&mut best, term);
         }
         best
+    }
+
+    /// The gap of `(n + c) % d == k` as that of `n % d == (k - c) % d`. Lemma `floor-multiple`.
+    fn with_offset_moved(&mut self, gap: &Poly) -> Option<Poly> {
+        let linear =
+            linear_in(gap, |atom| self.quotient_of(atom, Op::FloorDiv).is_some()).into_iter().next()?;
+        let quotient = self.quotient_of(linear.atom, Op::FloorDiv)?;
+        let divisor = quotient.divisor.as_number()?;
+        let offset = &quotient.dividend.constant;
+        if offset.is_zero() || linear.factor.abs() != *divisor {
+            return None;
+        }
+        let rest = if linear.factor.is_negative() { linear.rest } else { -&linear.rest };
+        let wanted = (&quotient.dividend - &rest).as_number()?.clone();
+        if wanted.is_negative() || wanted >= *divisor {
+            return None;
+        }
+        let bare = quotient.dividend.clone().offset(-offset);
+        let whole = self.divide(Op::FloorDiv, &bare, &quotient.divisor)?;
+        Some(bare.combine(&Int::ONE, &whole, &-divisor).offset(-(wanted - offset).mod_floor(divisor)))
     }
 
     /// The test that `gap` is a multiple of 2^w.

@@ -96,6 +96,10 @@ impl Integers<'_> {
 
     /// `term` as far as its extremum with `limit` can tell: in `min(max(min(x, y), z), y)` the inner `y` is idle.
     fn clipped(&mut self, term: Term, order: Order, limit: &Poly) -> Term {
+        if let (Some(Op::Select), &[test, yes, no]) = (self.terms().op(term), self.terms().args(term)) {
+            let arms = self.search(|this| Some([yes, no].map(|arm| this.clipped(arm, order, limit))));
+            return arms.map_or(term, |[yes, no]| self.terms_mut().with_args(term, &[test, yes, no]));
+        }
         let Some(own) = self.order_of(term).filter(|own| own.sign == order.sign) else { return term };
         let found = self.search(|this| {
             let mut kept = Args::new();
@@ -202,8 +206,14 @@ impl Integers<'_> {
                 linear_in(side, |atom| self.place.quotients.contains_key(&atom)).into_iter().next()?;
             let quotient = self.place.quotients[&linear.atom].clone();
             let passes = is_zero(&linear.rest) || quotient.rounding == Some(Op::FloorDiv);
-            let dividend = &quotient.dividend + &linear.rest.times(&quotient.divisor);
-            (passes && linear.factor.is_one()).then_some((dividend, quotient))
+            let dividend = match quotient.rounding? {
+                Op::FloorDiv if linear.factor.is_negative() => {
+                    (&quotient.divisor - &quotient.dividend).offset(-1)
+                }
+                _ => quotient.dividend.scaled(&linear.factor),
+            };
+            let dividend = &dividend + &linear.rest.times(&quotient.divisor);
+            (passes && linear.factor.abs().is_one()).then_some((dividend, quotient))
         });
         let [(left, a), (right, b)] = [a?, b?];
         if a.rounding != b.rounding || a.divisor != b.divisor {

@@ -2,7 +2,7 @@
 
 use super::Integers;
 use super::place::Quotient;
-use super::polynomial::{is_zero, multiples};
+use super::polynomial::{Multiples, is_zero, multiples};
 use crate::expr::Op;
 use crate::limits::fixed::integers::{HIGHEST_DEGREE, MOST_MONOMIALS};
 use crate::logic::{Atom, Cond, Poly};
@@ -128,6 +128,9 @@ impl Integers<'_> {
             self.place.known.fitted.insert((sign, term), Some(remainder.clone()));
             return Some(remainder);
         }
+        if let Some(found) = self.by_either_sign(op, term, &dividend, &divisor) {
+            return Some(found);
+        }
         // A remainder is tied to its quotient whatever the divisor is.
         let dividend = self.congruent(args[0]);
         let whole = self.terms_mut().binary(op.quotient()?, args[0], args[1]);
@@ -140,6 +143,32 @@ impl Integers<'_> {
             self.place.quotients.entry(atom).or_insert(Rc::new(entry));
         }
         if is_quotient { Some(quotient) } else { Some(&dividend - &product(&quotient, &divisor)?) }
+    }
+
+    /// Takes the multiples out of a division whose divisor has no known sign. Lemma `floor-multiple` holds for a negative
+    /// divisor too, by `floor-negate`. Of a zero divisor they are zero, which leaves the remainder as it is.
+    fn by_either_sign(&mut self, op: Op, term: Term, dividend: &Poly, divisor: &Poly) -> Option<Poly> {
+        if divisor.as_number().is_some() {
+            return None;
+        }
+        let Multiples { whole, rest } = multiples(dividend, divisor);
+        let is_quotient = op.quotient() == Some(op);
+        let passes =
+            is_zero(&rest) || (op.quotient() != Some(Op::SDiv) && rest.terms.len() < dividend.terms.len());
+        let width = self.terms().width(term);
+        if is_zero(&whole) || !passes || !self.fits(&rest, width, op.reading()) {
+            return None;
+        }
+        if is_quotient && !self.asks_prover(divisor, Cond::NonZero) {
+            return None;
+        }
+        let mut part = Poly::number(0);
+        if !is_zero(&rest) {
+            let args = [self.write(&rest, width), self.terms().args(term)[1]];
+            let smaller = self.terms_mut().with_args(term, &args);
+            part = self.congruent(smaller);
+        }
+        Some(if is_quotient { &whole + &part } else { part })
     }
 
     /// A polynomial that has the low `bits` of `term`, and that fits the width. No wrap changes those.

@@ -30,7 +30,8 @@ impl Integers<'_> {
     }
 
     pub(super) fn write(&mut self, poly: &Poly, width: Width) -> Term {
-        if weight(poly) <= 1 {
+        let is_negated = poly.terms.iter().any(|term| term.1.is_negative());
+        if weight(poly) <= 1 && !(is_negated && self.has_quotient(poly)) {
             return self.plain(poly, width);
         }
         let key = (width, poly.clone());
