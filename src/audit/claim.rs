@@ -168,10 +168,14 @@ impl Claim {
     /// Behind its guard, a plan's places keep their values, and its counts, dead exits and recurrences are right.
     pub fn plan(function: &Function, plan: &Plan) -> Claim {
         let tests: Vec<String> = plan.assumptions().map(|it| it.text()).collect();
+        let text = match plan.run() {
+            Some(run) => format!("its plan holds for a run of {} iterations", run.length()),
+            None => "its plan holds".into(),
+        };
         Claim {
             subject: function.block_name(plan.header()).into(),
             kind: ClaimKind::Plan,
-            text: with_conditions("its plan holds", &tests),
+            text: with_conditions(&text, &tests),
             content: Content::Plan(plan.clone().into()),
         }
     }

@@ -15,7 +15,8 @@ impl Plan {
     ///
     /// It is named as by [`Guard::source`](crate::Guard::source), and has the same limits. It takes pointers as pointers,
     /// and makes those of the plan's loads that a test needs. So call it only right before the loop. In C and Rust, a
-    /// load or its base must have 8, 16, 32 or 64 bits. It is an error if the plan is of another function.
+    /// load or its base must have 8, 16, 32 or 64 bits. It is an error if the plan is of another function,
+    /// or for a [run](Plan::run).
     pub fn guard_source(
         &self,
         function: &Function,
@@ -24,6 +25,11 @@ impl Plan {
     ) -> Result<String, Error> {
         if !function.owns_block(self.header()) {
             return Err(Error::OtherFunction("plan"));
+        }
+        if self.run().is_some() {
+            return Err(Error::InvalidFunction(
+                "the guard of a run cannot be written as a test of the whole loop".into(),
+            ));
         }
         let steps = self.tested_steps();
         let is_native = |value| function.width(value).is_some_and(Width::is_native);

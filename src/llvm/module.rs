@@ -248,6 +248,11 @@ impl<'m> Definition<'m> {
         &self.defined.name
     }
 
+    /// The module that it is in.
+    pub fn module(&self) -> &'m Module<'m> {
+        self.module
+    }
+
     /// False only if it has no cycle. It is far cheaper than [`Definition::read`], and checks nothing.
     pub fn may_have_loop(&self) -> bool {
         let text = |body: &Span| &self.module.source[body.start as usize..body.end as usize];

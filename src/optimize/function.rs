@@ -4,7 +4,7 @@ use super::body::Body;
 use super::edits::Edits;
 use super::legality::{Host, Rewrite};
 use super::remark::{Note, Refusal, Remark, Wording};
-use super::target::{Target, may_be_scanned};
+use super::target::Target;
 use super::version::{Version, Versioner};
 use super::{PREFIX, print};
 use crate::ScalarEvolution;
@@ -13,7 +13,7 @@ use crate::expr::Expr;
 use crate::ir::{Block, Function, LoopId, Op, Value};
 use crate::limits::fixed::optimize::MOST_COPIED;
 use crate::llvm::{Definition, Listing, Module};
-use crate::plan::{Plan, PlanOptions};
+use crate::plan::Plan;
 use rustc_hash::FxHashMap;
 
 /// What becomes of one function.
@@ -78,8 +78,7 @@ impl Job<'_, '_> {
         let mut host = Host { function, listing, target, evolution: ScalarEvolution::new(function) };
         let mut accepted = FxHashMap::default();
         let mut refused = Vec::new();
-        let options =
-            PlanOptions { scans: may_be_scanned(self.module.triple()), ..PlanOptions::for_rewriting() };
+        let options = super::plan_options(self.module);
         let found = ScalarEvolution::new(function).plans_accepted_by(options, &mut |of, plan| {
             let rewrite = host.rewrite(of, plan);
             let is_accepted = rewrite.is_ok();

@@ -31,7 +31,7 @@ pub use remark::Remark;
 use crate::error::Error;
 use crate::ir::Function;
 use crate::llvm::{Definition, Module};
-use crate::plan::{Plan, Profit};
+use crate::plan::{Plan, PlanOptions, Profit};
 use function::Job;
 use remark::Refusal;
 use rustc_hash::FxHashSet;
@@ -62,6 +62,11 @@ impl Optimized {
     pub fn unread(&self) -> &[Error] {
         &self.unread
     }
+}
+
+/// What [`optimize`] asks of the planner for a module. Scans depend on its target.
+pub fn plan_options(module: &Module<'_>) -> PlanOptions {
+    PlanOptions { scans: target::may_be_scanned(module.triple()), ..PlanOptions::for_rewriting() }
 }
 
 /// What [`optimize`] makes of one plan.

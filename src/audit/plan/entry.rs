@@ -9,10 +9,20 @@ use crate::ir::{
 use crate::plan::Plan;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// What the function is made for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It has every real run of the loop, and may have others.
+    Proof,
+    /// Nothing is cut, so it has only real runs. That needs a guard that reads no memory.
+    Refutation,
+}
+
 pub(super) struct Entry<'a> {
     pub real: &'a Function,
     pub plan: &'a Plan,
     pub of: LoopId,
+    pub purpose: Purpose,
     /// It has the handles of the real one, and more.
     pub function: Function,
     /// The new block on the way in, which holds the guard.
@@ -26,7 +36,7 @@ pub(super) struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub(super) fn new(real: &'a Function, plan: &'a Plan) -> Result<Entry<'a>, String> {
+    pub(super) fn new(real: &'a Function, plan: &'a Plan, purpose: Purpose) -> Result<Entry<'a>, String> {
         if !real.owns_block(plan.header()) {
             return Err("the plan is of another function".into());
         }
@@ -41,8 +51,10 @@ impl<'a> Entry<'a> {
         let preheader = function.add_block(name);
         function.layout.push(preheader);
         let (frozen, addresses, replaced) = Default::default();
-        let mut entry = Entry { real, plan, of, function, preheader, frozen, addresses, replaced };
-        entry.cut();
+        let mut entry = Entry { real, plan, of, purpose, function, preheader, frozen, addresses, replaced };
+        if purpose == Purpose::Proof {
+            entry.cut();
+        }
         let onward = Edge { target: preheader, arguments: Default::default() };
         entry.function[preheader].terminator =
             Terminator::Jump(std::mem::replace(entry.edge(way_in), onward));

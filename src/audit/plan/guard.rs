@@ -5,7 +5,7 @@ use crate::expr::{Expr, Op as Operator};
 use crate::ir::{BinaryOp, Block, Cast, Flags, Op, Type, UnaryOp, Value, ValueData};
 use crate::num::Sign::Unsigned;
 use crate::num::{Int, Width};
-use crate::plan::{Emitter, Load};
+use crate::plan::{Emitter, Load, Scan};
 
 impl Entry<'_> {
     /// Writes the guard, and freezes what the claims read from before the loop.
@@ -24,7 +24,7 @@ impl Entry<'_> {
         self.append(self.preheader, ValueData::new(op, ty))
     }
 
-    fn freeze(&mut self, value: Value, bits: Value) {
+    pub(super) fn freeze(&mut self, value: Value, bits: Value) {
         let frozen = self.before(Op::Freeze(bits), self.real[value].ty);
         self.frozen.insert(value, frozen);
     }
@@ -86,6 +86,11 @@ impl Emitter for Entry<'_> {
         self.addresses.insert(load.value(), address);
         let held = self.argument(self.real[load.value()].ty);
         self.freeze(load.value(), held);
+    }
+
+    fn scan(&mut self, scan: &Scan, _: Value, _: Value) {
+        let found = self.argument(self.real[scan.value()].ty);
+        self.freeze(scan.value(), found);
     }
 
     fn require(&mut self, test: Value) {

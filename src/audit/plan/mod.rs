@@ -9,6 +9,7 @@
 mod entry;
 mod guard;
 mod places;
+mod run;
 #[cfg(all(test, feature = "z3"))]
 mod tests;
 
@@ -17,7 +18,7 @@ use crate::expr::Expr;
 use crate::ir::Function;
 use crate::limits::{Limits, Meter};
 use crate::plan::Plan;
-use entry::Entry;
+use entry::{Entry, Purpose};
 use std::rc::Rc;
 
 pub(super) fn verdict(
@@ -28,21 +29,45 @@ pub(super) fn verdict(
     meter: &Rc<Meter>,
 ) -> Verdict {
     let Err(reason) = prove(function, plan, helps, limits, meter) else { return Verdict::Proved };
-    // Only a run of the real function refutes, and claims about that cannot name what a guard has loaded.
-    if function.owns_block(plan.header()) && plan.loads().next().is_none() {
+    refute(function, plan, limits, meter).unwrap_or(Verdict::Unknown(reason))
+}
+
+/// Only a run of the real function refutes, and claims about that cannot name what a guard has loaded.
+fn refute(function: &Function, plan: &Plan, limits: &Limits, meter: &Rc<Meter>) -> Option<Verdict> {
+    if !function.owns_block(plan.header()) || plan.loads().next().is_some() || plan.scans().next().is_some() {
+        return None;
+    }
+    let verdicts = if plan.run().is_some() {
+        let mut entry = Entry::new(function, plan, Purpose::Refutation).ok()?;
+        let goals = goals(&mut entry).ok()?;
+        judged(&entry.finish(), &goals, &[], limits, meter)
+    } else {
         let checks: Vec<Expr> = plan.assumptions().map(|it| it.check()).collect();
         let header = function.block_name(plan.header());
         let claims: Vec<Claim> = claims(function, plan)
             .map(|claim| claim.provided(ClaimKind::Predicated, header, &checks))
             .collect();
-        let mut verdicts = judged(function, &claims, &[], limits, meter).into_iter();
-        if let Some(refuted) = verdicts.find(|it| matches!(it, Verdict::Refuted(_))) {
-            return refuted;
-        }
-    }
-    Verdict::Unknown(reason)
+        judged(function, &claims, &[], limits, meter)
+    };
+    verdicts.into_iter().find(|it| matches!(it, Verdict::Refuted(_)))
 }
 
+/// Writes the guard and the tests, and gives the claims that together make the plan true.
+fn goals(entry: &mut Entry<'_>) -> Result<Vec<Claim>, String> {
+    let plan = entry.plan;
+    if plan.run().is_some() {
+        entry.start_run()?;
+    }
+    entry.assume_guard();
+    let mut goals = entry.model_places()?;
+    match plan.run() {
+        Some(run) => entry.model_run(run, &mut goals)?,
+        None => goals.extend(claims(entry.real, plan)),
+    }
+    Ok(goals)
+}
+
+/// The error has a line for each part that is left open.
 fn prove(
     function: &Function,
     plan: &Plan,
@@ -50,10 +75,9 @@ fn prove(
     limits: &Limits,
     meter: &Rc<Meter>,
 ) -> Result<(), String> {
-    let mut entry = Entry::new(function, plan)?;
-    entry.assume_guard();
-    let mut goals = entry.model_places()?;
-    goals.extend(claims(function, plan));
+    let mut entry = Entry::new(function, plan, Purpose::Proof)?;
+    let goals = goals(&mut entry)?;
+    let may_change_scanned = plan.scans().next().is_some() && entry.run_writes();
     let model = entry.finish();
     let is_inside = |claim: &&Claim| {
         let block =
@@ -61,18 +85,31 @@ fn prove(
         let cfg = model.cfg();
         block.zip(cfg.loop_headed_by(plan.header())).is_some_and(|(block, of)| cfg.contains(of, block))
     };
+    // What holds of the whole loop says nothing of a run that starts anywhere.
+    let helps = if plan.run().is_some() { &[] } else { helps };
     let lemmas: Vec<Claim> = helps.iter().filter(is_inside).cloned().collect();
-    let verdicts = judged(&model, &goals, &lemmas, limits, meter);
-    goals.iter().zip(verdicts).try_for_each(|(goal, verdict)| match verdict {
-        Verdict::Proved => Ok(()),
-        Verdict::Unknown(reason) => Err(format!("{}: {goal}: {reason}", goal.subject())),
-        Verdict::Refuted(_) => {
-            Err(format!("{}: {goal}: it fails in a run of the model, which may not be real", goal.subject()))
-        }
-    })
+    let mut open = Vec::new();
+    for (goal, verdict) in goals.iter().zip(judged(&model, &goals, &lemmas, limits, meter)) {
+        let reason = match verdict {
+            Verdict::Proved => continue,
+            Verdict::Unknown(reason) => reason,
+            Verdict::Refuted(_) => "it fails in a run of the model, which may not be real".into(),
+        };
+        open.push(format!("{}: {goal}: {reason}", goal.subject()));
+    }
+    let proved = goals.len() - open.len();
+    if may_change_scanned {
+        open.push(
+            "no store changes a scanned element before it is loaded: the audit has no model of that".into(),
+        );
+    }
+    if open.is_empty() {
+        return Ok(());
+    }
+    Err(format!("{}\nother parts, which are proved if those above hold: {proved}", open.join("\n")))
 }
 
-/// What the plan says of the loop behind its guard.
+/// What a plan for the whole loop says of it behind its guard.
 fn claims<'a>(function: &'a Function, plan: &'a Plan) -> impl Iterator<Item = Claim> + 'a {
     let block = |it| function.block_name(it);
     let counts = plan.counts().iter().map(move |(header, count)| Claim::exact(block(*header), count));

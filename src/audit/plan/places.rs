@@ -44,6 +44,7 @@ impl<'a> Entry<'a> {
                     self.function.append_parameter(block, held[index]);
                 }),
             }
+            let is_bypassed = self.is_bypassed(block);
             for instruction in std::mem::take(&mut self.function[block].instructions) {
                 self.function.append(block, instruction);
                 for (place, held) in places.iter().zip(&mut held) {
@@ -55,6 +56,7 @@ impl<'a> Entry<'a> {
                             self.replaced.insert(instruction, *held);
                             self.append(block, Entry::stop());
                         }
+                        _ if is_bypassed => {}
                         _ => self.test_apart(place, block, instruction, &aliasing, &mut goals)?,
                     }
                 }
@@ -72,7 +74,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Claims that an `i1` is true unless it is poison.
-    fn claim(&mut self, test: Value, text: String, goals: &mut Vec<Claim>) {
+    pub(super) fn claim(&mut self, test: Value, text: String, goals: &mut Vec<Claim>) {
         let name = format!("%plan test {}", goals.len());
         self.function[test].name = self.function.add_name(&[&name]);
         goals.push(Claim::equals(&name, &Expr::constant(Width::I1, 1), text));

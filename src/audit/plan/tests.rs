@@ -2,7 +2,7 @@
 
 use crate::audit::{Claim, Verdict, verdicts};
 use crate::llvm::Module;
-use crate::plan::{Plan, Step};
+use crate::plan::{Plan, PlanOptions, Step};
 use crate::{Limits, ScalarEvolution};
 
 #[test]
@@ -24,4 +24,25 @@ fn no_spoilt_plan_is_proved() {
         }
     }
     assert!(refuted > 0);
+}
+
+#[test]
+fn a_run_is_proved_and_a_longer_one_is_not() {
+    let module = Module::parse(include_str!("../../../examples/runs.ll")).unwrap();
+    for function in module.functions().map(|it| it.read().unwrap()) {
+        let options = PlanOptions { runs: true, scans: true, ..PlanOptions::everything() };
+        let mut plan = ScalarEvolution::new(&function).plans_with(options).runs()[0].clone();
+        let judge =
+            |plan: &Plan| verdicts(&function, &[Claim::plan(&function, plan)], &Limits::default()).remove(0);
+        if plan.scans().next().is_none() {
+            assert!(matches!(judge(&plan), Verdict::Proved), "{:?}", judge(&plan));
+        }
+        let run = plan.run.as_mut().unwrap();
+        run.length = run.length.clone() + 1;
+        match judge(&plan) {
+            Verdict::Refuted(_) => assert!(plan.scans().next().is_none()),
+            Verdict::Unknown(reason) => assert!(plan.scans().next().is_some(), "{reason}"),
+            Verdict::Proved => panic!("{}", function.name()),
+        }
+    }
 }

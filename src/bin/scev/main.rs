@@ -111,6 +111,7 @@ fn stand_in() -> Option<Result<ExitCode, Failure>> {
 }
 
 fn main() -> ExitCode {
+    env_logger::init_from_env(env_logger::Env::new().filter_or("SCEV_LOG", "off"));
     let ending = stand_in().unwrap_or_else(|| run(Cli::parse().command));
     ending.unwrap_or_else(|failure| failure.report().into())
 }

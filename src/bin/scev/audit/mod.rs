@@ -7,10 +7,13 @@ use crate::output::{self, BAD, DOUBTFUL, GOOD, paint, put};
 use crate::report::{Failure, Status, tell};
 use clap::builder::PossibleValuesParser;
 use scev::audit::{self, Claim, ClaimKind, Inventory, Verdict};
+use scev::ir::Function;
+use scev::llvm::Definition;
 use scev::llvm::Printout;
+use scev::optimize::plan_options;
 use scev::{Analyzer, Error, Limits, ScalarEvolution};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -136,6 +139,30 @@ impl Summary {
     }
 }
 
+/// The plans that `scev plan` shows and those that `scev optimize` would use, each once.
+fn plan_claims(definition: &Definition<'_>, function: &Function) -> Vec<Claim> {
+    let evolution = ScalarEvolution::new(function);
+    let mut seen = HashSet::new();
+    let mut claims = Vec::new();
+    for options in [crate::plan::all_plans(definition), plan_options(definition.module())] {
+        let found = evolution.plans_with(options);
+        for plan in found.plans().iter().chain(found.runs()) {
+            let said = (
+                plan.header(),
+                plan.steps(),
+                plan.counts(),
+                plan.dead_exits(),
+                plan.recurrences(),
+                plan.run(),
+            );
+            if seen.insert(format!("{said:?}")) {
+                claims.push(Claim::plan(function, plan));
+            }
+        }
+    }
+    claims
+}
+
 impl Audit {
     pub fn run(self) -> Result<Status, Failure> {
         let (saved, mut summary) = (self.saved()?, Summary::default());
@@ -217,8 +244,7 @@ impl Audit {
         let (mut claims, others): (Vec<Claim>, Vec<Claim>) =
             inventory.claims().iter().cloned().partition(|claim| self.wants(claim.kind()));
         if printout.is_none() && self.wants(ClaimKind::Plan) {
-            let found = ScalarEvolution::new(&function).plans();
-            claims.extend(found.plans().iter().map(|plan| Claim::plan(&function, plan)));
+            claims.extend(plan_claims(&job.definition, &function));
         }
         let lemmas = if self.counts_only { &[] } else { &others[..] };
         let mut limits = Limits::default();
