@@ -52,7 +52,7 @@ fuzz: setup
 	$(FUZZ) optimize target/fuzz/optimize tests/cases -- -max_len=4096 -len_control=0 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 
 expected: setup
-	SCEV_WRITE_EXPECTED=1 cargo test --locked --test it each_loop_keeps_its_answers
+	SCEV_WRITE_EXPECTED=1 cargo test --locked --test it each_loop_keeps_its_
 
 proofs: setup
 	SCEV_WRITE_PROOFS=1 cargo test --locked --lib rewrite::proof

@@ -64,3 +64,49 @@ fn an_emitted_guard_loads_and_tests_in_each_language() {
         );
     }
 }
+
+#[test]
+fn each_loop_keeps_its_plans() {
+    let folder = Folder::new();
+    let cases = format!("{ROOT}/tests/cases/plans");
+    for (flags, name) in [("", "expected.txt"), ("--for-optimize", "expected-for-optimize.txt")] {
+        let found = folder.run(&format!("cd '{cases}' && scev plan {flags} ."));
+        let path = format!("{cases}/{name}");
+        if std::env::var_os("SCEV_WRITE_EXPECTED").is_some() {
+            std::fs::write(&path, &found).unwrap();
+        }
+        let pinned = std::fs::read_to_string(&path).unwrap();
+        let same = pinned.lines().zip(found.lines()).take_while(|(old, new)| old == new).count();
+        let [old, new] = [&pinned, &found].map(|text| text.lines().nth(same));
+        assert_eq!(old, new, "{path}:{}: if that is meant, run `make expected`", same + 1);
+    }
+}
+
+#[test]
+fn runs_are_shown_apart_from_plans_and_never_emitted() {
+    let folder = Folder::new();
+    let text = std::fs::read_to_string(format!("{ROOT}/examples/runs.ll")).unwrap();
+    folder.write("x86.ll", &text);
+    folder.write("arm.ll", &text.replace("x86_64-pc", "aarch64-unknown"));
+    let shown = |arguments: &str| -> Value {
+        serde_json::from_str(&folder.run(&format!("scev plan --json -f total {arguments}"))).unwrap()
+    };
+    let line = shown("--for-optimize --emit c x86.ll");
+    let run = &line["runs"][0];
+    assert_eq!(line["plans"], serde_json::json!([]));
+    assert_eq!(run["scans"][0]["base"], "%a");
+    assert_eq!(run["length"]["type"], "i64");
+    assert_eq!(run["late_exit"]["from"], "%for.inc");
+    assert_eq!(run["pays"], true);
+    assert!(run.get("source").is_none());
+    assert_eq!(folder.run("scev plan --for-optimize --emit c -f total x86.ll"), "");
+    assert_eq!(shown("arm.ll")["runs"], serde_json::json!([]));
+}
+
+#[test]
+fn decisions_are_logged_only_on_request() {
+    let folder = Folder::new();
+    let errors = |filter: &str| folder.attempt(&format!("{filter} scev plan '{ROOT}/examples/runs.ll'")).2;
+    assert!(errors("SCEV_LOG=scev=debug").contains("@total %for.body: runs"));
+    assert_eq!(errors("env -u SCEV_LOG RUST_LOG=trace"), "");
+}
