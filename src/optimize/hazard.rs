@@ -5,14 +5,19 @@
 //! as a counter in fewer bits. A rewritten loop may not have a cut that wraps beside one that is wider. A cut does not
 //! wrap if its term is a recurrence, by itself or behind the guard.
 //!
+//! LLVM makes the same kind of test to count a loop such as `i <= n`, so the counter of such an exit is a cut too.
+//!
+//! The original loop may become easier as well: where only a later test of the guard has failed, LLVM knows that the
+//! earlier ones have passed, and may drop checks by that. So an original that has any cut is marked to stay scalar.
+//!
 //! What LLVM makes of an instruction is not ours to know: after inlining, `i % m` may be a mask too. So any operation on
 //! a counter is a cut unless it is listed here as harmless, and may have any width that its term does not rule out.
 
 use super::legality::Rewrite;
 use crate::ScalarEvolution;
 use crate::expr::{Expr, Kind, Op as Operator};
-use crate::ir::{BinaryOp, Cast, Flags, Footprint, Function, LoopId, Op, UnaryOp, Value};
-use crate::num::{Sign, Width};
+use crate::ir::{BinaryOp, Block, Cast, Flags, Footprint, Function, LoopId, Op, Terminator, UnaryOp, Value};
+use crate::num::{Predicate, Sign, Width};
 use crate::plan::Plan;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,16 +56,32 @@ pub(super) fn may_mislead_llvm(
     let is_short =
         rewrite.plan.counts().iter().any(|it| it.0 == rewrite.plan.header() && it.1.as_constant().is_some());
     let of = cfg[rewrite.of].parent.filter(|_| is_short).unwrap_or(rewrite.of);
-    let cuts = Survey::new(function, rewrite, of).cuts(of);
-    if cuts.len() < 2 {
+    let survey = Survey::new(function, rewrite, of);
+    let indices = survey.cuts(of);
+    if indices.is_empty() {
         return false;
     }
-    let cuts: Vec<Cut> =
-        cuts.into_iter().map(|value| Cut::new(function, evolution, &rewrite.plan, value)).collect();
+    let tests = survey.wrapping_tests(of);
+    if indices.len() + tests.len() < 2 {
+        return false;
+    }
+    let mut cuts: Vec<Cut> =
+        indices.into_iter().map(|value| Cut::new(function, evolution, &rewrite.plan, value)).collect();
+    for (counter, is_strict) in tests {
+        cuts.extend(Cut::of_test(function, evolution, counter, is_strict));
+    }
     cuts.iter().enumerate().any(|(index, cut)| {
         let mut others = cuts.iter().enumerate().filter(|other| other.0 != index);
         cut.may_wrap && others.any(|(_, other)| other.most_bits > cut.fewest_bits)
     })
+}
+
+/// Whether a loop has a cut as it stands.
+pub(super) fn has_cut(function: &Function, of: LoopId) -> bool {
+    let plan = Plan::empty(function.cfg()[of].header);
+    let unchanged =
+        Rewrite { plan, of, widened: Vec::new(), exits: Vec::new(), keeps_original_scalar: false };
+    !Survey::new(function, &unchanged, of).cuts(of).is_empty()
 }
 
 /// Bounds on the width of the counter that LLVM may see in an index.
@@ -88,6 +109,23 @@ impl Cut {
             }
             _ => Cut { fewest_bits, most_bits, may_wrap: !is_guarded },
         }
+    }
+
+    /// A counter that steps by one cannot jump over a limit that ends the loop when it is reached.
+    fn of_test(
+        function: &Function,
+        evolution: &mut ScalarEvolution<'_>,
+        counter: Value,
+        is_strict: bool,
+    ) -> Option<Cut> {
+        let width = function.width(counter)?;
+        if let Some(Kind::AddRec(_, [_, step])) = evolution.expr(counter).as_ref().map(Expr::kind)
+            && step.as_constant().is_some_and(|step| width.read(Sign::Signed, step).abs().is_one())
+            && is_strict
+        {
+            return None;
+        }
+        Some(Cut { fewest_bits: width.bits(), most_bits: width.bits(), may_wrap: true })
     }
 }
 
@@ -193,9 +231,7 @@ impl<'a> Survey<'a> {
                 roots
                     .extend(function[block].parameters.iter().filter(|&&it| self.nature(it) != Nature::Data));
             }
-            let is_rewritten = self.rewrite.plan.dead_exits().iter().any(|exit| exit.0 == block)
-                || self.rewrite.exits.iter().any(|exit| exit.from() == block);
-            if !is_rewritten
+            if !self.is_rewritten(block)
                 && function.successors(block).any(|way| cfg.outermost_left(block, way.1).is_some())
             {
                 roots.extend(function[block].terminator.operand());
@@ -221,6 +257,42 @@ impl<'a> Survey<'a> {
             }
         }
         cuts
+    }
+
+    fn is_rewritten(&self, block: Block) -> bool {
+        let plan = &self.rewrite.plan;
+        let late_exit = plan.run().and_then(|run| run.late_exit());
+        plan.dead_exits().iter().chain(&late_exit).any(|exit| exit.0 == block)
+            || self.rewrite.exits.iter().any(|exit| exit.from() == block)
+    }
+
+    /// The counters without a flag that the remaining exits put in an order, each with whether staying needs a strict one.
+    fn wrapping_tests(&self, of: LoopId) -> Vec<(Value, bool)> {
+        let (function, cfg) = (self.function, self.function.cfg());
+        let mut tests = Vec::new();
+        for &block in cfg.blocks(of).iter().filter(|&&block| !self.is_rewritten(block)) {
+            let Terminator::Branch { condition, edges } = &function[block].terminator else { continue };
+            let Some(leaving) = edges.iter().position(|it| cfg.outermost_left(block, it.target).is_some())
+            else {
+                continue;
+            };
+            let Op::Compare(predicate, sides) = function[*condition].op else { continue };
+            let Some(sign) = predicate.sign() else { continue };
+            let is_strict = matches!(predicate, Predicate::Lt(_) | Predicate::Gt(_)) == (leaving == 1);
+            let is_flagged = |value: Value| {
+                let own = function[value].block.and_then(|header| cfg.loop_headed_by(header));
+                let next = own.filter(|_| matches!(function[value].op, Op::Parameter(_)));
+                let next = next.and_then(|own| function.common_argument(value, &cfg[own].backedges));
+                let flags = function[next.unwrap_or(value)].flags;
+                flags.has(Flags::no_wrap(sign))
+            };
+            for side in sides {
+                if self.nature(side) == Nature::Counter && !is_flagged(side) {
+                    tests.push((side, is_strict));
+                }
+            }
+        }
+        tests
     }
 
     fn is_cut(&self, value: Value) -> bool {

@@ -17,6 +17,8 @@ pub(super) struct Rewrite {
     /// The values that are computed from iteration numbers instead. Addresses follow them, and keep their bases.
     pub widened: Vec<(Value, Expr)>,
     pub exits: Vec<CountedExit>,
+    /// LLVM is told not to vectorise the loop that a failed guard falls back on.
+    pub keeps_original_scalar: bool,
 }
 
 pub(super) struct Host<'a, 'm> {
@@ -65,7 +67,8 @@ impl Host<'_, '_> {
         });
         let mut exits = plan.counted_exits().to_vec();
         exits.retain(|exit| exit.count().width() <= COUNTER && self.can_write(plan, exit.count()).is_ok());
-        let rewrite = Rewrite { plan: plan.clone(), of, widened, exits };
+        let keeps_original_scalar = plan.is_guarded() && hazard::has_cut(function, of);
+        let rewrite = Rewrite { plan: plan.clone(), of, widened, exits, keeps_original_scalar };
         if hazard::may_mislead_llvm(function, &mut self.evolution, &rewrite) {
             return Err(Refusal::MixedWraps);
         }

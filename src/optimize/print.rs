@@ -86,11 +86,13 @@ impl<'m> Printer<'_, 'm> {
         let has_more_scopes = |name: &str| line.scopes.iter().any(|scope| scope.0 == name);
         let mut text = String::new();
         for (name, node) in &line.attachments {
-            match &line.loop_node {
-                Some(own) if *name == "!llvm.loop" => text += &format!(", {name} {own}"),
-                _ if has_more_scopes(name) => {}
-                _ => text += &format!(", {name} {}", self.listing.text(node)),
+            let is_replaced = *name == "!llvm.loop" && line.loop_node.is_some();
+            if !is_replaced && !has_more_scopes(name) {
+                text += &format!(", {name} {}", self.listing.text(node));
             }
+        }
+        if let Some(node) = &line.loop_node {
+            text += &format!(", !llvm.loop {node}");
         }
         for name in ["!alias.scope", "!noalias"].into_iter().filter(|name| has_more_scopes(name)) {
             let written = line.attachments.iter().filter(|it| it.0 == name);

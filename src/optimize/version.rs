@@ -99,6 +99,9 @@ impl Versioner<'_, '_> {
         if plan.is_guarded() {
             fast.copy(guard);
         }
+        if rewrite.keeps_original_scalar {
+            fast.keep_scalar(original);
+        }
         fast.coder.body.move_entries(fast.version.label(plan.header()), guard, fast.coder.guard);
         fast.remove_checks();
         fast.hoist_loads();
@@ -240,6 +243,26 @@ impl<'m> FastLoop<'_, 'm> {
                 .or_insert_with(|| self.coder.edits.distinct_node(properties))
                 .clone(),
         )
+    }
+
+    /// Marks each loop of a version as one that the vectoriser is done with.
+    fn keep_scalar(&mut self, version: &Version) {
+        let (cfg, listing) = (self.coder.function.cfg(), self.coder.listing);
+        for of in cfg.loops_within(self.coder.of) {
+            let mut node = None;
+            for backedge in &cfg[of].backedges {
+                let Some(branch) = self.coder.body[version.label(backedge.from)].lines.last_mut() else {
+                    continue;
+                };
+                let written = branch.attachments.iter().find(|it| it.0 == "!llvm.loop");
+                let operands = written.and_then(|it| listing.operands(&it.1)).unwrap_or_default();
+                let mut properties: Vec<&str> = operands.iter().skip(1).copied().collect();
+                properties.push("!{!\"llvm.loop.isvectorized\", i32 1}");
+                branch.loop_node =
+                    Some(node.get_or_insert_with(|| self.coder.edits.distinct_node(&properties)).clone());
+                branch.is_changed = true;
+            }
+        }
     }
 
     fn remove_checks(&mut self) {

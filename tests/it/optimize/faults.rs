@@ -51,6 +51,30 @@ fn no_spelling_of_two_wrapping_indices_is_handed_to_the_vectoriser() {
 }
 
 #[test]
+fn a_fallback_with_a_wrapping_index_stays_scalar() {
+    for (test, index) in [("i <= n", "(i + 1) % 4"), ("i < n", "i & 3"), ("i != n", "(unsigned char)i")] {
+        let folder = Folder::new();
+        folder.write(
+            "in.c",
+            &format!(
+                "void mix(char *out, unsigned long room, char *key, unsigned long length, unsigned long n) {{
+                    for (unsigned long i = 0; {test}; i++) {{
+                        if ({index} >= length || i >= room) __builtin_trap();
+                        out[i] = key[{index}] ^ 1;
+                    }}
+                }}"
+            ),
+        );
+        simplify(&folder, "", true);
+        let output = folder.run("scev optimize in.ll -o out.ll && cat out.ll");
+        let is_copied = output.contains("_slow:");
+        assert_eq!(output.contains("llvm.loop.isvectorized"), is_copied, "{output}");
+        assert!(is_copied || test == "i <= n", "{output}");
+        folder.run(&format!("{} -w -O2 -c out.ll", clang()));
+    }
+}
+
+#[test]
 fn one_wrapping_index_or_two_of_one_width_are_no_hazard() {
     let source = case("remainder-and-mask.c");
     for index in ["in[i]", "in[(i + 1) & 3]", "in[in[i] & 15]"] {
