@@ -286,8 +286,8 @@ pub mod plan {
     pub const MOST_INSTRUCTIONS_BACK: usize = 512;
     /// The blocks that the first iteration is followed through, to show that it comes to a load.
     pub const MOST_BLOCKS_TO_LOAD: usize = 64;
-    /// After the affine tier, the general one gets one of so many parts of a loop's share of work.
-    pub const QUICK_PARTS: u64 = 4;
+    /// For a quick client, each tier gets one of so many parts of a loop's share of work.
+    pub const QUICK_PARTS: u64 = 16;
     /// A copy with more instructions than this does not pay.
     pub const LARGEST_COPY: usize = 256;
     /// Nor does a guard for a loop or a nest whose counts are constants, and give fewer iterations than this.

@@ -93,7 +93,7 @@ limits! {
     /// The work that each stage of analysing a loop may take, in units for each of its instructions.
     analysis_work AnalysisWork = 4096;
     /// The work that planning a loop may take, in the same units.
-    plan_work PlanWork = 4096;
+    plan_work PlanWork = 16384;
     /// The work that Z3 may spend on an audit's lightest queries, in thousands of its `rlimit` units.
     audit_work AuditWork = 20;
     /// How many of a function's unproved claims an audit tries harder to prove or refute.

@@ -43,10 +43,7 @@ impl Planner<'_> {
 
     /// Each tier has a share of work, which all its attempts and their analyses draw on.
     pub(super) fn on_share<T>(&self, body: &Body, plan: impl FnOnce() -> T) -> T {
-        self.on_part_of_share(body, 1, plan)
-    }
-
-    fn on_part_of_share<T>(&self, body: &Body, parts: u64, plan: impl FnOnce() -> T) -> T {
+        let parts = if self.options.quick { QUICK_PARTS } else { 1 };
         let size = self.function.size_of(&body.blocks);
         let work = &self.meter.work;
         let before = work.total();
@@ -76,8 +73,7 @@ impl Planner<'_> {
         checks: &[EdgeId],
         findings: &mut Findings,
     ) -> Result<Option<Draft>, Reason> {
-        let parts = if self.options.quick { QUICK_PARTS } else { 1 };
-        let mut draft = self.on_part_of_share(body, parts, || self.general_draft(body, checks, findings))?;
+        let mut draft = self.on_share(body, || self.general_draft(body, checks, findings))?;
         if let Some(draft) = &mut draft {
             self.on_share(body, || self.supplement(body, checks, draft));
         }
