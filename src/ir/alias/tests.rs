@@ -188,6 +188,14 @@ fn calls_write_what_their_attributes_allow() {
     expect(Apart, PLAIN, &format!("{on_global} nosync; %x = load i8, ptr @g"));
     expect(Possible, PLAIN, &format!("{on_global}; %x = load i8, ptr @g"));
     expect(Possible, PLAIN, "call void asm sideeffect \"\", \"\"() memory(none); %x = load i8, ptr %p");
+    for (wanted, assembly) in [
+        (Apart, r#""", "r"(i32 1)"#),
+        (Possible, r#""", "r,~{memory}"(i32 1)"#),
+        (Possible, r#""nop", "r"(i32 1)"#),
+        (Possible, r#""", "r"(ptr %q)"#),
+    ] {
+        expect(wanted, PLAIN, &format!("call void asm sideeffect {assembly}; %x = load i8, ptr %p"));
+    }
 }
 
 #[test]

@@ -85,9 +85,11 @@ impl<'a> Reader<'_, 'a> {
         if let Some(modelled) = intrinsic.and_then(|name| self.intrinsic(name, &call.operands, ty)) {
             return Ok(Some(Instruction { stated, ..modelled }));
         }
-        let takes_pointer = call.operands.iter().any(|&operand| self.function[operand].ty.is_pointer());
+        // With no operand, it is likely to be meant as a barrier.
+        let pins_numbers = !call.operands.is_empty()
+            && call.operands.iter().all(|&operand| !self.function[operand].ty.is_pointer());
         let is_empty = matches!(callee, Callee::Assembly { is_empty: true, .. });
-        if is_empty && opcode == "call" && ty.is_none() && !has_bundles && !takes_pointer {
+        if is_empty && opcode == "call" && ty.is_none() && !has_bundles && pins_numbers {
             stated.caveats.note(Some("inline assembly"));
             let effects = Effects { progress: true, ..Effects::default() };
             let operands = call.operands.iter().copied().collect();

@@ -57,10 +57,12 @@ fn a_fallback_with_a_wrapping_index_stays_scalar() {
         folder.write(
             "in.c",
             &format!(
-                "void mix(char *out, unsigned long room, char *key, unsigned long length, unsigned long n) {{
+                "void abort(void);
+                void mix(char *out, unsigned long room, char *key, unsigned long length, unsigned long n) {{
                     for (unsigned long i = 0; {test}; i++) {{
-                        if ({index} >= length || i >= room) __builtin_trap();
-                        out[i] = key[{index}] ^ 1;
+                        unsigned long at = {index};
+                        if (at >= length || i >= room) abort();
+                        out[i] = key[at] ^ 1;
                     }}
                 }}"
             ),
