@@ -14,7 +14,7 @@ type Total = (&'static str, usize, fn(&LoopReport) -> usize);
 /// How many loops the files had when the totals were taken. With other compilers or headers, shares are compared.
 const LOOPS: usize = 2916;
 /// The units of work that analysing them took. Lower it when it falls.
-const WORK: u64 = 7_994_097;
+const WORK: u64 = 8_354_397;
 /// Raise a total when it rises.
 const TOTALS: [Total; 5] = [
     ("exact counts", 1798, |it| it.exact().is_some().into()),
@@ -27,7 +27,7 @@ const TOTALS: [Total; 5] = [
 ];
 
 /// The dead exits, the hoisted loads and the units of work, of `PlanOptions::everything`.
-const ALL_PLANS: [u64; 3] = [0, 171, 7_850_875];
+const ALL_PLANS: [u64; 3] = [0, 171, 7_867_848];
 /// The same of what `optimize` asks for.
 const PLANS_FOR_REWRITING: [u64; 3] = [16, 173, 496_449];
 

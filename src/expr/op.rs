@@ -105,7 +105,7 @@ impl Op {
         }
     }
 
-    /// Whether every [`Emitter`](crate::Emitter) must have it. The other operators can be written with these.
+    /// Whether every [`Emitter`](crate::plan::Emitter) must have it. The other operators can be written with these.
     pub fn is_basic(self) -> bool {
         self == Op::UDiv || !(self.is_division() || self.is_on_bits() || self == Op::Select)
     }

@@ -4,9 +4,7 @@ use crate::indices::index;
 use crate::queries::{all_hold, assignments, read, seeds, strings};
 use fastrand::Rng;
 use scev::Sign::{Signed, Unsigned};
-use scev::{
-    Condition, Engine, Expr, Int, Op, Parsed, Point, Predicate, SimplifyOptions, Text, Verdict, Width,
-};
+use scev::{Condition, Engine, Expr, Int, Op, Parsed, Point, Predicate, SimplifyOptions, Text, Width};
 
 fn proving() -> SimplifyOptions {
     SimplifyOptions::default().assuming(false)
@@ -75,7 +73,11 @@ fn the_provers_know_the_operators() {
         "(select (a slt b) a b) == (a smin b)",
     ] {
         let (engine, parsed) = read(&["a:i6"], &[Text::Goal(claim)]);
-        assert_eq!(*engine.prove(parsed.goals()[0].clone()).unwrap().verdict(), Verdict::Proved, "{claim}");
+        assert_eq!(
+            *engine.prove(parsed.goals()[0].clone()).unwrap().verdict(),
+            scev::Verdict::Proved,
+            "{claim}"
+        );
     }
     let (engine, parsed) = read(&["a:i6"], &[Text::Goal("(a /s b) == (a floordiv b)")]);
     assert!(engine.prove(parsed.goals()[0].clone()).unwrap().verdict().counterexample().is_some());
