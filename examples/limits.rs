@@ -1,4 +1,4 @@
-//! Measures how hard each limit is pressed, and rewrites the histograms in `docs/limits.md`.
+//! Measures how hard each limit is pressed, and prints the histograms.
 //!
 //! Run it with `make limits`. Its argument is a directory of `*.ll` files.
 
@@ -10,7 +10,6 @@ use scev::{Analysis, Analyzer, Engine, Expr, Kind, Limits, Op, ScalarEvolution, 
 use std::collections::BTreeMap;
 use std::error::Error;
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/limits.md");
 /// Queries and audits cost far more than analysis, so they get evenly spaced samples of these sizes.
 const QUERIES: usize = 150;
 const AUDITS: usize = 60;
@@ -103,7 +102,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     eprintln!("auditing {} functions", looping.len());
     let audited = total(&looping.par_iter().with_max_len(1).map(audit).collect::<Vec<_>>());
 
-    let mut page = std::fs::read_to_string(PAGE)?;
     for (index, histogram) in analysed.histograms().iter().enumerate() {
         let name = histogram.name();
         let source = match name.split_once('_') {
@@ -112,11 +110,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             Some(("plan", _)) => &planned,
             _ => &analysed,
         };
-        let start =
-            page.find(&format!("```text\n{name} = ")).ok_or(format!("{PAGE} has no histogram of {name}"))?;
-        let start = start + "```text\n".len();
-        let length = page[start..].find("```").ok_or("a histogram has no end")?;
-        page.replace_range(start..start + length, &source.histograms()[index].to_string());
+        println!("{}", source.histograms()[index]);
     }
-    Ok(std::fs::write(PAGE, page)?)
+    Ok(())
 }

@@ -128,8 +128,6 @@ pub use rewrite::{Justification, Step};
 /// The manual's pages that have Rust examples, which run as doctests.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../README.md")]
-    mod readme {}
     #[doc = include_str!("../docs/guards.md")]
     mod guards {}
     #[doc = include_str!("../docs/ir.md")]

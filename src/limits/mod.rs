@@ -16,7 +16,7 @@ macro_rules! limits {
         /// Bounds on the size of results and on the work spent finding them.
         ///
         /// Reaching one never makes an answer wrong; the answer is less simple, or unknown. Each default
-        /// follows from its histogram in `docs/limits.md`.
+        /// follows from its histogram, which `make limits` prints.
         ///
         /// ```
         /// let mut limits = scev::Limits::default();
@@ -27,7 +27,7 @@ macro_rules! limits {
         pub struct Limits {
             $(
                 $(#[doc = $doc])+
-                #[doc = concat!("\nThe default is ", $default, ": see `docs/limits.md#", stringify!($field), "`.")]
+                #[doc = concat!("\nThe default is ", $default, ": see `docs/limits.md`.")]
                 pub $field: usize,
             )*
         }

@@ -72,11 +72,10 @@ fn a_limit_that_bites_is_counted() {
 }
 
 #[test]
-fn every_limit_has_a_section_with_a_histogram() {
+fn the_manual_has_every_limit_with_its_default() {
     let page = include_str!("../../docs/limits.md");
     for histogram in Statistics::new(&Limits::default()).histograms() {
-        let name = histogram.name();
-        let section = page.split("\n## ").find(|section| section.starts_with(&format!("{name}\n")));
-        assert!(section.is_some_and(|section| section.contains(&format!("```text\n{name} = "))), "{name}");
+        let row = format!("| `{}` | {} |", histogram.name(), histogram.limit());
+        assert!(page.contains(&row), "docs/limits.md lacks {row}");
     }
 }
