@@ -52,6 +52,14 @@ impl Count {
 }
 
 impl Summary {
+    /// The exact count, or else the predicated one, with what it assumes.
+    pub(crate) fn count(&self) -> Option<(Term, Vec<Cond>)> {
+        match self.exact {
+            Some(count) => Some((count, Vec::new())),
+            None => self.predicated.clone(),
+        }
+    }
+
     pub(crate) fn live_exits(&self) -> impl Iterator<Item = &Exit> {
         self.exits.iter().filter(|exit| !exit.is_dead)
     }

@@ -113,7 +113,7 @@ impl<'f> ScalarEvolution<'f> {
 
     /// The best form of the count, and what it assumes.
     fn count(&mut self, of: LoopId, summary: &Summary) -> Option<(Term, Vec<Cond>)> {
-        let (count, conds) = summary.exact.map(|count| (count, Vec::new())).or(summary.predicated.clone())?;
+        let (count, conds) = summary.count()?;
         Some((self.best(of, count), self.unproved(of, conds)))
     }
 

@@ -86,7 +86,8 @@ impl Planner<'_> {
 
     /// The cells that an exit's test or an address depends on, without those of the `refused` loads.
     pub(super) fn cells(&self, body: &Body, refused: &FxHashSet<Value>) -> Cells {
-        let (function, mut cells) = (self.function, Cells::default());
+        let function = self.function;
+        let mut cells = Cells::default();
         let wanted = self.wanted_loads(body);
         for _ in 0..LONGEST_LOAD_CHAIN.min(2 * wanted.len()) {
             let before = cells.index.len();
@@ -103,8 +104,10 @@ impl Planner<'_> {
                     _ => {}
                 }
             }
-            for &block in body.blocks.iter().filter(|_| !body.is_resumed) {
-                function[block].parameters.iter().for_each(|&it| _ = self.add_copies(body, &mut cells, it));
+            if !body.is_resumed {
+                for &parameter in body.blocks.iter().flat_map(|&block| &function[block].parameters) {
+                    self.add_copies(body, &mut cells, parameter);
+                }
             }
             if cells.index.len() == before {
                 break;
@@ -117,7 +120,9 @@ impl Planner<'_> {
     }
 
     fn wanted_loads(&self, body: &Body) -> FxHashSet<Value> {
-        let (function, cfg, mut wanted) = (self.function, self.cfg, FxHashSet::default());
+        let function = self.function;
+        let cfg = self.cfg;
+        let mut wanted = FxHashSet::default();
         let exits = body.blocks.iter().filter(|&&block| {
             function.successors(block).any(|(edge, target)| {
                 cfg.outermost_left(block, target).is_some() || body.slow_paths.contains(&edge)
@@ -130,9 +135,14 @@ impl Planner<'_> {
         });
         let tests = exits.filter_map(|&block| function[block].terminator.operand());
         function.trace(tests.chain(addresses), |value, block| {
-            let (op, is_inside) = (&function[value].op, cfg.contains(body.of, block));
-            wanted.extend((is_inside && matches!(op, Op::Load(..))).then_some(value));
-            is_inside && !matches!(op, Op::Call(_) | Op::Opaque(_))
+            if !cfg.contains(body.of, block) {
+                return false;
+            }
+            let op = &function[value].op;
+            if matches!(op, Op::Load(..)) {
+                wanted.insert(value);
+            }
+            !matches!(op, Op::Call(_) | Op::Opaque(_))
         });
         wanted
     }
@@ -176,7 +186,8 @@ impl Planner<'_> {
     }
 
     fn add_load(&self, body: &Body, cells: &mut Cells, load: Value, is_wanted: bool) -> Option<()> {
-        let (function, location) = (self.function, self.location(body, cells, load)?);
+        let function = self.function;
+        let location = self.location(body, cells, load)?;
         if let Some(index) = cells.list.iter().position(|cell| cell.location == location) {
             cells.list[index].loads.push(load);
             cells.index.insert(load, index);
@@ -211,15 +222,19 @@ impl Planner<'_> {
 
     /// Joins a parameter to a cell, with those that feed it, if each value that comes into them is what the cell holds.
     fn add_copies(&self, body: &Body, cells: &mut Cells, parameter: Value) -> Option<()> {
-        let (function, mut web, mut earlier) = (self.function, vec![parameter], Vec::new());
-        let (mut next, mut found) = (0, None);
+        let function = self.function;
+        let mut web = vec![parameter];
+        // The values from before the loop that come into the web, and the cell that all others are loaded from.
+        let mut earlier = Vec::new();
+        let mut found = None;
+        let mut next = 0;
         while let Some(&member) = web.get(next) {
             next += 1;
-            let (&Op::Parameter(position), Some(block), None) =
-                (&function[member].op, function[member].block, cells.index_of(member))
-            else {
+            let Op::Parameter(position) = function[member].op else { return None };
+            let block = function[member].block?;
+            if cells.index_of(member).is_some() {
                 return None;
-            };
+            }
             for &edge in self.cfg.predecessors(block) {
                 let argument = function.edge(edge).arguments[position];
                 match cells.holding(argument) {
@@ -234,7 +249,8 @@ impl Planner<'_> {
                 }
             }
         }
-        let cell = &mut cells.list[found?];
+        let index = found?;
+        let cell = &mut cells.list[index];
         // A copy stands for what the guard loads, or else for the known value. If it starts from any other, no load of
         // the loop need ever run to show that the two are equal.
         let is_in_memory = |value| self.holds_on_entry(About::Bytes, body, &cell.location, value);
@@ -243,7 +259,7 @@ impl Planner<'_> {
         if !earlier.into_iter().all(is_held) {
             return None;
         }
-        cells.index.extend(web.iter().filter_map(|&copy| Some((copy, found?))));
+        cells.index.extend(web.iter().map(|&copy| (copy, index)));
         cell.copies.extend(web);
         Some(())
     }
@@ -276,7 +292,9 @@ impl Planner<'_> {
 
     /// The accesses that only a test of addresses keeps from a cell, or else the first that none does.
     pub(super) fn rivals(&self, body: &Body, cell: &Cell) -> Result<Vec<Rival>, (ObstacleKind, Value)> {
-        let (function, aliasing, mut rivals) = (self.function, self.aliasing(), Vec::new());
+        let function = self.function;
+        let aliasing = self.aliasing();
+        let mut rivals = Vec::new();
         let others =
             body.instructions.iter().filter(|it| !cell.stores.contains(it) && !cell.loads.contains(it));
         for &instruction in others {
@@ -290,8 +308,9 @@ impl Planner<'_> {
                 Some(Interference::UnlessDisjoint) => {}
                 _ => continue,
             }
-            let reads = (!cell.stores.is_empty()).then(|| (function.reads(instruction), false));
-            for (footprint, writes) in [(function.writes(instruction), true)].into_iter().chain(reads) {
+            // Only a counter in memory can be disturbed by a read.
+            let reads = if cell.stores.is_empty() { Footprint::Nothing } else { function.reads(instruction) };
+            for (footprint, writes) in [(function.writes(instruction), true), (reads, false)] {
                 match footprint {
                     Footprint::Nothing => {}
                     Footprint::Bytes { address, size }

@@ -6,6 +6,7 @@
 
 mod attempts;
 mod cells;
+mod claims;
 mod draft;
 mod entry;
 mod guard;

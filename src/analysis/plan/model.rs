@@ -46,11 +46,19 @@ impl Planner<'_> {
     /// If it `freezes`, nothing is known of a value from before the loop that may be poison. That loses facts, but a
     /// guard can then read the value's frozen bits, which need not obey its definition.
     pub(super) fn model(&self, body: &Body, cells: &Cells, removed: &[EdgeId], freezes: bool) -> Model {
-        let (real, mut function) = (self.function, Function::new(self.function.name()));
-        (function.must_progress, function.will_return) = (real.must_progress, real.will_return);
-        (function.null_is_valid, function.vscale_range) = (real.null_is_valid, real.vscale_range);
-        let (values, blocks, origins, held) = Default::default();
-        let model = Model { function, values, blocks, origins, held };
+        let real = self.function;
+        let mut function = Function::new(real.name());
+        function.must_progress = real.must_progress;
+        function.will_return = real.will_return;
+        function.null_is_valid = real.null_is_valid;
+        function.vscale_range = real.vscale_range;
+        let model = Model {
+            function,
+            values: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            held: Vec::new(),
+        };
         let mut builder = Builder { planner: self, body, cells, freezes, model, ends: FxHashMap::default() };
         builder.build(removed);
         self.meter.work.charge(cost::COPY * builder.model.function.value_count());
@@ -60,7 +68,9 @@ impl Planner<'_> {
 
 impl Builder<'_, '_> {
     fn build(&mut self, removed: &[EdgeId]) {
-        let (real, cfg, body) = (self.planner.function, self.planner.cfg, self.body);
+        let real = self.planner.function;
+        let cfg = self.planner.cfg;
+        let body = self.body;
         let mut path: Vec<Block> = std::iter::successors(Some(cfg[body.of].header), |&it| cfg.dominator(it))
             .take(MOST_DOMINATORS)
             .collect();
@@ -76,8 +86,9 @@ impl Builder<'_, '_> {
                 None => self.argument(cell.loads[0], Attributes { noundef: true, ..Attributes::NONE }),
             };
             self.model.held.push(held);
-            let bases = self.planner.base(body, self.cells, cell.location.root).into_iter();
-            for base in bases.filter(|&base| !self.planner.is_inside(body, base)) {
+            if let Some(base) = self.planner.base(body, self.cells, cell.location.root)
+                && !self.planner.is_inside(body, base)
+            {
                 self.import(base, 0);
             }
         }
@@ -90,7 +101,9 @@ impl Builder<'_, '_> {
         for &block in &body.blocks {
             self.copy_terminator(block, &stored[&block], removed);
         }
-        path.windows(2).for_each(|pair| self.copy_step(pair[0], pair[1]));
+        for pair in path.windows(2) {
+            self.copy_step(pair[0], pair[1]);
+        }
     }
 
     fn block(&mut self, name: &str) -> Block {
@@ -131,7 +144,8 @@ impl Builder<'_, '_> {
         if let Some(&known) = self.model.values.get(&value) {
             return known;
         }
-        let (real, header) = (self.planner.function, self.planner.cfg[self.body.of].header);
+        let real = self.planner.function;
+        let header = self.planner.cfg[self.body.of].header;
         let is_copied = match real[value].op {
             Op::Constant(_) | Op::Undef | Op::Poison | Op::Global(_) | Op::VScale => true,
             Op::Binary(..)
@@ -177,16 +191,20 @@ impl Builder<'_, '_> {
 
     /// Gives what the cells hold at the end of the block. A counter in memory is a parameter of each merge.
     fn copy_block(&mut self, block: Block, stored: &FxHashMap<Block, Vec<Value>>) -> Vec<Value> {
-        let (real, cells, copy) = (self.planner.function, self.cells, self.model.blocks[&block]);
-        let function = &mut self.model.function;
-        (function[copy].must_progress, function[copy].heads_progress) =
-            (real[block].must_progress, real[block].heads_progress);
+        let real = self.planner.function;
+        let cells = self.cells;
+        let copy = self.model.blocks[&block];
+        self.model.function[copy].must_progress = real[block].must_progress;
+        self.model.function[copy].heads_progress = real[block].heads_progress;
         for &parameter in &real[block].parameters {
-            let own = cells.holding(parameter).map(|index| self.model.held[index]).unwrap_or_else(|| {
-                let own = self.copy(parameter, 0);
-                self.model.function.append_parameter(copy, own);
-                own
-            });
+            let own = match cells.holding(parameter) {
+                Some(index) => self.model.held[index],
+                None => {
+                    let own = self.copy(parameter, 0);
+                    self.model.function.append_parameter(copy, own);
+                    own
+                }
+            };
             self.model.values.insert(parameter, own);
         }
         let mut held = self.model.held.clone();
@@ -201,7 +219,9 @@ impl Builder<'_, '_> {
             }
         }
         for &instruction in &real[block].instructions {
-            real.plain_access(instruction).into_iter().for_each(|(address, _)| _ = self.import(address, 0));
+            if let Some((address, _)) = real.plain_access(instruction) {
+                self.import(address, 0);
+            }
             match (cells.index_of(instruction), &real[instruction].op) {
                 (Some(index), &Op::Store(_, [_, value])) => held[index] = self.import(value, 0),
                 (Some(index), _) => {
@@ -221,9 +241,11 @@ impl Builder<'_, '_> {
     }
 
     fn copy_terminator(&mut self, block: Block, held: &[Value], removed: &[EdgeId]) {
-        let (real, copy) = (self.planner.function, self.model.blocks[&block]);
-        let mut terminator = real[block].terminator.clone();
-        terminator.edges_mut().iter_mut().for_each(|edge| *edge = self.edge(edge, held));
+        let copy = self.model.blocks[&block];
+        let mut terminator = self.planner.function[block].terminator.clone();
+        for edge in terminator.edges_mut() {
+            *edge = self.edge(edge, held);
+        }
         match &mut terminator {
             Terminator::Branch { condition: value, .. }
             | Terminator::Switch { value, .. }
@@ -238,13 +260,17 @@ impl Builder<'_, '_> {
     }
 
     fn edge(&mut self, edge: &Edge, held: &[Value]) -> Edge {
-        let (real, cfg, cells) = (self.planner.function, self.planner.cfg, self.cells);
+        let cfg = self.planner.cfg;
         if !cfg.contains(self.body.of, edge.target) {
             return Edge { target: self.end(edge.target), arguments: Default::default() };
         }
-        let pairs = real[edge.target].parameters.iter().zip(&edge.arguments);
-        let kept = pairs.filter(|pair| cells.holding(*pair.0).is_none()).map(|pair| self.import(*pair.1, 0));
-        let mut copy = Edge { arguments: kept.collect(), target: self.model.blocks[&edge.target] };
+        let mut copy = Edge { target: self.model.blocks[&edge.target], arguments: Default::default() };
+        let parameters = &self.planner.function[edge.target].parameters;
+        for (&parameter, &argument) in parameters.iter().zip(&edge.arguments) {
+            if self.cells.holding(parameter).is_none() {
+                copy.arguments.push(self.import(argument, 0));
+            }
+        }
         if cfg.predecessors(edge.target).len() != 1 {
             copy.arguments.extend(self.counters().into_iter().map(|index| held[index]));
         }
@@ -256,7 +282,8 @@ impl Builder<'_, '_> {
         if let Some(&known) = self.ends.get(&target) {
             return known;
         }
-        let (real, cfg) = (self.planner.function, self.planner.cfg);
+        let real = self.planner.function;
+        let cfg = self.planner.cfg;
         let end = self.block(real.block_name(target));
         let way_in = cfg.predecessors(target).iter().find(|edge| cfg.contains(self.body.of, edge.from));
         if way_in.is_some_and(|&edge| real.is_check(edge)) {
@@ -269,21 +296,27 @@ impl Builder<'_, '_> {
 
     /// From one dominator of the header to the next, with what a run has passed on the way.
     fn copy_step(&mut self, from: Block, to: Block) {
-        let (real, cfg, copy) = (self.planner.function, self.planner.cfg, self.model.blocks[&from]);
+        let real = self.planner.function;
+        let cfg = self.planner.cfg;
+        let copy = self.model.blocks[&from];
         for &instruction in real[from].instructions.iter().rev().take(MOST_INSTRUCTIONS_BACK) {
             if let Op::Assume(test) | Op::Guard(test) = real[instruction].op {
                 let test = self.import(test, 0);
                 self.append(copy, Op::Assume(test));
             }
         }
-        let (way, held) = (cfg.sole_entry(to), self.model.held.clone());
-        let onward = match way.filter(|_| cfg.contains(self.body.of, to)) {
-            Some(entry) => self.edge(real.edge(entry), &held),
-            None => Edge { target: self.model.blocks[&to], arguments: Default::default() },
+        let way = cfg.sole_entry(to);
+        let onward = match way {
+            Some(entry) if cfg.contains(self.body.of, to) => {
+                let held = self.model.held.clone();
+                self.edge(real.edge(entry), &held)
+            }
+            _ => Edge { target: self.model.blocks[&to], arguments: Default::default() },
         };
         self.model.function[copy].terminator = match (way, &real[from].terminator) {
             (Some(way), &Terminator::Branch { condition, .. }) => {
-                let (condition, away) = (self.import(condition, 0), self.block(""));
+                let condition = self.import(condition, 0);
+                let away = self.block("");
                 self.model.function[away].terminator = Terminator::Return(None);
                 let mut edges = [onward, Edge { target: away, arguments: Default::default() }];
                 edges.swap(0, way.index);

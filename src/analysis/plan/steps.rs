@@ -2,18 +2,29 @@
 
 use super::cells::Root;
 use super::draft::Drafter;
+use crate::analysis::evolution::Use;
 use crate::analysis::values::{Place, View};
-use crate::expr::{Expr, Kind};
-use crate::ir::Reached;
+use crate::expr::{Expr, Kind, Loop};
+use crate::ir::{Block, Reached};
 use crate::logic::{Cond, Context, Leaves, Poly};
 use crate::num::Sign::Unsigned;
 use crate::plan::{Load, Plan, Step};
 use crate::term::Term;
 
+/// Why the conditions make no guard.
+#[derive(Clone, Copy)]
+pub(super) enum Untestable {
+    /// A condition cannot be worked out safely on entry.
+    Condition,
+    /// The cell with this index cannot be loaded, in any order.
+    Cell(usize),
+}
+
 impl Drafter<'_, '_> {
     /// The address of a cell, if that is known on entry.
     pub(super) fn address(&mut self, index: usize) -> Option<Term> {
-        let (location, planner) = (&self.cells.list[index].location, self.planner);
+        let location = &self.cells.list[index].location;
+        let planner = self.planner;
         let root = match location.root {
             Root::Cell(outer) => self.held(outer)?,
             Root::Value(root) if planner.is_inside(self.body, root) => {
@@ -21,7 +32,8 @@ impl Drafter<'_, '_> {
             }
             Root::Value(root) => self.term(root, planner.cfg[self.body.of].header)?,
         };
-        let (of, terms) = (self.of.into(), self.terms());
+        let of = self.of.into();
+        let terms = self.terms();
         terms.is_invariant(root, of).then(|| terms.offset(root, location.offset.clone()))
     }
 
@@ -29,34 +41,52 @@ impl Drafter<'_, '_> {
         self.evolution.values.term(View::WHOLE, self.model.held[index])
     }
 
-    /// The guard, given the premises of each cell's load. An error may name a cell that cannot be loaded.
-    pub(super) fn steps(&mut self, premises: &[Vec<Cond>]) -> Result<Vec<Step>, Option<usize>> {
-        let (cells, entry) = (self.cells, self.evolution.values.facts(View::WHOLE, Place::Entry(self.of)));
-        let mut tests = self.checkable(entry, self.conds.clone()).ok_or(None)?;
-        let (mut steps, mut passed, mut waiting) = (Vec::new(), entry, Vec::from_iter(0..cells.list.len()));
+    /// The guard, given the premises of each cell's load.
+    pub(super) fn steps(&mut self, premises: &[Vec<Cond>]) -> Result<Vec<Step>, Untestable> {
+        let entry = self.evolution.values.facts(View::WHOLE, Place::Entry(self.of));
+        let mut tests = self.checkable(entry, self.conds.clone()).ok_or(Untestable::Condition)?;
+        let mut steps = Vec::new();
+        let mut passed = entry;
+        let mut waiting: Vec<usize> = (0..self.cells.list.len()).collect();
         while let Some(&first) = waiting.first() {
-            let unread = waiting.iter().filter(|&&it| cells.list[it].known.is_none());
-            let unread: Vec<Term> = unread.filter_map(|&it| self.held(it)).collect();
-            let is_ready = |this: &mut Self, cond: &Cond| {
-                Leaves::of(this.terms(), cond).variables().all(|it| !unread.contains(&it))
-            };
-            let next = waiting.iter().position(|&index| {
-                let address =
-                    self.address(index).map(|it| Cond::Zero(Poly::read(self.terms(), Unsigned, it)));
-                address.is_some_and(|it| premises[index].iter().chain([&it]).all(|cond| is_ready(self, cond)))
-            });
-            let index = waiting.remove(next.ok_or(Some(first))?);
-            let mut needed = self.checkable(entry, premises[index].clone()).ok_or(Some(index))?;
+            let unread = self.unread(&waiting);
+            let next = waiting.iter().position(|&index| self.can_load(index, &premises[index], &unread));
+            let index = waiting.remove(next.ok_or(Untestable::Cell(first))?);
+            let failure = Untestable::Cell(index);
+            let mut needed = self.checkable(entry, premises[index].clone()).ok_or(failure)?;
             if !needed.is_empty() {
                 // A test on all iterations mostly covers the first, so those that can be made come before the premises.
-                let ready = tests.extract_if(.., |cond| is_ready(self, cond)).collect::<Vec<_>>();
+                let ready: Vec<Cond> = tests.extract_if(.., |cond| self.can_test(cond, &unread)).collect();
                 needed.splice(..0, ready);
             }
-            steps.extend(self.tests(needed, &mut passed).ok_or(Some(index))?);
-            steps.push(Step::Load(self.load(index).ok_or(Some(index))?));
+            steps.extend(self.tests(needed, &mut passed).ok_or(failure)?);
+            steps.push(Step::Load(self.load(index).ok_or(failure)?));
         }
-        steps.extend(self.tests(tests, &mut passed).ok_or(None)?);
+        steps.extend(self.tests(tests, &mut passed).ok_or(Untestable::Condition)?);
         Ok(steps)
+    }
+
+    /// The variables that the guard has no value for until it has loaded these cells.
+    fn unread(&mut self, waiting: &[usize]) -> Vec<Term> {
+        let cells = self.cells;
+        let unknown = waiting.iter().filter(|&&index| cells.list[index].known.is_none());
+        unknown.filter_map(|&index| self.held(index)).collect()
+    }
+
+    fn can_test(&mut self, cond: &Cond, unread: &[Term]) -> bool {
+        Leaves::of(self.terms(), cond).variables().all(|variable| !unread.contains(&variable))
+    }
+
+    fn can_load(&mut self, index: usize, premises: &[Cond], unread: &[Term]) -> bool {
+        let Some(address) = self.address(index) else { return false };
+        let on_address = Cond::Zero(Poly::read(self.terms(), Unsigned, address));
+        premises.iter().chain([&on_address]).all(|cond| self.can_test(cond, unread))
+    }
+
+    /// Where the guard is worked out.
+    fn on_entry(&self) -> Use {
+        let header = self.evolution.values.cfg[self.of].header;
+        self.evolution.before(self.of, Reached::Start(header))
     }
 
     fn checkable(&mut self, entry: Context, conds: Vec<Cond>) -> Option<Vec<Cond>> {
@@ -72,7 +102,7 @@ impl Drafter<'_, '_> {
             *passed = prover.facts.add(*passed, cond.clone());
             is_new
         });
-        let at = self.evolution.before(self.of, Reached::Start(self.evolution.values.cfg[self.of].header));
+        let at = self.on_entry();
         Some(self.evolution.assumptions_with(&[], &conds, &at)?.into_iter().map(Step::Test).collect())
     }
 
@@ -86,7 +116,7 @@ impl Drafter<'_, '_> {
         };
         let address = self.address(index)?;
         let offset = self.terms().sub(address, start);
-        let at = self.evolution.before(self.of, Reached::Start(self.evolution.values.cfg[self.of].header));
+        let at = self.on_entry();
         let offset = self.evolution.outright(offset, &at)?;
         let address = self.evolution.outright(address, &at)?;
         planner.load(cell, base, offset, address)
@@ -94,30 +124,46 @@ impl Drafter<'_, '_> {
 
     /// The plan with the meanings of its variables and loops, and without the claims that name what has none.
     pub(super) fn named(&self, mut plan: Plan) -> Option<Plan> {
-        let (real, model) = (self.planner.cfg, self.evolution.values.cfg);
-        let mut guard: Vec<Expr> = plan.assumptions().map(|it| it.check()).collect();
+        let mut guard: Vec<Expr> = plan.assumptions().map(|assumption| assumption.check()).collect();
         guard.extend(plan.loads().flat_map(|load| [load.offset.clone(), load.address.clone()]));
-        let claims = plan.counts.iter().map(|it| &it.1).chain(plan.recurrences.iter().map(|it| &it.1));
-        let header_of = |own| {
-            real.loops_within(self.body.of).map(|it| real[it].header).find(|it| self.model.blocks[it] == own)
-        };
+        let mut counts = std::mem::take(&mut plan.counts);
+        let mut recurrences = std::mem::take(&mut plan.recurrences);
+        let claims = counts.iter().map(|(_, count)| count).chain(recurrences.iter().map(|(_, line)| line));
         for expr in guard.iter().chain(claims) {
-            expr.visit(&mut |part| match part.kind() {
-                Kind::Variable(variable) => {
-                    let origin = self.evolution.source(variable).and_then(|it| self.model.origins.get(&it));
-                    plan.sources.extend(origin.map(|&origin| (variable.clone(), origin)));
-                }
-                Kind::AddRec(of, _) => {
-                    let header = header_of(model[model.loop_at(of.index() as usize)].header);
-                    plan.headers.extend(header.map(|header| (of.clone(), header)));
-                }
-                _ => {}
-            });
+            self.add_meanings(expr, &mut plan);
         }
-        let (mut counts, mut recurrences) =
-            (std::mem::take(&mut plan.counts), std::mem::take(&mut plan.recurrences));
-        counts.retain(|it| plan.can_emit(&it.1));
-        recurrences.retain(|it| plan.can_emit(&it.1));
-        guard.iter().all(|expr| plan.can_emit(expr)).then_some(Plan { counts, recurrences, ..plan })
+        if !guard.iter().all(|expr| plan.can_emit(expr)) {
+            return None;
+        }
+        counts.retain(|(_, count)| plan.can_emit(count));
+        recurrences.retain(|(_, line)| plan.can_emit(line));
+        Some(Plan { counts, recurrences, ..plan })
+    }
+
+    fn add_meanings(&self, expr: &Expr, plan: &mut Plan) {
+        expr.visit(&mut |part| match part.kind() {
+            Kind::Variable(variable) => {
+                if let Some(own) = self.evolution.source(variable)
+                    && let Some(&origin) = self.model.origins.get(&own)
+                {
+                    plan.sources.insert(variable.clone(), origin);
+                }
+            }
+            Kind::AddRec(of, _) => {
+                if let Some(header) = self.real_header(of) {
+                    plan.headers.insert(of.clone(), header);
+                }
+            }
+            _ => {}
+        });
+    }
+
+    /// The header in the real function of a loop of the model.
+    fn real_header(&self, of: &Loop) -> Option<Block> {
+        let model = self.evolution.values.cfg;
+        let own = model[model.loop_at(of.index() as usize)].header;
+        let real = self.planner.cfg;
+        let mut headers = real.loops_within(self.body.of).map(|of| real[of].header);
+        headers.find(|header| self.model.blocks[header] == own)
     }
 }
