@@ -58,7 +58,7 @@ fn wasmtimes_kernels_lose_their_checks_and_behave_as_before() {
         let ran = loops.iter().enumerate().filter(|it| entered >> it.0 & 1 == 1);
         removed += ran.flat_map(|it| &it.1.removed).collect::<std::collections::BTreeSet<_>>().len();
     }
-    assert!(removed >= 51 && trapped > 10_000, "{removed} {trapped}");
+    assert!(removed >= 52 && trapped > 10_000, "{removed} {trapped}");
 }
 
 #[test]

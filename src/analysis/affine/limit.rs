@@ -74,28 +74,37 @@ impl Nest<'_> {
     }
 
     /// Where what holds of a whole entry of a loop is shown.
-    fn entry_of(&self, of: LoopId) -> Option<Site> {
+    pub(super) fn entry_of(&self, of: LoopId) -> Option<Site> {
         let [entry] = self.cfg[of].entries[..] else { return None };
         Some(if of == self.root { Site::at(self.cfg[of].header) } else { Site::at(entry.from).along(entry) })
     }
 
-    fn find_limits(&mut self, of: LoopId) -> Vec<Limit> {
-        let (function, cfg) = (self.function, self.cfg);
-        let mut limits = Vec::new();
-        let Some(site) = self.entry_of(of) else { return limits };
+    /// The tests that each iteration passes before a backedge, without the checks: the edge that stays, and its condition.
+    pub(super) fn stay_tests(&self, of: LoopId) -> Vec<(EdgeId, Value)> {
+        let cfg = self.cfg;
+        let mut tests = Vec::new();
         for exit in cfg.exits(of) {
-            let Terminator::Branch { condition, edges } = &function[exit.from].terminator else { continue };
+            let Terminator::Branch { condition, edges } = &self.function[exit.from].terminator else {
+                continue;
+            };
             let staying = EdgeId { from: exit.from, index: 1 - exit.index };
             let is_always_made = cfg.loop_of(exit.from) == Some(of)
                 && cfg[of].backedges.iter().all(|back| cfg.dominates(exit.from, back.from));
-            if !is_always_made
-                || !cfg.contains(of, edges[staying.index].target)
-                || self.checks.contains(&exit)
+            if is_always_made && cfg.contains(of, edges[staying.index].target) && !self.checks.contains(&exit)
             {
-                continue;
+                tests.push((staying, *condition));
             }
-            let is_alone = matches!(Test::new(function, *condition, staying.index == 0), Test::Compare(..));
-            for test in Test::conjuncts(function, *condition, staying.index == 0) {
+        }
+        tests
+    }
+
+    fn find_limits(&mut self, of: LoopId) -> Vec<Limit> {
+        let function = self.function;
+        let mut limits = Vec::new();
+        let Some(site) = self.entry_of(of) else { return limits };
+        for (staying, condition) in self.stay_tests(of) {
+            let is_alone = matches!(Test::new(function, condition, staying.index == 0), Test::Compare(..));
+            for test in Test::conjuncts(function, condition, staying.index == 0) {
                 let Test::Compare(predicate, operands) = test else { continue };
                 if let Some((last, at_first)) = self.limit_by(predicate, operands, of, site) {
                     limits.push(Limit { staying, last, at_first: is_alone.then_some(at_first) });

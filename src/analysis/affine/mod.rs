@@ -28,6 +28,7 @@ mod prove;
 mod publish;
 mod ranges;
 mod run;
+mod stride;
 mod value;
 
 pub(super) use arrays::Arrays;

@@ -23,6 +23,17 @@ struct Walk {
 
 impl Nest<'_> {
     pub(super) fn header_parameter(&mut self, parameter: Value, of: LoopId, sign: Sign) -> Option<Reading> {
+        if self.run.is_none()
+            && let Some(stride) = self.stride(parameter, of)
+            && self.limits(of).is_empty()
+        {
+            if sign != stride.sign {
+                return Some(Reading { is_exact: false, ..self.reading(parameter, stride.sign)? });
+            }
+            if let Some(counter) = self.strided_counter(parameter, of, &stride) {
+                return Some(counter);
+            }
+        }
         let distance = self.distance(parameter, of, sign)?;
         if self.run.is_some() {
             let start = self.loaded(parameter, self.function.width(parameter)?, sign);

@@ -195,7 +195,12 @@ impl Drafter<'_, '_> {
     }
 
     /// Lists in the plan each check that the guard can make pass. All that the model lacks must be among them.
-    fn guard_checks(&mut self, checks: &[EdgeId], removed: &[EdgeId], plan: &mut Plan) -> Result<(), Setbacks> {
+    fn guard_checks(
+        &mut self,
+        checks: &[EdgeId],
+        removed: &[EdgeId],
+        plan: &mut Plan,
+    ) -> Result<(), Setbacks> {
         // A check that stays ends the loop if it fails, so only a cell that changes can undo the model.
         let is_model_certain = self.cells.list.iter().all(|cell| cell.rivals.is_empty());
         let mut obstacles = Vec::new();
@@ -268,7 +273,10 @@ impl Drafter<'_, '_> {
         self.require(premises.clone()).ok_or(ObstacleKind::UnsafeLoad)?;
         for &rival in &cell.rivals {
             if self.keep_apart(index, rival).is_none() {
-                return Err(Hindrance { kind: ObstacleKind::UnboundedAccess, blamed: Some(rival.instruction) });
+                return Err(Hindrance {
+                    kind: ObstacleKind::UnboundedAccess,
+                    blamed: Some(rival.instruction),
+                });
             }
         }
         self.gains.extend(cell.loads.iter().map(|&load| Gain::Load(load)));

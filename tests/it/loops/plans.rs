@@ -430,6 +430,60 @@ fn sums_runs_and_scans_hold_at_their_limits() {
     assert!(tallies.whole.passed > 100 && tallies.runs.passed > 100 && tallies.scans.passed > 100);
 }
 
+/// A loop over four bits whose counter moves by `%step` from `%start` to `%limit`, and is checked against `%bound`.
+fn strided_loop(moves: &str, stays: &str, tested: &str, passes: &str) -> String {
+    format!(
+        "declare void @fail() noreturn
+         define void @f(i4 %start, i4 %step, i4 %limit, i4 %bound) {{
+         entry:
+           br label %loop
+         loop:
+           %i = phi i4 [ %start, %entry ], [ %next, %body ]
+           %next = {moves} i4 %i, %step
+           %stays = icmp {stays} i4 {tested}, %limit
+           br i1 %stays, label %check, label %exit
+         check:
+           %passes = icmp {passes} i4 %i, %bound
+           br i1 %passes, label %body, label %fail
+         body:
+           br label %loop
+         fail:
+           call void @fail()
+           unreachable
+         exit:
+           ret void
+         }}"
+    )
+}
+
+#[test]
+fn a_counter_with_a_variable_step_stays_between_its_start_and_its_limit() {
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut tallies = Tallies::default();
+    let template = MemoryGenerator::new(8).case(0).inputs().next().unwrap();
+    for moves in ["add", "sub", "add nsw", "sub nuw"] {
+        for stays in ["ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"] {
+            for tested in ["%i", "%next"] {
+                for passes in ["ult", "slt", "sge"] {
+                    let text = strided_loop(moves, stays, tested, passes);
+                    let function =
+                        scev::llvm::Module::parse(&text).unwrap().functions().next().unwrap().read();
+                    let input = |_| {
+                        let mut arguments = [(); 4].map(|()| Some(Int::from(random.u8(..16)))).to_vec();
+                        // A step of zero only runs until the interpreter gives up.
+                        arguments[1] = Some(Int::from(random.u8(1..16)));
+                        MemoryInput { arguments, ..template.clone() }
+                    };
+                    let inputs: Vec<MemoryInput> = (0..setting("SCEV_LOOPS", 60)).map(input).collect();
+                    tallies.judge(&function.unwrap(), &text, PlanOptions::for_checks(), &inputs);
+                }
+            }
+        }
+    }
+    println!("{tallies:?}");
+    assert!(tallies.whole.passed > 200 && tallies.whole.caught > 0);
+}
+
 /// The interpreter holds each tier to the truth. This holds the affine one to the reach of the general one.
 #[test]
 fn with_the_affine_tier_first_few_checks_are_lost() {
