@@ -10,7 +10,7 @@ use super::metadata::node_number;
 use super::name::{canonical, leading};
 use super::token::{Cursor, Kind};
 use crate::expr::unescape;
-use crate::ir::{Block, Cfg, Function, Value};
+use crate::ir::{Block, Cfg, Function, Op, Value};
 use crate::limits::fixed::input::MAX_FRAMES;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -133,6 +133,8 @@ pub struct DebugInfo<'m> {
     locations: FxHashMap<Box<str>, Nodes>,
     /// By header: the `!llvm.loop` nodes, and the locations of the branches of the loop's own blocks.
     loops: FxHashMap<Box<str>, (Nodes, Nodes)>,
+    /// The symbols that it calls.
+    callees: Vec<String>,
 }
 
 /// What one pass over a body finds. Attachments are an offset and a node, in order.
@@ -233,8 +235,13 @@ impl<'m> DebugInfo<'m> {
             .loops()
             .map(|id| (function.block_name(cfg[id].header).into(), names::counters(function, &cfg, id)))
             .collect();
+        let callees = function.definitions().filter_map(|value| match &function[value].op {
+            Op::Call(call) => call.callee.as_deref().map(String::from),
+            _ => None,
+        });
         DebugInfo {
             module,
+            callees: callees.collect(),
             variables,
             counters,
             loads: loads.collect(),
@@ -294,6 +301,22 @@ impl<'m> DebugInfo<'m> {
     /// Those of the branch that ends a block.
     pub fn branch_frames(&self, block: &str) -> Vec<Frame> {
         self.all_frames(self.locations.get(block).and_then(|nodes| nodes.first()))
+    }
+
+    /// Whether the function may run a Rust function of this name, other than one of the standard library that is inlined.
+    pub fn may_run_foreign(&self, name: &str) -> bool {
+        // Both of Rust's manglings put a name's length before it.
+        let mangled = format!("{}{name}", name.len());
+        if self.callees.iter().any(|symbol| symbol.contains(&mangled)) {
+            return true;
+        }
+        let frames = self.instructions.values().flat_map(|location| self.all_frames(Some(location)));
+        frames.filter_map(|frame| self.function_of(&frame)).any(|function| {
+            let is_named =
+                self.string(function, "name:").is_some_and(|own| own.split('<').next() == Some(name));
+            is_named
+                && !matches!(self.namespaces(function).first().map(String::as_str), Some("core" | "alloc"))
+        })
     }
 
     fn all_frames(&self, location: Option<&u32>) -> Vec<Frame> {

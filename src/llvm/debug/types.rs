@@ -122,12 +122,12 @@ impl DebugInfo<'_> {
         iter::successors(Some(scope), |&it| self.link(it, "scope:")).take(MAX_FRAMES)
     }
 
-    fn function_of(&self, frame: &Frame) -> Option<u32> {
+    pub(super) fn function_of(&self, frame: &Frame) -> Option<u32> {
         self.scopes(frame.scope).find(|&it| self.field(it, "unit:").is_some())
     }
 
     /// Those around a node, the outermost first, without C++'s inline ones.
-    fn namespaces(&self, node: u32) -> Vec<String> {
+    pub(super) fn namespaces(&self, node: u32) -> Vec<String> {
         let is_namespace = |&it: &u32| {
             ["tag:", "file:", "exportSymbols:"].iter().all(|label| self.field(it, label).is_none())
         };

@@ -35,6 +35,30 @@ fn no_edit_changes_a_run_of_rust() {
 }
 
 #[test]
+fn no_edit_calls_or_repeats_an_imported_len() {
+    let traits = [
+        "impl Used for [u32; 64] { fn len(&self) -> usize { 0 } }",
+        "impl<T> Used for T { #[inline(always)] fn len(&self) -> usize { println!(\"len\"); 3 } }",
+        "impl Used for &mut [u32] { #[inline(never)] fn len(&self) -> usize { println!(\"len\"); 3 } }",
+        "impl Used for u8 { fn len(&self) -> usize { 0 } }",
+    ];
+    for (implementation, edits) in traits.into_iter().zip([1, 0, 0, 1]) {
+        let folder = Folder::new();
+        folder.write("ext.rs", &format!("pub trait Used {{ fn len(&self) -> usize; }}\n{implementation}\n"));
+        let text = "#![allow(unused)]\nmod ext;\nuse ext::*;\n#[inline(never)]\n\
+            pub fn add(out: &mut [u32], a: &[u32; 64]) {\n    for i in 0..out.len() {\n        out[i] = a[i] ^ 1;\n    }\n}\n\
+            fn main() {\n    let mut out = vec![0; std::env::args().count() + 4];\n    add(&mut out, &[6; 64]);\n    println!(\"{out:?}\");\n}\n";
+        folder.write("f.rs", text);
+        let before = folder.run("rustc -O f.rs && ./f");
+        let found = findings(&folder, "f.rs");
+        let (edited, chosen) = with_edits(text, &found);
+        assert_eq!(chosen.len(), edits, "{implementation}");
+        folder.write("f.rs", &edited);
+        assert_eq!(folder.run("rustc -O f.rs && ./f"), before, "{edited}");
+    }
+}
+
+#[test]
 fn no_edit_changes_a_run_of_cpp() {
     let compiler = format!("{} -O2 -w -std=c++20 pitfalls.cpp -lstdc++", clang());
     let (edited, advised) = follow("pitfalls.cpp", "-std=c++20", &compiler);

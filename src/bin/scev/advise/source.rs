@@ -32,6 +32,7 @@ pub struct Source {
     /// Where each line starts.
     lines: Vec<usize>,
     redefined: OnceLock<BTreeSet<String>>,
+    imports: OnceLock<bool>,
 }
 
 /// Puts `insert` in place of the `remove` lines that start at `line`.
@@ -124,6 +125,7 @@ impl Source {
             lone_returns,
             lines,
             redefined: OnceLock::new(),
+            imports: OnceLock::new(),
         })
     }
 
@@ -147,6 +149,20 @@ impl Source {
                 .collect()
         });
         names.contains(name)
+    }
+
+    /// Whether a Rust file uses anything from outside the standard library, or has a macro that may do so.
+    pub fn may_import_traits(&self) -> bool {
+        *self.imports.get_or_init(|| {
+            below(self.tree.root_node()).any(|node| match node.kind() {
+                "use_declaration" => {
+                    let path = field(node, "argument").map_or("", |it| self.of(it));
+                    !matches!(path.split("::").find(|it| !it.is_empty()), Some("std" | "core" | "alloc"))
+                }
+                "macro_invocation" => !self.is_standard_macro(node),
+                _ => false,
+            })
+        })
     }
 
     pub fn of(&self, node: Node<'_>) -> &str {

@@ -115,7 +115,7 @@ impl<'t> RustLoop<'t> {
         let within = if self.head.is_inclusive { "<" } else { "<=" };
         let mut tests: Vec<String> = Vec::new();
         for element in elements.iter().filter(|it| it.offset.is_empty()) {
-            let test = format!("{left} {within} {}.len()", self.source.of(element.array));
+            let test = format!("{left} {within} {}", self.types.length_of(element.array));
             if !tests.contains(&test) {
                 tests.push(test);
             }
@@ -273,7 +273,7 @@ impl<'t> RustLoop<'t> {
     fn element(&self, node: Node<'t>) -> Option<Element<'t>> {
         let source = self.source;
         let array = base(node).filter(|_| node.kind() == "index_expression")?;
-        if !source.is_path(array) || !self.types.has_length(array) || !self.is_unchanged(array) {
+        if !source.is_path(array) || !self.types.is_sequence(array) || !self.is_unchanged(array) {
             return None;
         }
         let mut offset = Vec::new();

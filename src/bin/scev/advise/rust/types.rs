@@ -6,7 +6,7 @@
 use super::super::scope::{Declared, MOST_NODES, Scope, only, parts};
 use super::super::source::{around, below, contains, field, unwrapped};
 use scev::llvm::{Shape, SourceType};
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use tree_sitter::Node;
 
@@ -53,6 +53,7 @@ pub struct Types<'t> {
     is_generic: bool,
     /// What [`Types::is_same_everywhere`] has found, by the offset of a declaration.
     settled: RefCell<BTreeMap<usize, bool>>,
+    runs_foreign_len: OnceCell<bool>,
 }
 
 fn primitive(name: &str) -> Option<Number> {
@@ -68,7 +69,7 @@ fn primitive(name: &str) -> Option<Number> {
 impl<'t> Types<'t> {
     pub fn new(scope: Scope<'t>) -> Types<'t> {
         let is_generic = scope.debug.is_generic(&scope.frame);
-        Types { scope, is_generic, settled: RefCell::default() }
+        Types { scope, is_generic, settled: RefCell::default(), runs_foreign_len: OnceCell::new() }
     }
 
     fn text(&self, node: Node<'_>) -> &'t str {
@@ -308,7 +309,7 @@ impl<'t> Types<'t> {
             return primitive(self.text(field(node, "function")?).strip_suffix("::from")?);
         };
         if method == "len" {
-            return self.has_length(receiver).then_some(Number::Integer);
+            return self.has_plain_length(receiver).then_some(Number::Integer);
         }
         let number = self.number(receiver)?;
         let is_own = match number {
@@ -320,9 +321,35 @@ impl<'t> Types<'t> {
         is_own.then_some(if TO_UNSIGNED.contains(&method) { Number::Integer } else { number })
     }
 
-    /// Whether `node.len()` is a sequence's own length. A trait's `len` would be found before that of an array's slice.
-    pub fn has_length(&self, node: Node<'t>) -> bool {
-        self.is_sequence(node) && !self.scope.source.redefines("len")
+    /// Whether `node.len()` may call a trait's method. That is found first unless the receiver is a shared slice.
+    fn may_hide_length(&self, node: Node<'t>) -> bool {
+        let source = self.scope.source;
+        let is_shared_slice = node.kind() == "identifier"
+            && self.declared_type(node).is_some_and(|ty| {
+                let slice = field(ty, "type").filter(|it| it.kind() == "array_type");
+                ty.kind() == "reference_type"
+                    && parts(ty).iter().all(|it| it.kind() != "mutable_specifier")
+                    && slice.is_some_and(|it| field(it, "length").is_none())
+            });
+        !is_shared_slice && (source.redefines("len") || source.may_import_traits())
+    }
+
+    fn declared_type(&self, name: Node<'t>) -> Option<Node<'t>> {
+        let Declared::At(token) = self.scope.declaration(name) else { return None };
+        let declaration = token.parent().filter(|&it| field(it, "pattern") == Some(token))?;
+        field(declaration, "type")
+    }
+
+    /// Whether a `node.len()` of the user's is plain. If it is a trait's and has left no code, it has no effect.
+    fn has_plain_length(&self, node: Node<'t>) -> bool {
+        let runs_foreign = || *self.runs_foreign_len.get_or_init(|| self.scope.debug.may_run_foreign("len"));
+        self.is_sequence(node) && !(self.may_hide_length(node) && runs_foreign())
+    }
+
+    /// The text for a sequence's length, in which no trait has a say.
+    pub fn length_of(&self, sequence: Node<'t>) -> String {
+        let whole = if self.may_hide_length(sequence) { "[..]" } else { "" };
+        format!("{}{whole}.len()", self.text(sequence))
     }
 
     fn variable(&self, name: Node<'t>) -> Option<Type> {
