@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::query::Query;
-use super::spelling::{has, has_bits, with_shifts, without_flags};
+use super::spelling::{has, has_bits, with_shifts, with_signs_inside, without_flags};
 use crate::error::Error;
 use crate::expr::{Assumption, Condition, Expr, Kind, Op};
 use crate::limits::fixed::engine::{LARGEST_EXPLAINED, ROUTINE_DIVISOR};
@@ -162,6 +162,12 @@ impl Engine {
             let moves_inwards = terms.recurs_in(inputs[index]).is_some() || has_wide_cast(question);
             if spells_bits {
                 results[index] = with_shifts(&results[index]);
+            }
+            if !moves_inwards {
+                let shorter = with_signs_inside(&results[index]);
+                if shorter.operations() < results[index].operations() {
+                    results[index] = shorter;
+                }
             }
             // A canonical sum has its constant factors multiplied out, which can undo what a question shared.
             if !moves_inwards && results[index].operations() > question.operations() {

@@ -34,6 +34,48 @@ pub(super) fn without_flags(expr: &Expr) -> Expr {
     rebuilt(expr, |op, part, operands| Expr::apply(op, part.width(), operands))
 }
 
+/// `expr` with `x * (10 - y)` for `-1 * x * (y - 10)`. A canonical product has its factors' signs in front.
+pub(super) fn with_signs_inside(expr: &Expr) -> Expr {
+    rebuilt(expr, |op, part, mut operands| {
+        if op == Op::Mul
+            && operands.len() > 2
+            && is_minus_one(&operands[0])
+            && let Some(index) = operands.iter().position(is_difference)
+        {
+            let summands: Vec<Expr> = operands[index].operands().iter().map(negated).collect();
+            operands[index] = Expr::apply(Op::Add, part.width(), summands);
+            operands.remove(0);
+        }
+        Expr::apply(op, part.width(), operands)
+    })
+}
+
+fn is_minus_one(expr: &Expr) -> bool {
+    expr.as_constant() == Some(&expr.width().greatest(Unsigned))
+}
+
+/// A sum with a constant, which takes a minus at no cost.
+fn is_difference(expr: &Expr) -> bool {
+    matches!(expr.kind(), Kind::Apply(Op::Add, [first, ..]) if first.as_constant().is_some())
+}
+
+fn negated(summand: &Expr) -> Expr {
+    let width = summand.width();
+    if let Some(value) = summand.as_constant() {
+        return Expr::constant(width, -value);
+    }
+    let mut factors = match summand.kind() {
+        Kind::Apply(Op::Mul, factors) => factors.to_vec(),
+        _ => vec![summand.clone()],
+    };
+    match factors[0].as_constant() {
+        Some(_) if is_minus_one(&factors[0]) => drop(factors.remove(0)),
+        Some(value) => factors[0] = Expr::constant(width, -value),
+        None => factors.insert(0, Expr::constant(width, -1)),
+    }
+    if factors.len() == 1 { factors.remove(0) } else { Expr::apply(Op::Mul, width, factors) }
+}
+
 /// `expr` with shifts and masks for its divisions by powers of two.
 pub(super) fn with_shifts(expr: &Expr) -> Expr {
     rebuilt(expr, |op, part, operands| {

@@ -36,7 +36,12 @@ impl Integers<'_> {
             let known = self.terms_mut().truth(truth);
             self.terms_mut().substitute(term, &mut |_, part| (part == test).then_some(known))
         });
-        self.search(|this| this.choose(test, arms))
+        self.search(|this| {
+            // The arms may have been the two sides of the test in disguise.
+            let arms = [(true, arms[0]), (false, arms[1])]
+                .map(|(truth, arm)| this.supposing(&[test], truth, |there| there.simplify(arm)));
+            this.choose(test, arms)
+        })
     }
 
     /// The first arm if `test` holds, and else the second.
@@ -54,7 +59,7 @@ impl Integers<'_> {
             [(true, yes, no), (false, no, yes)].map(|(truth, own, other)| {
                 self.supposing(&[test], truth, |this| {
                     let gap = &this.exact(sign, other) - &this.exact(sign, own);
-                    let order = [this.is_natural(&gap), this.is_natural(&-&gap)];
+                    let order = [this.proves_natural(&gap), this.proves_natural(&-&gap)];
                     (this.simplify(own), order)
                 })
             });

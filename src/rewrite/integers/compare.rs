@@ -5,7 +5,7 @@ use super::polynomial::{exactly, is_zero, linear_in};
 use super::remainders::Equality;
 use crate::expr::Op;
 use crate::limits::fixed::integers::MOST_GAPS;
-use crate::logic::{Cond, Poly};
+use crate::logic::{Atom, Cond, Poly};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Predicate, Sign, Width};
 use crate::rewrite::ring::reduced;
@@ -110,6 +110,14 @@ impl Integers<'_> {
                 return Some(smaller);
             }
         }
+        if let Some(plain) = self.without_factors(gap) {
+            return Some(plain);
+        }
+        // A value is natural just if its complement is not.
+        let complement = |poly: &Poly| (-poly).offset(-1);
+        if let Some(plain) = self.without_factors(&complement(gap)) {
+            return Some(complement(&plain));
+        }
         let quotients = linear_in(gap, |atom| self.place.quotients.contains_key(&atom));
         let linear = quotients.iter().find(|linear| linear.factor.abs().is_one())?;
         let quotient = self.place.quotients[&linear.atom].clone();
@@ -123,6 +131,20 @@ impl Integers<'_> {
             return Some((&scaled + &quotient.divisor).offset(-1));
         }
         self.is_positive(&-&linear.rest).then_some(scaled)
+    }
+
+    /// `3*a + 5*b >= 1` as `a + b >= 1`, for natural atoms. If each term reaches the threshold as soon as it is not
+    /// zero, the factors do not matter. Lemma `threshold`.
+    fn without_factors(&self, gap: &Poly) -> Option<Poly> {
+        let threshold = -&gap.constant;
+        let is_natural = |atom: Atom| !self.range(atom).lo.is_negative();
+        let is_sum = gap.terms.iter().all(|term| term.1.is_positive()) && gap.atoms().all(is_natural);
+        let all_reach = gap.terms.iter().all(|term| term.1 >= threshold);
+        if !is_sum || !threshold.is_positive() || !all_reach || gap.terms.iter().all(|term| term.1.is_one()) {
+            return None;
+        }
+        let terms = gap.terms.iter().map(|(atoms, _)| (atoms.clone(), Int::ONE)).collect();
+        Some(Poly { terms, constant: Int::from(-1) })
     }
 
     fn inequality(&mut self, gap: Poly, kind: Kind) -> Option<Term> {

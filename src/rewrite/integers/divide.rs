@@ -35,12 +35,28 @@ impl Integers<'_> {
         if let Some(known) = self.place.known.divided.get(&key) {
             return known.clone();
         }
-        let found = self.search(|this| match rounding {
-            Op::SDiv => this.truncated(dividend, divisor),
-            _ => this.floored(dividend, divisor),
+        let found = self.through_two_points(rounding, dividend, divisor).or_else(|| {
+            self.search(|this| match rounding {
+                Op::SDiv => this.truncated(dividend, divisor),
+                _ => this.floored(dividend, divisor),
+            })
         });
         self.place.known.divided.insert(key, found.clone());
         found
+    }
+
+    /// Any function of an atom that has two values is the line through those two points.
+    fn through_two_points(&self, rounding: Op, dividend: &Poly, divisor: &Poly) -> Option<Poly> {
+        let [(atoms, factor)] = &dividend.terms[..] else { return None };
+        let [atom] = atoms[..] else { return None };
+        let divisor = divisor.as_number()?;
+        let Interval { lo, hi } = self.range(atom);
+        if hi != &lo + 1 {
+            return None;
+        }
+        let [first, second] =
+            [&lo, &hi].map(|end| rounding.divide(&(factor * end + &dividend.constant), divisor));
+        Some(Poly::atom(atom).offset(-lo).scaled(&(second - &first)).offset(first))
     }
 
     fn floored(&mut self, dividend: &Poly, divisor: &Poly) -> Option<Poly> {

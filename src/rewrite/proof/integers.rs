@@ -76,6 +76,12 @@ fn lemmas() -> Vec<(&'static str, &'static str, Vec<String>, String)> {
             "(and (=> (>= m 0) (>= (- r (* e q)) 0)) (=> (and (= e 1) (>= (- r q) 0)) (>= m 0)))".into(),
         ),
         (
+            "threshold",
+            "For natural n and r, and m >= d: m*n + r >= d just if n is not 0, or r >= d.",
+            vec!["(and (>= n 0) (>= r 0))".into(), "(>= m d)".into()],
+            "(= (>= (+ (* m n) r) d) (or (>= n 1) (>= r d)))".into(),
+        ),
+        (
             "truncate-natural",
             "A natural number is rounded down.",
             vec![inward.clone(), "(>= n 0)".into()],

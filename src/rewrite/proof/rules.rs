@@ -106,6 +106,18 @@ fn reads_as_signed(amount: &Amount, slot: Slot) -> bool {
     }
 }
 
+/// Whether a name's signed reading goes into a product. Z3 gives up on that if the reading is a difference itself.
+fn is_signed_factor(rule: &Rule, slot: Slot) -> bool {
+    let reads_signed = |part: &Pattern| match part {
+        Pattern::Apply(Op::Min(Signed) | Op::Max(Signed), operands) => {
+            operands.iter().any(|operand| matches!(operand, Pattern::Name(name) if *name == slot))
+        }
+        _ => false,
+    };
+    rule.left
+        .has(&|part| matches!(part, Pattern::Apply(Op::Mul, factors) if factors.iter().any(reads_signed)))
+}
+
 struct Encoder<'a> {
     rule: &'a Rule,
     script: Script,
@@ -127,7 +139,9 @@ impl<'a> Encoder<'a> {
         let mut lengths = lengths.iter();
         let values = rule.names.iter().enumerate().map(|(slot, name)| {
             let mut amounts = rule.conditions.iter().flat_map(|side| [&side.left, &side.right]);
-            let sign = if amounts.any(|amount| reads_as_signed(amount, slot)) { Signed } else { Unsigned };
+            let is_signed =
+                amounts.any(|amount| reads_as_signed(amount, slot)) || is_signed_factor(rule, slot);
+            let sign = if is_signed { Signed } else { Unsigned };
             let symbols = match name.is_list.then(|| lengths.next()).flatten() {
                 Some(&length) => (0..length).map(|index| format!("{}.{index}", name.text)).collect(),
                 None => vec![name.text.clone()],
