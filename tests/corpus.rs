@@ -14,12 +14,12 @@ type Total = (&'static str, usize, fn(&LoopReport) -> usize);
 /// How many loops the files had when the totals were taken. With other compilers or headers, shares are compared.
 const LOOPS: usize = 2916;
 /// The units of work that analysing them took. Lower it when it falls.
-const WORK: u64 = 8_354_397;
+const WORK: u64 = 8_515_623;
 /// Raise a total when it rises.
 const TOTALS: [Total; 5] = [
-    ("exact counts", 1798, |it| it.exact().is_some().into()),
-    ("exact or predicated counts", 1815, |it| (it.exact().is_some() || it.predicated().is_some()).into()),
-    ("constant maxima", 2497, |it| it.constant_max().is_some().into()),
+    ("exact counts", 1799, |it| it.exact().is_some().into()),
+    ("exact or predicated counts", 1816, |it| (it.exact().is_some() || it.predicated().is_some()).into()),
+    ("constant maxima", 2498, |it| it.constant_max().is_some().into()),
     ("dead exits", 39, |it| it.exits().iter().filter(|exit| matches!(exit.taken(), Taken::Never)).count()),
     ("dead or guarded exits", 75, |it| {
         it.exits().iter().filter(|exit| !matches!(exit.taken(), Taken::Unknown)).count()
@@ -27,9 +27,9 @@ const TOTALS: [Total; 5] = [
 ];
 
 /// The dead exits, the hoisted loads and the units of work, of `PlanOptions::everything`.
-const ALL_PLANS: [u64; 3] = [0, 171, 7_867_848];
+const ALL_PLANS: [u64; 3] = [0, 174, 8_060_316];
 /// The same of what `optimize` asks for.
-const PLANS_FOR_REWRITING: [u64; 3] = [16, 173, 496_449];
+const PLANS_FOR_REWRITING: [u64; 3] = [16, 176, 511_127];
 
 fn files() -> impl Iterator<Item = String> {
     let folder = fs::read_dir(std::env::var_os("CORPUS").expect("CORPUS names a folder of IR")).unwrap();

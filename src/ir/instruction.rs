@@ -3,7 +3,7 @@
 //! An operation gives poison if an operand is poison, unless its own entry says otherwise.
 
 use super::{CallMemory, Value};
-use crate::num::{Int, Predicate, Sign, Width};
+use crate::num::{Int, Interval, Predicate, Ranges, Sign, Width};
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 use std::{cmp::Ordering, fmt, ops, slice, sync::Arc};
@@ -454,6 +454,21 @@ impl Attributes {
         };
         self.ranges.iter().all(|union| union.iter().any(within))
             && bits.trailing_zeros().map_or(!self.nonnull, |zeros| zeros >= self.align_log2)
+    }
+
+    /// The bounds that its ranges give a value of this width.
+    pub(crate) fn bounds(&self, width: Width) -> Ranges {
+        let mut bounds = Ranges::full(width);
+        for union in &self.ranges {
+            let parts = union.iter().filter(|(lo, end)| lo != end);
+            let parts = parts.map(|(lo, end)| {
+                Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1))
+            });
+            if let Some(hull) = parts.reduce(|a, b| a.hull(&b)) {
+                bounds = bounds.meet(&hull);
+            }
+        }
+        bounds
     }
 
     /// Whether some bit pattern breaks them.

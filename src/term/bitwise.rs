@@ -79,7 +79,9 @@ impl Terms {
         let [least, most] = [amounts.lo, amounts.hi].map(|end| width.shift(&end).unwrap_or(width.bits()));
         if op == Op::Shl {
             let powers = Interval::new(Int::pow2(least), Int::pow2(most));
-            return Ranges::of_both(width, |sign| self.range(sign, term).times(&powers));
+            let ranges = Ranges::of_both(width, |sign| self.range(sign, term).times(&powers));
+            let zeros = self.zeros(term).saturating_add(least).min(width.bits());
+            return ranges.aligned(zeros);
         }
         let whole = self.range(op.reading(), term);
         let by = |bits: u32| Interval::new(whole.lo.clone() >> bits, whole.hi.clone() >> bits);

@@ -27,7 +27,7 @@ impl<'a> Ranger<'a> {
         if let Some(known) = self.known.get(&value) {
             return known.clone();
         }
-        let mut ranges = promised(self.function, value, width);
+        let mut ranges = self.function.attributes(value).bounds(width);
         if self.depth == DEEPEST_RANGE || matches!(self.function[value].op, Op::Argument(_)) {
             return ranges;
         }
@@ -93,21 +93,6 @@ impl<'a> Ranger<'a> {
         };
         Some(Ranges::modulo(width, &interval))
     }
-}
-
-/// What a value's attributes say.
-fn promised(function: &Function, value: Value, width: Width) -> Ranges {
-    let mut ranges = Ranges::full(width);
-    for union in &function.attributes(value).ranges {
-        let parts = union.iter().filter(|(lo, end)| lo != end);
-        let parts = parts.map(|(lo, end)| {
-            Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1))
-        });
-        if let Some(hull) = parts.reduce(|a, b| a.hull(&b)) {
-            ranges = ranges.meet(&hull);
-        }
-    }
-    ranges
 }
 
 fn of_binary(op: BinaryOp, flags: Flags, operands: &[Ranges; 2], width: Width) -> Option<Ranges> {

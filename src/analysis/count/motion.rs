@@ -5,6 +5,7 @@ use super::geometric::{Geometric, Motion};
 use super::{Counter, Slice, TestId};
 use crate::analysis::facts::Test;
 use crate::analysis::values::{Parameters, Place, Site, View};
+use crate::expr::Op as TermOp;
 use crate::ir::{BinaryOp, Flags, Op, Value};
 use crate::logic::{Cond, Context, Poly};
 use crate::num::Sign::Unsigned;
@@ -74,9 +75,14 @@ impl Counter<'_, '_> {
         let (variable, (context, stay)) = (self.values.term(view, value)?, self.defined_test(view, id)?);
         let terms = &mut self.values.prover.terms;
         let (base, width) = (base.filter(|&base| terms.is_invariant(base, of))?, terms.width(variable));
-        let [first, step] = terms.as_recurrence(amount?, of)?[..] else { return None };
+        // A wide value is often shifted by a narrow counter, which cannot wrap before the shift is poison either.
+        let (amount, amount_sign) = match terms.op(amount?) {
+            Some(TermOp::Extend(sign)) => (terms.args(amount?)[0], sign),
+            _ => (amount?, Unsigned),
+        };
+        let [first, step] = terms.as_recurrence(amount, of)?[..] else { return None };
         let (first, step) = (width.shift(terms.value(first)?)?, width.shift(terms.value(step)?)?);
-        if !terms.width(amount?).holds(Unsigned, &Int::from(width.bits() + step)) {
+        if !terms.width(amount).holds(amount_sign, &Int::from(width.bits() + step)) {
             return None;
         }
         let is_bit = terms.value(base).is_some_and(Int::is_one);

@@ -10,6 +10,7 @@ mod demand;
 mod escape;
 mod flags;
 mod instruction;
+mod operator;
 mod recurrence;
 mod select;
 mod shares;
@@ -20,6 +21,7 @@ mod widen;
 pub(crate) use choice::Choice;
 pub(crate) use demand::{Oracle, Place, Unbounded};
 pub(crate) use escape::Site;
+pub(crate) use operator::operator;
 pub(crate) use variable::VSCALE;
 pub(crate) use view::{Parameters, View};
 
@@ -147,7 +149,13 @@ impl<'f> Values<'f> {
 
     fn evaluate(&mut self, view: View, value: Value) -> Option<Term> {
         let block = self.function[value].block;
-        let (term, needs_facts) = match self.form(view, value) {
+        let mut form = self.form(view, value);
+        if matches!(form, None | Some(Form::Named(..)))
+            && let Some(term) = self.as_operator(view, value)
+        {
+            form = Some(Form::Other(term));
+        }
+        let (term, needs_facts) = match form {
             None => return self.described(view, value, None),
             Some(Form::Settled(term)) => return self.within_limits(view, value, term),
             Some(Form::Sum(term)) if self.prover.terms.recurs_in(term).is_none() => {

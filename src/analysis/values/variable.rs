@@ -45,12 +45,8 @@ impl Values<'_> {
         if attributes.nonnull {
             terms.restrict(variable, &Ranges::modulo(width, &Interval::new(1, width.greatest(Unsigned))), 0);
         }
-        for union in &attributes.ranges {
-            let parts = union.iter().filter(|(lo, end)| lo != end);
-            let parts = parts.map(|(lo, end)| {
-                Ranges::modulo(width, &Interval::new(lo.clone(), lo + width.wrap(&(end - lo)) - 1))
-            });
-            parts.reduce(|a, b| a.hull(&b)).iter().for_each(|hull| terms.restrict(variable, hull, 0));
+        if !attributes.ranges.is_empty() {
+            terms.restrict(variable, &attributes.bounds(width), 0);
         }
         self[view].names.insert(value, variable);
         Some(variable)

@@ -193,3 +193,51 @@ exit:
 }
 
 declare void @effect()
+
+; A wide bit, shifted by a narrow counter.
+; Expect: %loop exact
+define void @wide_shift(i16 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %amount = zext i8 %i to i16
+  %power = shl i16 1, %amount
+  %more = icmp ult i16 %power, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The same, by a counter that is signed and steps by two.
+; Expect: %loop exact
+define void @wide_shift_by_signed(i16 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i6 [ 1, %entry ], [ %next, %loop ]
+  %next = add i6 %i, 2
+  %amount = sext i6 %i to i16
+  %rest = lshr i16 %n, %amount
+  %more = icmp ne i16 %rest, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; This counter wraps before its shift is too large.
+; Expect: %loop unknown-or-sound
+define void @wide_shift_that_wraps(i16 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i3 [ 0, %entry ], [ %next, %loop ]
+  %next = add i3 %i, 1
+  %amount = zext i3 %i to i16
+  %power = shl i16 1, %amount
+  %more = icmp ult i16 %power, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -3,12 +3,11 @@
 //! Every instruction is given its total meaning, which is one of those that it has if it is poison. So these terms use
 //! the bitwise operators, shifts and `select` as they are, and take nothing from the flags or the facts inside the loop.
 
-use crate::analysis::values::{Place, Site, Values, View};
+use crate::analysis::values::{Place, Site, Values, View, operator};
 use crate::expr::Op as TermOp;
 use crate::ir::{BinaryOp, Block, Cast, Flags, LoopId, Op, Value};
 use crate::limits::fixed::analysis::{LARGEST_CLOSED_FORM, MOST_STEP_VALUES};
 use crate::logic::{Cond, Context, Poly};
-use crate::num::Sign::{Signed, Unsigned};
 use crate::num::Width;
 use crate::term::{Args, Term, Terms, VariableInfo, VariableKey};
 use rustc_hash::FxHashMap;
@@ -146,20 +145,8 @@ impl<'v, 'f> Step<'v, 'f> {
         }
         let op = match op {
             BinaryOp::Sub => return Some(self.terms().sub(left, right)),
-            BinaryOp::Add => TermOp::Add,
             BinaryOp::Or if flags.has(Flags::DISJOINT) => TermOp::Add,
-            BinaryOp::Mul => TermOp::Mul,
-            BinaryOp::And => TermOp::BitAnd,
-            BinaryOp::Or => TermOp::BitOr,
-            BinaryOp::Xor => TermOp::BitXor,
-            BinaryOp::Shl => TermOp::Shl,
-            BinaryOp::Shr(sign) => TermOp::Shr(sign),
-            BinaryOp::Min(sign) => TermOp::Min(sign),
-            BinaryOp::Max(sign) => TermOp::Max(sign),
-            BinaryOp::Div(Unsigned) => TermOp::UDiv,
-            BinaryOp::Div(Signed) => TermOp::SDiv,
-            BinaryOp::Rem(sign) => TermOp::Rem(sign),
-            _ => return None,
+            _ => operator(op)?,
         };
         // A form is worked out even where the division was not reached, and no claim may divide by zero.
         if op.is_division() {
