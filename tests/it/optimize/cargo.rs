@@ -151,6 +151,15 @@ fn what_it_cannot_help_is_built_plainly_with_one_line() {
 }
 
 #[test]
+fn a_linker_may_read_its_input_as_under_rustc() {
+    let workspace = Workspace::new();
+    workspace.0.write("a b/linker", "#!/bin/sh\ncat || exit 1\nexec cc \"$@\"\n");
+    let (out, err) = workspace
+        .run(&format!("chmod +x linker; mv linker ..; RUSTFLAGS=-Clinker=$(dirname \"$PWD\")/linker {RUN}"));
+    assert!(out.starts_with("sum 300") && !err.contains("plainly"), "{err}");
+}
+
+#[test]
 fn a_failure_to_optimise_is_a_warning_and_a_failure_to_link_an_error() {
     let workspace = Workspace::new();
     let linker =

@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use std::{env, fs, io};
 
 /// In a folder of this name the program is the linker. It has the real one's name, from which rustc tells its kind.
@@ -195,7 +195,7 @@ impl Work<'_> {
         } else {
             linker.args(words);
         }
-        let (status, printed) = supervisor.run(linker)?;
+        let (status, printed) = supervisor.run_on(linker, Stdio::null())?;
         supervisor.die_if_killed(status);
         Ok((status, printed))
     }

@@ -101,11 +101,16 @@ impl Supervisor {
     ///
     /// Its standard input is a folder. So a child that reads it fails, where an empty input would mislead it, and the
     /// real input is still there for the plain command.
-    pub fn run(&self, mut command: Command) -> io::Result<(ExitStatus, Printed)> {
+    pub fn run(&self, command: Command) -> io::Result<(ExitStatus, Printed)> {
+        self.run_on(command, if cfg!(unix) { File::open(&self.scratch)?.into() } else { Stdio::null() })
+    }
+
+    /// The same with another input. Python, for one, does not start on a folder.
+    pub fn run_on(&self, mut command: Command, input: Stdio) -> io::Result<(ExitStatus, Printed)> {
         let mut held = lock(&self.charges);
         let stdout = tempfile::tempfile_in(&self.scratch)?;
         let stderr = tempfile::tempfile_in(&self.scratch)?;
-        command.stdin(if cfg!(unix) { File::open(&self.scratch)?.into() } else { Stdio::null() });
+        command.stdin(input);
         command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         let child = Arc::new(SharedChild::spawn(&mut command)?);
         held.children.push(child.clone());
