@@ -2,6 +2,15 @@
 //!
 //! It may read past the end of an object, where a plain load is undefined even within a mapped page. So its loads are
 //! volatile, which LLVM passes on to the machine as they are. Their address is not `inbounds`, and what they give is frozen.
+//!
+//! LLVM takes a load to miss every object that is smaller than the load, volatile or not. So it could drop the stores to a
+//! short array, or move them past the scan. An empty `asm` on each side is said to read the array at an unknown extent,
+//! which keeps the array in memory and its stores where they are.
+//!
+//! The function keeps its attributes. From `memory`, `nosync`, `willreturn` and `captures`, LLVM learns that a call may be
+//! moved or dropped, and what it leaves alone. That stays true: a scan reads through a pointer that the loop reads through,
+//! changes nothing, and ends. A byte that the loop does not come to, such as one of another `noalias` argument, may be read
+//! with any value. That can only make the guard fail.
 
 use super::body::{Kind, Line};
 use super::code::{COUNTER, Coder};
@@ -19,6 +28,7 @@ impl Coder<'_, '_> {
         let vector = format!("<{LANES} x {element}>");
         let base = self.operand(scan.base());
         let first = self.define(format!("getelementptr i8, ptr {base}, {COUNTER} {offset}"));
+        self.pin_stores(&first);
         let last = self.define(format!("sub {COUNTER} {count}, {LANES}"));
         self.place_in_guard(0);
         let before = self.guard;
@@ -52,12 +62,24 @@ impl Coder<'_, '_> {
         let branch =
             format!("br i1 {has_more}, label {}, label {}", self.body.target(round), self.body.target(done));
         self.body.terminate(round, &branch);
+        if let Some(backedge) = self.body[round].lines.last_mut() {
+            backedge.loop_node = Some(self.edits.distinct_node(&["!{!\"llvm.loop.unroll.disable\"}"]));
+        }
 
         self.guard = done;
+        self.pin_stores(&first);
         let reduction = format!("@llvm.vector.reduce.or.v{LANES}{element}");
         self.edits.declarations.insert(format!("declare {element} {reduction}({vector})\n"));
         let result = self.define(format!("call {element} {reduction}({vector} {all})"));
         self.place_in_guard(0);
         result
+    }
+
+    /// The attributes have the spelling that every version of LLVM reads.
+    fn pin_stores(&mut self, array: &str) {
+        let effects = "inaccessiblemem_or_argmemonly nounwind willreturn";
+        let line =
+            self.body.line(&format!("call void asm sideeffect \"\", \"r\"(ptr readonly {array}) {effects}"));
+        self.lines.push(line);
     }
 }

@@ -119,6 +119,31 @@ fn a_counter_in_memory_is_not_written_back_over_a_store_of_another_type() {
     assert_eq!(optimized(source, false).1, "2.5\n");
 }
 
+/// The scan's loads are wider than the array, which LLVM sees once it has inlined the loop.
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[test]
+fn a_scan_of_a_short_array_sees_what_was_stored_there() {
+    let (source, clang) = (case("short-array.c"), clang());
+    for array in ["auto int items[1]", "auto int items[8]", "static int items[1]", "static int items[3]"] {
+        let folder = Folder::new();
+        folder.write("in.c", &source.replace("auto int items[1]", array));
+        // A scan needs opaque pointers, which LLVM 14 has only on request.
+        let is_old = folder.run(&format!("{clang} -dumpversion")).starts_with("14.");
+        let [for_opt, for_clang] =
+            if is_old { ["-opaque-pointers", "-mllvm -opaque-pointers"] } else { ["", ""] };
+        simplify(&folder, "", true);
+        folder.run(&format!("$({clang} -print-prog-name=opt) {for_opt} -S in.ll -o opaque.ll"));
+        let output = folder.run("scev optimize opaque.ll -o out.ll && cat out.ll");
+        let sides: Vec<&str> = output.split("load volatile <16 x i32>").collect();
+        assert!(sides.len() == 2 && sides.iter().all(|side| side.contains("asm sideeffect")), "{output}");
+        assert_eq!(
+            folder.run(&format!("{clang} {for_clang} -w -O2 out.ll && ./a.out")),
+            "overflow\n",
+            "{array}"
+        );
+    }
+}
+
 #[test]
 fn a_guard_calls_no_library_that_the_function_does_not() {
     let source = case("wide-product.c");
