@@ -290,14 +290,34 @@ pub mod plan {
     pub const QUICK_PARTS: u64 = 16;
     /// A copy with more instructions than this does not pay.
     pub const LARGEST_COPY: usize = 256;
-    /// Nor does a guard for a loop or a nest whose counts are constants, and give fewer iterations than this.
-    pub const FEWEST_ITERATIONS: u64 = 16;
     /// The instructions that a check is taken to cost.
     pub const CHECK_COST: usize = 3;
-    /// The iterations that an inner loop is taken to have, when its work is weighed.
-    pub const USUAL_ITERATIONS: usize = 8;
-    /// A copy that keeps an exit on data pays if it saves one instruction in so many.
-    pub const LEAST_SHARE: usize = 12;
+    /// Those of a load from a fixed place, with what it keeps from being worked out before the loop.
+    pub const RELOAD_COST: usize = 2;
+    /// Those of a remainder.
+    pub const REMAINDER_COST: usize = 12;
+    /// Those of a scan, without its rounds.
+    pub const SCAN_SIZE: u64 = 32;
+    /// The iterations that a vectorised loop is taken to make at once.
+    pub const LANES: u64 = 4;
+    /// How many times as large it is taken to be.
+    pub const VECTOR_GROWTH: u64 = 4;
+    /// A block that an iteration can go round is taken to run once in so many.
+    pub const RARITY: u64 = 4;
+    /// The iterations that an innermost loop is taken to have, when its work is weighed.
+    pub const INNER_ITERATIONS: u64 = 64;
+    /// Those of a loop with others inside it.
+    pub const USUAL_ITERATIONS: u64 = 8;
+    /// Those of a search inside another loop.
+    pub const SEARCH_ITERATIONS: u64 = 2;
+    /// Those of a row of a sparse matrix.
+    pub const ROW_ITERATIONS: u64 = 4;
+    /// A copy pays if it saves one instruction in so many,
+    pub const LEAST_SHARE: u64 = 8;
+    /// or for runs in so many, since the original loop must then count its stretches,
+    pub const LEAST_SHARE_OF_RUN: u64 = 5;
+    /// and so many times what its guard costs.
+    pub const LEAST_RETURN: u64 = 3;
     /// A test with more variables than this is taken to pass on ordinary runs.
     pub const MOST_SAMPLED: usize = 5;
 }
@@ -338,7 +358,11 @@ pub mod affine {
     pub const LARGE_TABLE: i64 = 1024;
     /// The second of these, for such a test.
     pub const SMALL_SIZE_WITH_DATA: i64 = 64;
-    /// What a scan is taken to find, for such a test.
+    /// Such a test is not helped by a value that has a factor as large as this, which is the data's range itself.
+    pub const LARGE_FACTOR: i64 = 1 << 24;
+    /// Two tests for overlap become one if they differ by no more bytes than this.
+    pub const WIDEST_GAP: i64 = 32;
+    /// What a scan is taken to find, for a test on its result.
     pub const USUAL_MAGNITUDE: i64 = 1023;
     /// The length that a run is taken to have.
     pub const USUAL_RUN: i64 = 64;
@@ -453,6 +477,14 @@ pub mod optimize {
     pub const SHORTEST_STRETCH: u64 = 8;
     /// The instructions of all the copies in a function.
     pub const MOST_COPIED: usize = 1024;
+    /// A function may grow by one instruction in so many,
+    pub const GROWTH_SHARE: u64 = 10;
+    /// or by this many, as a plan's estimate counts them.
+    pub const LEAST_ROOM: u64 = 200;
+    /// A copy is not held to that if it is likely to be so many times as fast,
+    pub const GREAT_SPEEDUP: u64 = 5;
+    /// and has lost a load or so many checks.
+    pub const MANY_CHECKS: usize = 4;
 }
 
 /// The integer tier of `simplify`. Past any of these, a part is left as it is.

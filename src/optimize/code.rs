@@ -31,6 +31,10 @@ pub(super) struct Coder<'a, 'm> {
     pub temporaries: usize,
     /// What the guard has loaded.
     pub held: FxHashMap<Value, String>,
+    /// The pointers among those, before they were frozen. The copy uses these, as it does a pointer from before the loop,
+    /// since LLVM's alias analysis does not look through a `freeze`. They are what the original's loads give, and to
+    /// access memory or to branch by one that is not well defined is undefined behaviour there too.
+    pub loaded_pointers: FxHashMap<Value, String>,
     /// For a run, the header's parameters as it starts.
     pub resumed: FxHashMap<Value, String>,
     /// The frozen bits of those.
@@ -166,6 +170,9 @@ impl Emitter for Coder<'_, '_> {
         let read = self.define(format!("load {result}, {target} {address}, align {}", load.alignment()));
         let held = self.define(format!("freeze {result} {read}"));
         self.held.insert(load.value(), held);
+        if self.function[load.value()].ty.is_pointer() {
+            self.loaded_pointers.insert(load.value(), read);
+        }
         self.place_in_guard(0);
     }
 

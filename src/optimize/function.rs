@@ -6,7 +6,7 @@ use super::legality::{Host, Rewrite};
 use super::remark::{Note, Refusal, Remark, Wording};
 use super::target::Target;
 use super::version::{Version, Versioner};
-use super::{PREFIX, print};
+use super::{PREFIX, budget, print};
 use crate::ScalarEvolution;
 use crate::error::Error;
 use crate::expr::Expr;
@@ -15,6 +15,7 @@ use crate::limits::fixed::optimize::MOST_COPIED;
 use crate::llvm::{Definition, Listing, Module};
 use crate::plan::Plan;
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 
 /// What becomes of one function.
 #[derive(Debug, Default)]
@@ -75,7 +76,8 @@ impl Job<'_, '_> {
         notes: &mut Vec<Note>,
     ) -> Vec<Rewrite> {
         let target = Target::new(self.module.triple(), function);
-        let mut host = Host { function, listing, target, evolution: ScalarEvolution::new(function) };
+        let evolution = ScalarEvolution::new(function);
+        let mut host = Host { function, listing, target, evolution, aliasing: OnceCell::new() };
         let mut accepted = FxHashMap::default();
         let mut refused = Vec::new();
         let options = super::plan_options(self.module);
@@ -96,7 +98,11 @@ impl Job<'_, '_> {
         let plans = found.plans().iter().chain(found.runs());
         let mut rewrites: Vec<Rewrite> =
             plans.filter_map(|plan| accepted.remove(&(plan.header(), plan.run().is_some()))).collect();
-        rewrites.sort_by_key(|rewrite| rewrite.of);
+        for Rewrite { plan, of, .. } in budget::take_excess(function, &mut rewrites) {
+            notes.push(Note(plan.header(), false, Refusal::GrownEnough.to_string()));
+            rewrites.extend(plan.without_guard().and_then(|part| host.rewrite(of, &part).ok()));
+        }
+        rewrites.sort_by_key(|rewrite| (rewrite.of, rewrite.plan.run().is_some()));
         rewrites
     }
 

@@ -79,8 +79,14 @@ pub(super) fn may_mislead_llvm(
 /// Whether a loop has a cut as it stands.
 pub(super) fn has_cut(function: &Function, of: LoopId) -> bool {
     let plan = Plan::empty(function.cfg()[of].header);
-    let unchanged =
-        Rewrite { plan, of, widened: Vec::new(), exits: Vec::new(), keeps_original_scalar: false };
+    let unchanged = Rewrite {
+        plan,
+        of,
+        widened: Vec::new(),
+        exits: Vec::new(),
+        keeps_original_scalar: false,
+        lone_stores: Vec::new(),
+    };
     !Survey::new(function, &unchanged, of).cuts(of).is_empty()
 }
 

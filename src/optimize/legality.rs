@@ -6,9 +6,10 @@ use super::remark::Refusal;
 use super::target::Target;
 use crate::ScalarEvolution;
 use crate::expr::Expr;
-use crate::ir::{Function, LoopId, Op, Type, Value};
+use crate::ir::{About, Aliasing, Function, Interference, LoopId, Op, Type, Value};
 use crate::llvm::{Listing, Local};
 use crate::plan::{CountedExit, Load, Plan};
+use std::cell::OnceCell;
 
 /// A plan that can be applied, with those of its claims that are put to use.
 pub(super) struct Rewrite {
@@ -19,6 +20,8 @@ pub(super) struct Rewrite {
     pub exits: Vec<CountedExit>,
     /// LLVM is told not to vectorise the loop that a failed guard falls back on.
     pub keeps_original_scalar: bool,
+    /// Stores to fixed places, each with the loop's other accesses that never touch that place.
+    pub lone_stores: Vec<(Value, Vec<Value>)>,
 }
 
 pub(super) struct Host<'a, 'm> {
@@ -26,6 +29,7 @@ pub(super) struct Host<'a, 'm> {
     pub listing: &'a Listing<'m>,
     pub target: Target,
     pub evolution: ScalarEvolution<'a>,
+    pub aliasing: OnceCell<Aliasing<'a>>,
 }
 
 impl Host<'_, '_> {
@@ -68,11 +72,36 @@ impl Host<'_, '_> {
         let mut exits = plan.counted_exits().to_vec();
         exits.retain(|exit| exit.count().width() <= COUNTER && self.can_write(plan, exit.count()).is_ok());
         let keeps_original_scalar = plan.is_guarded() && hazard::has_cut(function, of);
-        let rewrite = Rewrite { plan: plan.clone(), of, widened, exits, keeps_original_scalar };
+        let lone_stores = if plan.run().is_some() { self.lone_stores(of) } else { Vec::new() };
+        let rewrite = Rewrite { plan: plan.clone(), of, widened, exits, keeps_original_scalar, lone_stores };
         if hazard::may_mislead_llvm(function, &mut self.evolution, &rewrite) {
             return Err(Refusal::MixedWraps);
         }
         Ok(rewrite)
+    }
+
+    /// `push` stores its vector's length in each iteration. LLVM moves that out of the copy only if it is told that it may.
+    fn lone_stores(&self, of: LoopId) -> Vec<(Value, Vec<Value>)> {
+        let (function, cfg) = (self.function, self.function.cfg());
+        let instructions = cfg.blocks(of).iter().flat_map(|&block| &function[block].instructions).copied();
+        let accesses: Vec<Value> = instructions
+            .filter(|&it| matches!(function[it].op, Op::Load(access, _) | Op::Store(access, _) if !access.ordered))
+            .collect();
+        let mut found = Vec::new();
+        for &store in &accesses {
+            let Op::Store(_, [address, _]) = function[store].op else { continue };
+            if function[address].block.is_some_and(|block| cfg.contains(of, block)) {
+                continue;
+            }
+            let aliasing = self.aliasing.get_or_init(|| Aliasing::new(function));
+            let mut apart = accesses.clone();
+            apart.retain(|&other| {
+                other != store
+                    && aliasing.interference(About::Bytes, store, other, Some(of)) == Interference::None
+            });
+            found.push((store, apart));
+        }
+        found
     }
 
     fn can_write(&self, plan: &Plan, expr: &Expr) -> Result<(), Refusal> {

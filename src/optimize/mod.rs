@@ -12,6 +12,7 @@
 //! ```
 
 mod body;
+mod budget;
 mod code;
 mod edits;
 mod function;

@@ -6,7 +6,7 @@ use super::code::{COUNTER, Coder};
 use super::edits::Edits;
 use super::legality::Rewrite;
 use crate::expr::Op;
-use crate::ir::{Block, Function, LoopId, Value};
+use crate::ir::{Block, EdgeId, Function, LoopId, Value};
 use crate::llvm::Listing;
 use crate::num::{Predicate, Sign, Width};
 use crate::plan::{CountedExit, Emitter, Plan};
@@ -14,6 +14,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// LLVM keeps only so much of a name, so the copy of a longer one is numbered.
 const LONGEST_NAME: usize = 200;
+
+/// The vectoriser is done with such a loop.
+const SCALAR: &str = "!{!\"llvm.loop.isvectorized\", i32 1}";
+/// Such a loop is unrolled only if its count is a constant.
+const ROLLED: &str = "!{!\"llvm.loop.unroll.runtime.disable\"}";
+/// Such a loop starts a line of the cache, from LLVM 18 on.
+const ALIGNED: &str = "!{!\"llvm.loop.align\", i32 64}";
 
 /// The function's own blocks, or a copy of some of them.
 #[derive(Clone, Default)]
@@ -84,6 +91,7 @@ impl Versioner<'_, '_> {
             lines: Vec::new(),
             temporaries: 0,
             held: FxHashMap::default(),
+            loaded_pointers: FxHashMap::default(),
             resumed: FxHashMap::default(),
             started: FxHashMap::default(),
             frozen: original.frozen.clone(),
@@ -100,12 +108,22 @@ impl Versioner<'_, '_> {
             fast.copy(guard);
         }
         if rewrite.keeps_original_scalar {
-            fast.keep_scalar(original);
+            for inner in self.function.cfg().loops_within(*of) {
+                fast.mark(original, inner, SCALAR);
+            }
         }
         fast.coder.body.move_entries(fast.version.label(plan.header()), guard, fast.coder.guard);
         fast.remove_checks();
+        if plan.is_guarded() {
+            fast.mark_innermost();
+        }
         fast.hoist_loads();
-        fast.declare_scopes();
+        for load in plan.loads().filter(|load| !load.stores().is_empty()) {
+            fast.declare_scope(&[load.loads(), load.stores()].concat(), load.apart());
+        }
+        for (store, apart) in &rewrite.lone_stores {
+            fast.declare_scope(&[*store], apart);
+        }
         for (value, expr) in &rewrite.widened {
             if let Some(wide) = plan.emit(expr, &mut fast.coder) {
                 fast.replace(*value, &wide);
@@ -245,23 +263,37 @@ impl<'m> FastLoop<'_, 'm> {
         )
     }
 
-    /// Marks each loop of a version as one that the vectoriser is done with.
-    fn keep_scalar(&mut self, version: &Version) {
-        let (cfg, listing) = (self.coder.function.cfg(), self.coder.listing);
+    /// LLVM would unroll a copy that has lost some of its checks. With the others in each round, that gains nothing.
+    /// A copy with none left is mostly a tight loop, which is a third slower where it crosses a line of the cache.
+    fn mark_innermost(&mut self) {
+        let (function, cfg) = (self.coder.function, self.coder.function.cfg());
+        let version = self.version.clone();
         for of in cfg.loops_within(self.coder.of) {
-            let mut node = None;
-            for backedge in &cfg[of].backedges {
-                let Some(branch) = self.coder.body[version.label(backedge.from)].lines.last_mut() else {
-                    continue;
-                };
-                let written = branch.attachments.iter().find(|it| it.0 == "!llvm.loop");
-                let operands = written.and_then(|it| listing.operands(&it.1)).unwrap_or_default();
-                let mut properties: Vec<&str> = operands.iter().skip(1).copied().collect();
-                properties.push("!{!\"llvm.loop.isvectorized\", i32 1}");
-                branch.loop_node =
-                    Some(node.get_or_insert_with(|| self.coder.edits.distinct_node(&properties)).clone());
-                branch.is_changed = true;
+            let stays = |exit: EdgeId| {
+                function.is_check(exit) && self.coder.body[version.label(exit.from)].successors().len() > 1
+            };
+            if cfg[of].children.is_empty() {
+                let property = if cfg.exits(of).into_iter().any(stays) { ROLLED } else { ALIGNED };
+                self.mark(&version, of, property);
             }
+        }
+    }
+
+    /// Gives a version of a loop a property, beside those in the text.
+    fn mark(&mut self, version: &Version, of: LoopId, property: &str) {
+        let (cfg, listing) = (self.coder.function.cfg(), self.coder.listing);
+        let mut node = None;
+        for backedge in &cfg[of].backedges {
+            let Some(branch) = self.coder.body[version.label(backedge.from)].lines.last_mut() else {
+                continue;
+            };
+            let written = branch.attachments.iter().find(|it| it.0 == "!llvm.loop");
+            let operands = written.and_then(|it| listing.operands(&it.1)).unwrap_or_default();
+            let mut properties: Vec<&str> = operands.iter().skip(1).copied().collect();
+            properties.push(property);
+            branch.loop_node =
+                Some(node.get_or_insert_with(|| self.coder.edits.distinct_node(&properties)).clone());
+            branch.is_changed = true;
         }
     }
 
@@ -284,33 +316,35 @@ impl<'m> FastLoop<'_, 'm> {
     /// A counter in memory keeps its loads and stores. It is for LLVM to hold it in a register, once it knows it is apart.
     fn hoist_loads(&mut self) {
         for load in self.plan.loads().filter(|load| load.stores().is_empty()) {
-            let held = self.coder.operand(load.known().unwrap_or(load.value()));
+            let held = match self.coder.loaded_pointers.get(&load.value()) {
+                Some(pointer) => pointer.clone(),
+                None => self.coder.operand(load.known().unwrap_or(load.value())),
+            };
             for &value in load.loads().iter().chain(load.copies()) {
                 self.replace(value, &held);
             }
         }
     }
 
-    /// Gives each counter in memory a scope that is declared behind the guard, and so covers one entry of the loop.
-    fn declare_scopes(&mut self) {
-        for load in self.plan.loads().filter(|load| !load.stores().is_empty() && !load.apart().is_empty()) {
-            let edits = &mut *self.coder.edits;
-            let domain = edits.distinct_node(&[]);
-            let scope = edits.distinct_node(&[&domain]);
-            edits
-                .declarations
-                .insert("declare void @llvm.experimental.noalias.scope.decl(metadata)\n".into());
-            let call = format!("call void @llvm.experimental.noalias.scope.decl(metadata !{{{scope}}})");
-            let line = self.coder.body.line(&call);
-            self.coder.body[self.coder.guard].lines.push(line);
-            let own = load.loads().iter().chain(load.stores()).map(|&access| (access, "!alias.scope"));
-            for (access, name) in own.chain(load.apart().iter().map(|&access| (access, "!noalias"))) {
-                let Some(block) = self.coder.function[access].block else { continue };
-                let lines = &mut self.coder.body[self.version.label(block)].lines;
-                if let Some(line) = lines.iter_mut().find(|line| line.origin == Some(access)) {
-                    line.scopes.push((name, scope.clone()));
-                    line.is_changed = true;
-                }
+    /// Gives the accesses to one place a scope that is declared behind the guard, and so covers one entry of the loop.
+    fn declare_scope(&mut self, own: &[Value], apart: &[Value]) {
+        if apart.is_empty() {
+            return;
+        }
+        let edits = &mut *self.coder.edits;
+        let domain = edits.distinct_node(&[]);
+        let scope = edits.distinct_node(&[&domain]);
+        edits.declarations.insert("declare void @llvm.experimental.noalias.scope.decl(metadata)\n".into());
+        let call = format!("call void @llvm.experimental.noalias.scope.decl(metadata !{{{scope}}})");
+        let line = self.coder.body.line(&call);
+        self.coder.body[self.coder.guard].lines.push(line);
+        let own = own.iter().map(|&access| (access, "!alias.scope"));
+        for (access, name) in own.chain(apart.iter().map(|&access| (access, "!noalias"))) {
+            let Some(block) = self.coder.function[access].block else { continue };
+            let lines = &mut self.coder.body[self.version.label(block)].lines;
+            if let Some(line) = lines.iter_mut().find(|line| line.origin == Some(access)) {
+                line.scopes.push((name, scope.clone()));
+                line.is_changed = true;
             }
         }
     }

@@ -35,23 +35,26 @@
 //! ```
 
 mod emit;
+mod estimate;
 mod exits;
 mod native;
 mod obstacle;
 mod options;
 mod profit;
 mod run;
+mod shape;
 
 pub use emit::Emitter;
 pub use exits::CountedExit;
 pub use obstacle::{Obstacle, ObstacleKind, Reason, Skipped};
 pub use options::PlanOptions;
 pub use profit::Profit;
-pub(crate) use profit::{makes_call, may_pass, weigh_blocks, weigh_run};
+pub(crate) use profit::{makes_call, may_pass, weigh_blocks};
 pub use run::{Run, Scan};
 
 use crate::expr::{Assumption, Expr, Loop, Variable};
 use crate::ir::{Block, Function, Value};
+use estimate::Estimate;
 use rustc_hash::FxHashMap;
 
 /// The plans of one function, and what stood in the way of more.
@@ -103,6 +106,9 @@ pub struct Plan {
     pub(crate) recurrences: Vec<(Value, Expr)>,
     pub(crate) run: Option<Run>,
     pub(crate) profit: Profit,
+    pub(crate) estimate: Estimate,
+    /// Headers, each with a bound on the iterations that its loop makes before a check fails. Only the profit rests on them.
+    pub(crate) most_iterations: Vec<(Block, u64)>,
     pub(crate) sources: FxHashMap<Variable, Value>,
     pub(crate) headers: FxHashMap<Loop, Block>,
 }
@@ -148,6 +154,8 @@ impl Plan {
             recurrences: Vec::new(),
             run: None,
             profit: Profit::Pays,
+            estimate: Estimate::default(),
+            most_iterations: Vec::new(),
             sources: FxHashMap::default(),
             headers: FxHashMap::default(),
         }
@@ -165,7 +173,7 @@ impl Plan {
     /// Works out what follows from the guard and the claims, once they are settled.
     pub(crate) fn complete(&mut self, function: &Function) {
         self.find_counted_exits(function);
-        self.profit = profit::weigh(function, self);
+        self.weigh(function, &self.guarded_checks());
     }
 
     /// Whether the original loop is still needed beside it.

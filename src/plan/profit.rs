@@ -1,10 +1,12 @@
 //! Whether a plan is worth a guard and a second copy of its loop.
 
 use super::Plan;
+use super::estimate::Estimate;
+use super::shape::Shape;
 use crate::expr::{Assumption, ConditionKind, Point, Relation};
-use crate::ir::{Block, Function, LoopId, Op};
+use crate::ir::{Block, Function, Op};
 use crate::limits::fixed::plan::{
-    CHECK_COST, FEWEST_ITERATIONS, LARGEST_COPY, LEAST_SHARE, MOST_SAMPLED, USUAL_ITERATIONS,
+    CHECK_COST, INNER_ITERATIONS, LARGEST_COPY, LEAST_RETURN, LEAST_SHARE, LEAST_SHARE_OF_RUN, MOST_SAMPLED,
 };
 use crate::num::Int;
 use std::fmt;
@@ -15,7 +17,7 @@ use std::fmt;
 pub enum Profit {
     /// It needs no guard, or its copy is likely to vectorise or to lose a real share of its work.
     Pays,
-    /// The counts are constants, and small.
+    /// The loop is likely to end before it has made up for the guard.
     FewIterations,
     /// The loop makes a call, which outweighs its checks.
     MakesCall,
@@ -74,80 +76,43 @@ pub(crate) fn weigh_blocks(function: &Function, blocks: &[Block], checks: usize)
     }
 }
 
-pub(super) fn weigh(function: &Function, plan: &Plan) -> Profit {
-    let cfg = function.cfg();
-    let Some(of) = cfg.loop_headed_by(plan.header) else { return Profit::SmallShare };
-    if plan.assumptions().next().is_none() {
-        return Profit::Pays;
-    }
-    let iterations =
-        plan.counts.iter().try_fold(Int::ONE, |all, (_, count)| Some(all * (count.as_constant()? + 1)));
-    let is_all_counted = plan.counts.len() == cfg.loops_within(of).count();
-    if is_all_counted && iterations.is_some_and(|all| all < FEWEST_ITERATIONS.into()) {
-        return Profit::FewIterations;
-    }
-    let at_best = weigh_blocks(function, cfg.blocks(of), plan.dead_exits.len());
-    if at_best != Profit::Pays {
-        return at_best;
-    }
-    let checks: Vec<Block> =
-        plan.dead_exits.iter().filter(|exit| !plan.dead_outright.contains(exit)).map(|exit| exit.0).collect();
-    let has_plainer_counter = plan.loads().next().is_some() || plan.plain_counters(function) > 0;
-    if checks.is_empty() && !has_plainer_counter {
-        return Profit::OnlyWrapping;
-    }
-    let frees = |inner: LoopId| {
-        cfg[inner].children.is_empty()
-            && plan.counts.iter().any(|count| count.0 == cfg[inner].header)
-            && checks.iter().any(|&block| cfg.contains(inner, block))
-    };
-    let may_vectorise = has_plainer_counter && !plan.counts.is_empty() || cfg.loops_within(of).any(frees);
-    if may_vectorise || saves_real_share(function, of, &checks) { Profit::Pays } else { Profit::SmallShare }
-}
-
-fn saves_real_share(function: &Function, of: LoopId, checks: &[Block]) -> bool {
-    let cfg = function.cfg();
-    let weight = |&block: &Block| {
-        let depth = cfg.loop_of(block).map_or(0, |inner| cfg[inner].depth - cfg[of].depth);
-        USUAL_ITERATIONS.pow(depth)
-    };
-    let work: usize = cfg.blocks(of).iter().map(|block| weight(block) * function.size_of(&[*block])).sum();
-    let saved: usize = checks.iter().map(|block| weight(block) * CHECK_COST).sum();
-    saved * LEAST_SHARE >= work
-}
-
-/// What a plan for runs brings, if these are the blocks of the checks and the remainders that only it removes.
-pub(crate) fn weigh_run(function: &Function, of: LoopId, plan: &Plan, saved: &[Block]) -> Profit {
-    let late_exit = plan.run.as_ref().and_then(|run| run.late_exit);
-    let mut is_counted = late_exit.is_some();
-    let mut keeps_check = false;
-    let mut is_search = false;
-    for exit in function.cfg().exits(of) {
-        let ends = (exit.from, function.edge(exit).target);
-        let is_bypassed = plan.dead_exits.iter().any(|dead| function.cfg().dominates(dead.1, exit.from));
-        if is_bypassed {
-            continue;
+impl Plan {
+    /// Settles the profit. `freed` has a block for each check that only this plan removes.
+    pub(crate) fn weigh(&mut self, function: &Function, freed: &[Block]) {
+        let cfg = function.cfg();
+        let Some(of) = cfg.loop_headed_by(self.header) else { return };
+        if !self.is_guarded() {
+            self.profit = Profit::Pays;
+            return;
         }
-        let is_gone = plan.dead_exits.contains(&ends) || late_exit == Some(ends);
-        match (is_gone, function.is_check(exit)) {
-            (true, false) => is_counted = true,
-            (true, true) => {}
-            (false, true) => keeps_check = true,
-            (false, false) => is_search = true,
-        }
+        self.estimate = Estimate::new(function, of, self, freed);
+        let Estimate { work, saved, guard, .. } = self.estimate;
+        let shape = Shape::new(function, self);
+        let mut blocks = cfg.blocks(of).to_vec();
+        blocks.retain(|&block| !shape.is_bypassed(block));
+        let at_best = weigh_blocks(function, &blocks, self.dead_exits.len());
+        let is_only_wrapping = freed.is_empty()
+            && self.run.is_none()
+            && self.loads().next().is_none()
+            && self.plain_counters(function) == 0;
+        let share = if self.run.is_some() { LEAST_SHARE_OF_RUN } else { LEAST_SHARE };
+        let is_short_run = self.run.is_some() && shape.iterations(of) < INNER_ITERATIONS;
+        self.profit = if at_best != Profit::Pays {
+            at_best
+        } else if is_only_wrapping {
+            Profit::OnlyWrapping
+        } else if saved * share < work {
+            Profit::SmallShare
+        } else if is_short_run || saved < guard * LEAST_RETURN {
+            Profit::FewIterations
+        } else {
+            Profit::Pays
+        };
     }
-    // A search may end after a few rounds, which pay for no scan.
-    let scans = plan.scans().count();
-    if is_search && scans > 0 {
-        return Profit::SmallShare;
-    }
-    // The run's own counter costs as much as a check, and so does the original's. A scan is taken to cost one too.
-    let costs = scans + usize::from(!is_counted) + 1;
-    let may_vectorise = !is_search && !keeps_check && (is_counted || saved.len() > 1);
-    if may_vectorise || saved.len() > costs && saves_real_share(function, of, &saved[costs - 1..]) {
-        Profit::Pays
-    } else {
-        Profit::SmallShare
+
+    /// The blocks of the checks that need the guard.
+    pub(crate) fn guarded_checks(&self) -> Vec<Block> {
+        self.dead_exits.iter().filter(|exit| !self.dead_outright.contains(exit)).map(|exit| exit.0).collect()
     }
 }
 

@@ -10,6 +10,7 @@ mod hardened;
 mod kernels;
 mod launcher;
 mod native;
+mod profit;
 mod sources;
 mod text;
 

@@ -102,6 +102,11 @@ impl Nest<'_> {
                 signs.into_iter().find_map(|sign| self.differ(operands, sign, site))
             }
             Test::Compare(predicate, operands) => {
+                if predicate == Predicate::Eq
+                    && let Some(needs) = self.is_aligned(operands, site)
+                {
+                    return Some(needs);
+                }
                 let gap = self.gap(predicate, operands, site)?;
                 let mut needs = gap.needs;
                 if predicate == Predicate::Eq {
@@ -110,6 +115,9 @@ impl Nest<'_> {
                 Some(needs | self.require(gap.form, site)?)
             }
             Test::Other((value, truth)) => {
+                if let Some(needs) = self.by_cases((value, truth), site, clauses) {
+                    return Some(needs);
+                }
                 let bit = self.exact(value, Unsigned, site)?;
                 if !self.is_fixed(&bit.form) {
                     return None;
@@ -118,6 +126,44 @@ impl Nest<'_> {
                 Some(bit.needs | self.require_as_it_is(goal, site)?)
             }
         }
+    }
+
+    /// Settles the first operand of an exclusive or or of a `select`, and then what that leaves. A sanitizer's check of a
+    /// pointer's arithmetic is made of these.
+    fn by_cases(&mut self, (value, truth): Literal, site: Site, clauses: &mut usize) -> Option<Needs> {
+        let (first, [if_true, if_false]) = match self.function[value].op {
+            Op::Binary(BinaryOp::Xor, [first, second]) => (first, [(second, !truth), (second, truth)]),
+            Op::Select([first, yes, no]) => (first, [(yes, truth), (no, truth)]),
+            _ => return None,
+        };
+        let mut cases = [[(first, true), if_true], [(first, false), if_false]];
+        // An equality is the unusual case.
+        if matches!(Test::new(self.function, first, true), Test::Compare(Predicate::Eq, _)) {
+            cases.reverse();
+        }
+        cases.into_iter().find_map(|[first, rest]| {
+            Some(self.decide(first, site, clauses)? | self.decide(rest, site, clauses)?)
+        })
+    }
+
+    /// What makes the low bits of a value zero, if these are the sides of such a test. A term that is a multiple of the
+    /// alignment changes none of those bits, and the rest must be fixed.
+    fn is_aligned(&mut self, [bits, zero]: [Value; 2], site: Site) -> Option<Needs> {
+        let function = self.function;
+        let Op::Binary(BinaryOp::And, [whole, mask]) = function[bits].op else { return None };
+        let is_address = matches!(function[whole].op, Op::Cast(_, from) if function[from].ty.is_pointer());
+        if !is_address || !function.constant(zero)?.is_zero() {
+            return None;
+        }
+        let alignment = function.constant(mask)? + 1;
+        let width = Width::new(alignment.exact_log2()?)?;
+        let Reading { mut form, needs, .. } = self.reading(whole, Unsigned)?;
+        form.terms.retain(|(_, factor)| !factor.mod_floor(&alignment).is_zero());
+        if !self.is_fixed(&form) {
+            return None;
+        }
+        let low = self.wrapped(form, width, Unsigned);
+        Some(needs | self.require_as_it_is(-&low, site)?)
     }
 
     /// What an operation would give if nothing wrapped.
@@ -183,7 +229,11 @@ impl Nest<'_> {
             }
             return Some(needs | self.need(Requirement::NotZero(gap))?);
         }
-        let goal = if self.rises(&gap)? { below } else { above };
+        // No unsigned number is below zero, so one that rises has started above it, as an address does.
+        let is_beside_zero =
+            sign == Unsigned && self.function.constant(operands[1]).is_some_and(Int::is_zero);
+        let is_below = self.rises(&gap)? && !is_beside_zero;
+        let goal = if is_below { below } else { above };
         Some(needs | self.require(goal, site)?)
     }
 

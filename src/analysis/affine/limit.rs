@@ -48,6 +48,13 @@ impl Nest<'_> {
         limits
     }
 
+    /// A bound on the iterations of one entry that needs no guard.
+    pub(in crate::analysis) fn most_iterations(&mut self, of: LoopId) -> Option<u64> {
+        self.limits(of);
+        let iteration = self.iteration(of);
+        self.atoms[iteration].range.hi.to_u64()?.checked_add(1)
+    }
+
     /// The bounds that come with an atom. Behind the test that limits a loop, the last iteration has not come.
     pub(super) fn own_bounds(&mut self, atom: Atom, side: Side, block: Option<Block>) -> Vec<Bound> {
         let Origin::Iteration(of) = self.atoms[atom].origin else {

@@ -1,6 +1,7 @@
 //! What a guard is asked to test, and which of that a result rests on.
 
 use super::{Form, Nest};
+use crate::limits::fixed::affine::WIDEST_GAP;
 use std::ops;
 
 /// A test of fixed atoms.
@@ -19,6 +20,25 @@ impl Requirement {
             Requirement::Either([first, second]) => (first, second),
         };
         first.iter().chain(second)
+    }
+
+    /// Takes in a test for overlap that is this one but for a few bytes, as those of neighbouring fields are. Each form
+    /// becomes the lesser of the two, so a side that passes has passed in both tests.
+    fn absorb(&mut self, other: &Requirement) -> bool {
+        let (Requirement::Either(own), Requirement::Either(others)) = (self, other) else { return false };
+        let is_near = |(own, other): (&Form, &Form)| {
+            own.terms == other.terms && (&own.constant - &other.constant).abs() <= WIDEST_GAP.into()
+        };
+        let mut sides = own.iter().zip(others);
+        if !sides.all(|(own, other)| own.len() == other.len() && own.iter().zip(other).all(is_near)) {
+            return false;
+        }
+        for (own, other) in own.iter_mut().flatten().zip(others.iter().flatten()) {
+            if other.constant < own.constant {
+                own.constant = other.constant.clone();
+            }
+        }
+        true
     }
 }
 
@@ -71,9 +91,9 @@ impl ops::BitOrAssign for Needs {
 }
 
 impl Nest<'_> {
-    /// The set of this one requirement, unless the nest has too many.
+    /// The set of one requirement that is at least as strong as this, unless the nest has too many.
     pub(super) fn need(&mut self, requirement: Requirement) -> Option<Needs> {
-        let known = self.requirements.iter().position(|other| *other == requirement);
+        let known = self.requirements.iter_mut().position(|it| *it == requirement || it.absorb(&requirement));
         let position = known.unwrap_or(self.requirements.len());
         let mut needs = Needs::NONE;
         *needs.bits.get_mut(position / 64)? = 1 << (position % 64);

@@ -9,8 +9,8 @@ use super::form::{Atom, at_fraction};
 use super::{Form, Needs, Nest, Requirement};
 use crate::ir::{Block, EdgeId};
 use crate::limits::fixed::affine::{
-    LARGE_SIZE, LARGE_TABLE, LONGEST_PROOF, SMALL_SIZE, SMALL_SIZE_WITH_DATA, USUAL_MAGNITUDE, USUAL_RUN,
-    WIDEST_REQUIREMENT,
+    LARGE_FACTOR, LARGE_SIZE, LARGE_TABLE, LONGEST_PROOF, SMALL_SIZE, SMALL_SIZE_WITH_DATA, USUAL_MAGNITUDE,
+    USUAL_RUN, WIDEST_REQUIREMENT,
 };
 use crate::num::{Int, Interval, Sign, Width};
 
@@ -328,6 +328,7 @@ impl Nest<'_> {
         let is_on_data = goal.atoms().any(|atom| self.is_scan(atom));
         let mut sum = goal.constant.clone();
         for (monomial, factor) in &goal.terms {
+            let is_scaled_by_data = matches!(taint, Taint::Data) && *factor >= Int::from(LARGE_FACTOR);
             let mut product = factor.clone();
             for &atom in monomial.factors() {
                 let data = &self.atoms[atom];
@@ -343,6 +344,7 @@ impl Nest<'_> {
                     (true, _) => Int::from(small),
                     (false, _) if is_on_data => Int::ZERO,
                     (false, true) => Int::pow2(40),
+                    (false, false) if is_scaled_by_data => Int::ZERO,
                     (false, false) => Int::from(large),
                 };
                 product = product * typical.clamp(data.range.lo.clone(), data.range.hi.clone());

@@ -4,8 +4,8 @@ use super::cells::Body;
 use super::draft::{Draft, Gain};
 use super::{Acceptance, Planner};
 use crate::ir::{Block, LoopId};
-use crate::plan::{Obstacle, Plans, Profit, Reason, Skipped, weigh_run};
-use rustc_hash::FxHashSet;
+use crate::plan::{Obstacle, Plan, Plans, Profit, Reason, Skipped};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What the loops of one nest have shown so far, besides their plans.
 #[derive(Default)]
@@ -55,18 +55,13 @@ impl Planner<'_> {
             return None;
         }
         let mut draft = self.on_share(&body, || self.run_draft(&body))?;
-        let saved = draft.gains.iter().filter(|&&gain| is_left(gain)).filter_map(|gain| match *gain {
-            Gain::Check(block) => Some(block),
-            Gain::Recurrence(remainder) => self.function[remainder].block,
-            Gain::Load(_) | Gain::Count(_) => None,
-        });
-        let saved: Vec<Block> = saved.collect();
-        if saved.is_empty() {
+        let is_new = |&gain: &Gain| matches!(gain, Gain::Check(_) | Gain::Recurrence(_)) && is_left(gain);
+        if !draft.gains.iter().any(is_new) {
             return None;
         }
-        if draft.plan.profit == Profit::Pays {
-            draft.plan.profit = weigh_run(self.function, of, &draft.plan, &saved);
-        }
+        let mut freed = draft.plan.guarded_checks();
+        freed.retain(|&block| draft.gains.contains(&Gain::Check(block)) && is_left(Gain::Check(block)));
+        self.weigh_closely(&body, &mut draft.plan, &freed);
         log::debug!(
             "{} {}: runs: {}",
             self.function.name(),
@@ -75,6 +70,27 @@ impl Planner<'_> {
         );
         let is_wanted = draft.plan.profit == Profit::Pays || !self.options.only_what_pays;
         (is_wanted && accepts(of, &draft.plan)).then_some(draft)
+    }
+
+    /// Weighs a plan that seems to pay again, with the bounds that all the loops' tests give. A loop that indexes a short
+    /// array is short, or else fails its check.
+    fn weigh_closely(&self, body: &Body, plan: &mut Plan, freed: &[Block]) {
+        if plan.profit != Profit::Pays || !plan.is_guarded() {
+            return;
+        }
+        let mut nest = self.drafter(body, &[], FxHashMap::default()).nest;
+        self.on_share(body, || {
+            for of in self.cfg.loops_within(body.of) {
+                plan.most_iterations.extend(nest.most_iterations(of).map(|most| (self.cfg[of].header, most)));
+            }
+        });
+        plan.weigh(self.function, freed);
+        log::debug!(
+            "{} {}: {:?}",
+            self.function.name(),
+            self.function.block_name(plan.header),
+            plan.estimate
+        );
     }
 
     /// Plans one loop, and keeps the plan if it has something that those around it lack.
@@ -96,9 +112,12 @@ impl Planner<'_> {
         if is_settled && !self.has_new_load(&body, &around) {
             return Ok(());
         }
-        let Some(draft) = self.plan_loop(&body, findings)?.filter(|draft| draft.adds_to(&around)) else {
+        let Some(mut draft) = self.plan_loop(&body, findings)?.filter(|draft| draft.adds_to(&around)) else {
             return Ok(());
         };
+        let mut freed = draft.plan.guarded_checks();
+        freed.retain(|&block| around.iter().all(|outer| !outer.gains.contains(&Gain::Check(block))));
+        self.weigh_closely(&body, &mut draft.plan, &freed);
         let profit = draft.plan.profit();
         let is_wanted = profit == Profit::Pays || !self.options.only_what_pays;
         if is_wanted && accepts(of, &draft.plan) {

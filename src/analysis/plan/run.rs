@@ -10,7 +10,9 @@ use super::guard::{Read, Subject};
 use super::quick::{Drafter, Setback};
 use crate::analysis::affine::{Form, Needs, Site, Stream};
 use crate::ir::{About, BinaryOp, EdgeId, Footprint, Interference, LoopId, Op, Terminator, Value};
+use crate::limits::fixed::affine::SHORTEST_RUN;
 use crate::limits::fixed::plan::MOST_ATTEMPTS;
+use crate::num::Int;
 use crate::num::Sign::Unsigned;
 use crate::plan::{ObstacleKind, Profit, makes_call, weigh_blocks};
 use rustc_hash::FxHashSet;
@@ -77,11 +79,7 @@ impl Planner<'_> {
         for _ in 0..MOST_ATTEMPTS {
             let cells = self.read_only_cells(body, &mut refused, &mut Vec::new())?;
             match self.run_attempt(body, &exits, &cells, &refused) {
-                Ok(draft) => {
-                    let mut draft = draft?;
-                    draft.plan.profit = at_best;
-                    return Some(draft);
-                }
+                Ok(draft) => return draft,
                 Err(setbacks) => refused.extend(setbacks.into_iter().flat_map(|setback| setback.loads)),
             }
         }
@@ -106,10 +104,16 @@ impl Planner<'_> {
         for &exit in exits {
             let site = Site::at(exit.from);
             if body.slow_paths.contains(&exit) {
-                if !drafter.stop_short_of(exit, site) {
+                // A handler of overflow is as rare as a trap, so it is worth a scan too.
+                let test = function[exit.from].terminator.operand();
+                if test.is_some_and(|test| matches!(function[test].op, Op::Overflows(..))) {
+                    drafter.remove(exit, site);
+                } else if drafter.stop_short_of(exit, site) {
+                    drafter.gains.push(Gain::Check(exit.from));
+                }
+                if !drafter.gains.contains(&Gain::Check(exit.from)) {
                     return Ok(None);
                 }
-                drafter.gains.push(Gain::Check(exit.from));
             } else if function.is_check(exit) {
                 drafter.remove(exit, site);
             } else if exit.from != latch {
@@ -197,6 +201,9 @@ impl Drafter<'_, '_> {
                 Interference::Possible => return None,
                 Interference::UnlessDisjoint => {}
             }
+            if self.feeds(instruction, &stream) {
+                return None;
+            }
             // A store that comes after the loads may change the lowest element that this iteration has read.
             let floor = next.clone().offset(if place(instruction) > last_load { size } else { 0 });
             premises |= self.keep_outside(instruction, &floor, &end)?;
@@ -206,6 +213,16 @@ impl Drafter<'_, '_> {
         let start = self.nest.on_entry(base)?;
         let address = stream.start.form.clone().offset(least);
         Some(Read { what: Subject::Stream(stream, count), base, start: start.form, address, premises })
+    }
+
+    /// Whether a store writes what a later iteration reads of a stream, as in a recursive filter. No test can pass then.
+    fn feeds(&mut self, writer: Value, stream: &Stream) -> bool {
+        let Footprint::Bytes { address, .. } = self.planner.function.writes(writer) else { return false };
+        let Some(written) = self.nest.reading(address, Unsigned) else { return false };
+        let read = &stream.start.form + &self.nest.run_iteration().scaled(&stream.size().into());
+        let (least, most) = stream.span();
+        let ahead = (&written.form - &read).as_number().and_then(Int::to_i64);
+        ahead.is_some_and(|bytes| least < bytes && bytes < most + SHORTEST_RUN * stream.size())
     }
 
     fn keep_outside(&mut self, writer: Value, floor: &Form, end: &Form) -> Option<Needs> {

@@ -42,6 +42,55 @@ fn a_handler_that_goes_on_reports_the_same_things_in_the_same_order() {
     }
 }
 
+/// Loops for `-fsanitize=undefined`, and calls of them with pointers that are good, askew, or about to wrap.
+const POINTERS: &str = r#"
+void ramp(int *out, int start, int step, int n) { for (int i = 0; i < n; i++) out[i] = start + i * step; }
+void shift(int *out, int from, int n) { for (int i = 0; i < n; i++) out[from + i] = i; }
+void add(int *restrict to, int *restrict more, int n) { for (int i = 0; i < n; i++) to[i] += more[i]; }
+void ends(char **out, char *base, long from, long n) { for (long i = 0; i < n; i++) out[i] = base + (from + i); }
+"#;
+const CALLS: &str = r#"
+void __ubsan_handle_type_mismatch_v1(struct place *at, long p) { printf("askew %u %ld\n", at->line, p & 63); }
+HANDLER(pointer_overflow, b)
+void add(int *, int *, int), ramp(int *, int, int, int), shift(int *, int, int), ends(char **, char *, long, long);
+_Alignas(64) int numbers[400];
+char *pointers[200];
+int main(void) {
+    for (int askew = 0; askew < 3; askew++) {
+        int *out = (int *)((char *)(numbers + 100) + askew);
+        ramp(out, 5, 3, 100), ramp(out, 2147483647 - 90, 1, 100), shift(out, -50, 100), shift(out, 7, 100);
+    }
+    for (int large = 0; large < 100; large += 33) {
+        ramp(numbers, 0, 1, 400);
+        numbers[200 + large] = 2147483647 - 40;
+        add(numbers, numbers + 200, 100);
+    }
+    long bases[] = {0, 1, 40, 4096, -1, -40, -100, -101};
+    for (int i = 0; i < 8; i++)
+        for (long from = -120; from <= 60; from += 20) ends(pointers, (char *)bases[i], from, 100);
+    for (int i = 0; i < 400; i++) printf("%d ", numbers[i]);
+}
+"#;
+
+#[test]
+fn checks_of_pointers_are_removed_and_still_reported() {
+    let (folder, clang) = (Folder::new(), clang());
+    folder.write("loops.c", POINTERS);
+    folder.write("main.c", &format!("{HANDLERS}{CALLS}"));
+    let [plain, ours] = ["", "scev cc"].map(|launcher| {
+        let remarks =
+            told(&folder, &format!("SCEV_REMARKS=1 {launcher} {clang} -O2 -fsanitize=undefined -c loops.c"));
+        for name in ["ramp", "shift", "ends"] {
+            assert_eq!(remarks.contains(&format!("@{name}: done: ")), !launcher.is_empty(), "{remarks}");
+        }
+        folder.run(&format!("{clang} main.c loops.o && ./a.out"))
+    });
+    assert_eq!(ours, plain);
+    for report in ["askew", "pointer_overflow", "add_overflow"] {
+        assert!(plain.contains(report), "{report}");
+    }
+}
+
 #[test]
 fn a_trap_still_stops_the_program() {
     let (folder, clang) = (project(), clang());
