@@ -29,7 +29,7 @@ const TOTALS: [Total; 5] = [
 /// The dead exits, the hoisted loads and the units of work, of `PlanOptions::everything`.
 const ALL_PLANS: [u64; 3] = [0, 174, 8_060_316];
 /// The same of what `optimize` asks for.
-const PLANS_FOR_REWRITING: [u64; 3] = [15, 165, 512_080];
+const PLANS_FOR_REWRITING: [u64; 3] = [15, 161, 520_115];
 
 fn files() -> impl Iterator<Item = String> {
     let folder = fs::read_dir(std::env::var_os("CORPUS").expect("CORPUS names a folder of IR")).unwrap();

@@ -362,6 +362,8 @@ pub mod affine {
     pub const LARGE_FACTOR: i64 = 1 << 24;
     /// Two tests for overlap become one if they differ by no more bytes than this.
     pub const WIDEST_GAP: i64 = 32;
+    /// One is implausible if it needs so many bytes between the two. A sandbox does have 2^32 to itself.
+    pub const WIDEST_REACH: i64 = 1 << 33;
     /// What a scan is taken to find, for a test on its result.
     pub const USUAL_MAGNITUDE: i64 = 1023;
     /// The length that a run is taken to have.

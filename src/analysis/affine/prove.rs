@@ -10,7 +10,7 @@ use super::{Form, Needs, Nest, Requirement};
 use crate::ir::{Block, EdgeId};
 use crate::limits::fixed::affine::{
     LARGE_FACTOR, LARGE_SIZE, LARGE_TABLE, LONGEST_PROOF, SMALL_SIZE, SMALL_SIZE_WITH_DATA, USUAL_MAGNITUDE,
-    USUAL_RUN, WIDEST_REQUIREMENT,
+    USUAL_RUN, WIDEST_REACH, WIDEST_REQUIREMENT,
 };
 use crate::num::{Int, Interval, Sign, Width};
 
@@ -116,7 +116,13 @@ impl Nest<'_> {
                 None => {}
             }
         }
-        Some(needs | self.need(Requirement::Either(sides.try_into().ok()?))?)
+        let sides: [Vec<Form>; 2] = sides.try_into().ok()?;
+        // Nothing lies so far from all that an index without bounds could reach.
+        let [above, below] = sides.each_ref().map(|side| side.iter().map(|form| &form.constant).min());
+        if -(above? + below?) >= Int::from(WIDEST_REACH) {
+            return None;
+        }
+        Some(needs | self.need(Requirement::Either(sides))?)
     }
 
     fn conditions(&mut self, goal: Form, site: Site) -> Option<(Vec<Form>, Needs)> {

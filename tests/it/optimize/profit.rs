@@ -99,3 +99,12 @@ fn neighbouring_fields_and_stores_share_one_test_for_overlap() {
     // Each of the three fields could meet each of the two stores.
     assert!((1..6).any(|few| remarks.contains(&format!("a guard of {few} test"))), "{remarks}");
 }
+
+#[test]
+fn a_store_that_may_go_anywhere_gets_no_test_for_overlap() {
+    let source = "void mark(long *to, const INDEX *at, const long *length) {
+        for (long i = 0; i < *length; i++) to[at[i]] = i;
+    }";
+    assert!(remarks(&source.replace("INDEX", "int")).contains("is read again"));
+    assert!(!remarks(&source.replace("INDEX", "unsigned char")).contains("is read again"));
+}
