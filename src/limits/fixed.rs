@@ -288,6 +288,8 @@ pub mod plan {
     pub const MOST_BLOCKS_TO_LOAD: usize = 64;
     /// For a quick client, each tier gets one of so many parts of a loop's share of work.
     pub const QUICK_PARTS: u64 = 16;
+    /// The same for one that wants only checks removed, as a JIT does. The corpus loses two checks at twice this.
+    pub const QUICK_PARTS_FOR_CHECKS: u64 = 64;
     /// A copy with more instructions than this does not pay.
     pub const LARGEST_COPY: usize = 256;
     /// The instructions that a check is taken to cost.

@@ -9,7 +9,7 @@ use super::draft::{Draft, Gain};
 use super::nest::Findings;
 use crate::ir::{EdgeId, LoopId, Op, Value};
 use crate::limits::Limit;
-use crate::limits::fixed::plan::QUICK_PARTS;
+use crate::limits::fixed::plan::{QUICK_PARTS, QUICK_PARTS_FOR_CHECKS};
 use crate::plan::{ObstacleKind, Profit, Reason, weigh_blocks};
 use rustc_hash::FxHashSet;
 
@@ -43,7 +43,11 @@ impl Planner<'_> {
 
     /// Each tier has a share of work, which all its attempts and their analyses draw on.
     pub(super) fn on_share<T>(&self, body: &Body, plan: impl FnOnce() -> T) -> T {
-        let parts = if self.options.quick { QUICK_PARTS } else { 1 };
+        let parts = match (self.options.quick, self.options.claims) {
+            (false, _) => 1,
+            (true, true) => QUICK_PARTS,
+            (true, false) => QUICK_PARTS_FOR_CHECKS,
+        };
         let size = self.function.size_of(&body.blocks);
         let work = &self.meter.work;
         let before = work.total();
