@@ -25,6 +25,7 @@ impl Inventory {
             inventory.add_dead_exits(report, function);
         }
         analysis.values().iter().for_each(|report| inventory.add_value(report, function, &cfg));
+        inventory.claims.iter_mut().for_each(Claim::freeze_variables);
         Ok(inventory)
     }
 

@@ -108,7 +108,18 @@ impl Claim {
             subject: subject.into(),
             kind,
             text,
-            content: Content::Statement(Statement { premises: Vec::new(), assertion }),
+            content: Content::Statement(Statement {
+                premises: Vec::new(),
+                assertion,
+                freezes_variables: false,
+            }),
+        }
+    }
+
+    /// Makes it a claim for a client that freezes each variable before it evaluates anything.
+    pub(crate) fn freeze_variables(&mut self) {
+        if let Content::Statement(statement) = &mut self.content {
+            statement.freezes_variables = true;
         }
     }
 
@@ -254,7 +265,11 @@ impl Claim {
                     subject: self.subject.clone(),
                     kind: ClaimKind::Flag,
                     text: format!("{flag} on {node}{place}"),
-                    content: Content::Statement(Statement { premises: premises.into(), assertion }),
+                    content: Content::Statement(Statement {
+                        premises: premises.into(),
+                        assertion,
+                        freezes_variables: false,
+                    }),
                 });
             }
         }

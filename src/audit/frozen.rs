@@ -1,8 +1,9 @@
 //! The meaning of a claim's expression in a run.
 //!
 //! Operands are frozen: a variable that is poison has arbitrary bits, which obey none of its attributes, and a claim
-//! must hold for every choice of them. A `umin` of anything that is made of poison is arbitrary too. So is a `umin_seq`,
-//! but that evaluates no operand after a zero. A recurrence is not made of its steps in its first iteration.
+//! must hold for every choice of them. Unless the claim's client freezes each variable first, a `umin` of anything that is
+//! made of poison is arbitrary too. So is a `umin_seq`, but that evaluates no operand after a zero. A recurrence is not made
+//! of its steps in its first iteration.
 
 use super::statement::Statement;
 use crate::expr::{Expr, Kind, Op, Point, Variable, WrapFlags};
@@ -34,6 +35,7 @@ pub(super) struct Frozen<'a> {
     poison: &'a [Variable],
     fillings: &'a [Int],
     trial: usize,
+    freezes_variables: bool,
     /// The nodes that were evaluated: the bits of each, and whether it is made of poison.
     known: FxHashMap<Expr, (Int, bool)>,
     chosen: Vec<(Expr, Int)>,
@@ -48,9 +50,15 @@ impl Snapshot {
     ) -> Option<Breach> {
         let fillings = if self.poison.is_empty() { Vec::new() } else { self.fillings(statement) };
         for trial in 0.. {
-            let (point, poison, known, chosen) =
-                (&self.point, &self.poison[..], FxHashMap::default(), Vec::new());
-            let mut frozen = Frozen { point, poison, fillings: &fillings, trial, known, chosen };
+            let mut frozen = Frozen {
+                point: &self.point,
+                poison: &self.poison,
+                fillings: &fillings,
+                trial,
+                freezes_variables: statement.freezes_variables,
+                known: FxHashMap::default(),
+                chosen: Vec::new(),
+            };
             if let Some([mut claimed, observed]) = judge(&mut frozen) {
                 let choices =
                     Vec::from_iter(frozen.chosen.iter().map(|(part, bits)| format!("{part} as {bits}")));
@@ -132,7 +140,9 @@ impl Frozen<'_> {
                     _ if op.is_division() && values[1].is_zero() => {
                         return Err(Fault::DividesByZero(expr.clone()));
                     }
-                    Op::UMinSeq | Op::Min(Sign::Unsigned) if is_poison => (self.arbitrary(expr), true),
+                    Op::UMinSeq | Op::Min(Sign::Unsigned) if is_poison && !self.freezes_variables => {
+                        (self.arbitrary(expr), true)
+                    }
                     _ => (op.evaluate(operands[0].width(), expr.width(), &values), is_poison),
                 }
             }

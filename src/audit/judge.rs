@@ -268,7 +268,7 @@ fn property_breach(
 impl Passage<'_> {
     /// What the claim comes to, if this passage breaks it.
     fn broken(&self, frozen: &mut Frozen<'_>) -> Option<String> {
-        let Statement { premises, assertion } = self.watched.statement;
+        let Statement { premises, assertion, .. } = self.watched.statement;
         let mut checks = premises.iter().flat_map(Premise::evaluated);
         if let Some(division) = checks.find_map(|check| division_by_zero(frozen, check)) {
             return Some(division);

@@ -100,6 +100,11 @@ impl<'a, 'f> Lowering<'a, 'f> {
         Some(if is_arbitrary { word } else { self.arbitrary_if_poison(expr, word) })
     }
 
+    /// A `umin` or a `umin_seq`, which passes on the poison of its operands unless they have been frozen.
+    fn unshielded(&mut self, expr: &Expr, least: Word) -> Word {
+        if self.model.freezes_variables { least } else { self.arbitrary_if_poison(expr, least) }
+    }
+
     /// All claims share the choice for `expr`: what is proved holds for every choice, so also for that of a later goal.
     fn arbitrary_if_poison(&mut self, expr: &Expr, word: Word) -> Word {
         if self.knows(word.defined) {
@@ -162,7 +167,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
             Op::UDiv => fold(&|terms, a, b| terms.divide_unsigned(a, b)),
             Op::Min(Unsigned) => {
                 let least = fold(&|terms, a, b| terms.extreme(true, Unsigned, a, b));
-                self.arbitrary_if_poison(expr, least)
+                self.unshielded(expr, least)
             }
             Op::Min(sign) => fold(&|terms, a, b| terms.extreme(true, sign, a, b)),
             Op::Max(sign) => fold(&|terms, a, b| terms.extreme(false, sign, a, b)),
@@ -173,7 +178,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
                     least.defined = terms.all([a.defined, rest]);
                     least
                 });
-                self.arbitrary_if_poison(expr, least)
+                self.unshielded(expr, least)
             }
             Op::And => fold(&|terms, a, b| terms.combine_bits(BitOp::And, a, b)),
             Op::Or => fold(&|terms, a, b| terms.combine_bits(BitOp::Or, a, b)),

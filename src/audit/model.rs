@@ -26,6 +26,8 @@ pub(super) struct Model<'f> {
     pub vscale: Term,
     /// The bits that a part of a claim has where it is poison.
     pub frozen: FxHashMap<Expr, Word>,
+    /// That of the statement which is being proved.
+    pub freezes_variables: bool,
     /// Whether an edge is taken, once the end of its block is reached.
     pub conditions: FxHashMap<EdgeId, Term>,
 }
@@ -57,8 +59,19 @@ impl<'f> Model<'f> {
             terms.integer(Bounds::new(Int::from(least.max(1)).min(most.clone()), most.max(Int::ONE)), 0);
         let (facts, words) = (Facts::new(cfg), vec![None; function.value_count()]);
         let (inputs, loops, frozen, conditions) = Default::default();
-        let mut model =
-            Model { function, cfg, terms, facts, words, inputs, loops, vscale, frozen, conditions };
+        let mut model = Model {
+            function,
+            cfg,
+            terms,
+            facts,
+            words,
+            inputs,
+            loops,
+            vscale,
+            frozen,
+            conditions,
+            freezes_variables: false,
+        };
         for value in function.values().filter(|&value| function[value].block.is_none()) {
             model.define(value, Spot::entry(function.entry()), 0);
         }

@@ -153,7 +153,8 @@ impl<'f> Names<'f> {
             }
         };
         let premises = stated.premises.iter().map(|premise| self.premise(premise, block));
-        Ok(Some(Statement { premises: premises.collect::<Result<_, _>>()?, assertion }))
+        let premises = premises.collect::<Result<_, _>>()?;
+        Ok(Some(Statement { premises, assertion, freezes_variables: stated.freezes_variables }))
     }
 
     fn course(&self, id: LoopId, course: &Course<String>) -> Result<Course, String> {

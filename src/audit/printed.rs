@@ -152,6 +152,7 @@ impl Reader<'_> {
             Ok(Statement {
                 premises,
                 assertion: Assertion::Loop(count.header.clone(), self.course(id, count, expr)?),
+                freezes_variables: false,
             })
         });
         Claim {

@@ -69,6 +69,7 @@ fn may_divide_by_zero(expr: &Expr) -> bool {
 
 impl Prover<'_, '_> {
     pub(super) fn prove(&mut self, statement: &Statement, effort: Effort) -> Result<(), Failure> {
+        self.model.freezes_variables = statement.freezes_variables;
         let premises = &statement.premises[..];
         let asserted = match statement.assertion {
             Assertion::Loop(header, ref course) => {

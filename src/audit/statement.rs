@@ -10,6 +10,8 @@ use crate::num::Int;
 pub(super) struct Statement<B = Block, V = Value> {
     pub premises: Vec<Premise<B>>,
     pub assertion: Assertion<B, V>,
+    /// Whoever evaluates its expressions freezes each variable first, so no `umin` passes poison on.
+    pub freezes_variables: bool,
 }
 
 /// An `i1` that is true on entry to a loop, or a recurrence that keeps a flag throughout it.

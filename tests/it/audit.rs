@@ -46,6 +46,31 @@ fn refutation(ir: &str, printed: &str, subject: &str, kind: ClaimKind) -> Counte
 }
 
 #[test]
+fn our_own_counts_are_read_on_frozen_variables() {
+    for (first, second) in [("ult", "ult"), ("ne", "ult"), ("ule", "ult"), ("ult", "ule")] {
+        let function = function(&format!(
+            "define void @f(i8 noundef %n, i8 noundef %m, i8 %step) {{
+             entry:
+               br label %loop
+             loop:
+               %i = phi i8 [ 0, %entry ], [ %next, %body ]
+               %stays = icmp {first} i8 %i, %n
+               br i1 %stays, label %body, label %exit
+             body:
+               %next = add nuw i8 %i, %step
+               %again = icmp {second} i8 %next, %m
+               br i1 %again, label %loop, label %exit
+             exit:
+               ret void
+             }}"
+        ));
+        let claims = Claim::from_analysis(&Analyzer::new().analyze(&function), &function).unwrap();
+        let found = names(&verdicts(&function, &claims, &Limits::default()));
+        assert!(found.contains(&"proved") && !found.contains(&"refuted"), "{first} {second}: {found:?}");
+    }
+}
+
+#[test]
 fn a_maximum_that_divides_by_zero_is_refuted() {
     let run = refutation(
         "claims/maximum-divides-by-zero.ll",
