@@ -93,6 +93,23 @@ pub(crate) fn instructions(
         Op::And | Op::BitAnd => binary("and"),
         Op::Or | Op::BitOr => binary("or"),
         Op::BitXor => binary("xor"),
+        Op::Shl | Op::Shr(_) => {
+            // LLVM's own shift is poison from the width on.
+            let most = from.bits() - 1;
+            let mut lines = vec![
+                format!("{t}.inside = icmp ule {from} {b}, {most}"),
+                format!("{t}.amount = select i1 {t}.inside, {from} {b}, {from} {most}"),
+            ];
+            if op == Op::Shr(Signed) {
+                lines.push(format!("{t} = ashr {from} {a}, {t}.amount"));
+            } else {
+                let name = if op == Op::Shl { "shl" } else { "lshr" };
+                lines.push(format!("{t}.shifted = {name} {from} {a}, {t}.amount"));
+                lines.push(format!("{t} = select i1 {t}.inside, {from} {t}.shifted, {from} 0"));
+            }
+            lines
+        }
+        Op::Select => vec![format!("{t} = select i1 {a}, {from} {}, {from} {b}", operands[1])],
         Op::Compare(predicate) => binary(&format!("icmp {predicate}")),
         Op::UDiv if b.parse::<i128>().is_ok_and(|divisor| divisor != 0) => binary("udiv"),
         Op::UDiv => vec![

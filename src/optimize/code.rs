@@ -3,6 +3,7 @@
 use super::PREFIX;
 use super::body::{Body, Label, Line};
 use super::edits::Edits;
+use super::target::is_instruction;
 use crate::expr::Op;
 use crate::guard::instructions;
 use crate::ir::{Block, Function, LoopId, Type, Value};
@@ -135,6 +136,10 @@ impl Emitter for Coder<'_, '_> {
             self.frozen.insert(value, bits.clone());
         }
         bits
+    }
+
+    fn has(&self, op: Op) -> bool {
+        is_instruction(op)
     }
 
     fn apply(&mut self, op: Op, from: Width, to: Width, operands: &[String]) -> String {

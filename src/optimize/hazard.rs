@@ -2,13 +2,16 @@
 //!
 //! To take `i & 63` for `i`, LLVM tests that the counter does not wrap in 6 bits. It takes such a test on a wider counter
 //! to cover a narrower one, and then reads past the end of what that indexes. Call an index a *cut* if LLVM could read it
-//! as a counter in fewer bits. A rewritten loop may not have a cut that wraps beside one that is wider. A cut does not
-//! wrap if its term is a recurrence, by itself or behind the guard.
+//! as a counter in fewer bits. A rewritten loop may not have a cut that wraps beside one that is wider.
+//!
+//! A cut does not wrap if its term is a recurrence, by itself or behind the guard, in *every* iteration. A term speaks only
+//! of those in which its value is computed and is not poison, but LLVM's narrow counter starts with the loop:
+//! `if (i >= 61) a[(i - 61) & 255]` is `{-61,+,1}` to us, and wraps in 8 bits at `i = 61`.
 //!
 //! LLVM makes the same kind of test to count a loop such as `i <= n`, so the counter of such an exit is a cut too.
 //!
 //! The original loop may become easier as well: where only a later test of the guard has failed, LLVM knows that the
-//! earlier ones have passed, and may drop checks by that. So an original that has any cut is marked to stay scalar.
+//! earlier ones have passed, and may drop checks by that. So an original that has any cut is kept scalar.
 //!
 //! What LLVM makes of an instruction is not ours to know: after inlining, `i % m` may be a mask too. So any operation on
 //! a counter is a cut unless it is listed here as harmless, and may have any width that its term does not rule out.
@@ -16,13 +19,17 @@
 use super::legality::Rewrite;
 use crate::ScalarEvolution;
 use crate::expr::{Expr, Kind, Op as Operator};
-use crate::ir::{BinaryOp, Block, Cast, Flags, Footprint, Function, LoopId, Op, Terminator, UnaryOp, Value};
-use crate::num::{Predicate, Sign, Width};
+use crate::ir::{
+    BinaryOp, Block, Cast, Flags, Footprint, Function, LoopId, Op, Reached, Terminator, UnaryOp, Value,
+};
+use crate::num::{Int, Predicate, Sign, Width};
 use crate::plan::Plan;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How often the loop's values are gone through.
 const ROUNDS: usize = 3;
+/// A loop that takes at most so many backedges may be unrolled away.
+const UNROLLED: u32 = 256;
 
 /// What a value may be to LLVM. Of two operands, the later kind mostly decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,10 +112,14 @@ impl Cut {
             Op::Cast(Cast::Extend(Sign::Unsigned), narrow) => (0, bits(narrow)),
             _ => (0, bits(value)),
         };
-        let is_guarded = plan.recurrences().iter().any(|it| it.0 == value);
+        let is_steady = is_defined_throughout(function, evolution, value);
+        let is_guarded = is_steady && plan.recurrences().iter().any(|it| it.0 == value);
         let term = evolution.expr(value);
         match term.as_ref().map(Expr::kind) {
-            Some(Kind::AddRec(..)) => Cut { fewest_bits, most_bits, may_wrap: false },
+            Some(Kind::AddRec(..)) => {
+                let may_wrap = !is_steady && !stays_within_cut(function, evolution, value);
+                Cut { fewest_bits, most_bits, may_wrap }
+            }
             Some(Kind::Apply(Operator::Extend(_), [narrow])) if has_odd_step(narrow) => {
                 let bits = narrow.width().bits();
                 Cut { fewest_bits: bits, most_bits: bits, may_wrap: !is_guarded }
@@ -133,6 +144,45 @@ impl Cut {
         }
         Some(Cut { fewest_bits: width.bits(), most_bits: width.bits(), may_wrap: true })
     }
+}
+
+/// Whether each iteration that takes a backedge has computed the value, and it was not poison. A short loop may be unrolled,
+/// so then the same is asked of the loop around it.
+fn is_defined_throughout(function: &Function, evolution: &mut ScalarEvolution<'_>, value: Value) -> bool {
+    let cfg = function.cfg();
+    let Some(mut block) = function[value].block else { return true };
+    for (depth, of) in cfg.loops_around(block).enumerate() {
+        for &backedge in &cfg[of].backedges {
+            let is_defined = depth > 0 || evolution.is_defined_at(value, Reached::Edge(backedge));
+            if !cfg.dominates(block, backedge.from) || !is_defined {
+                return false;
+            }
+        }
+        block = cfg[of].header;
+        if cfg[of].parent.is_none() || evolution.constant_max(block).is_none_or(|most| most > UNROLLED.into())
+        {
+            break;
+        }
+    }
+    true
+}
+
+/// Whether the range of a value's recurrence, which is over all iterations, is within what its instruction can give.
+fn stays_within_cut(function: &Function, evolution: &mut ScalarEvolution<'_>, value: Value) -> bool {
+    let (sign, room) = match function[value].op {
+        Op::Cast(Cast::Extend(sign), narrow) => {
+            let Some(width) = function.width(narrow) else { return false };
+            (sign, width.least(sign)..=width.greatest(sign))
+        }
+        Op::Binary(op @ (BinaryOp::And | BinaryOp::Rem(Sign::Unsigned)), [_, by]) => {
+            let Some(constant) = function.constant(by) else { return false };
+            (Sign::Unsigned, Int::ZERO..=constant - i32::from(op != BinaryOp::And))
+        }
+        _ => return false,
+    };
+    evolution
+        .range(value, sign)
+        .is_some_and(|range| room.contains(range.start()) && room.contains(range.end()))
 }
 
 /// With an even step, LLVM may drop the low bits of a counter under a mask, and see a narrower one.

@@ -48,7 +48,7 @@ impl Host<'_, '_> {
             self.can_name(scan.base())?;
             self.can_write(plan, scan.offset())?;
             if self.listing.type_of(function, scan.base()).as_deref() != Some("ptr") {
-                return Err(Refusal::SeveralTypes);
+                return Err(Refusal::TypedScan);
             }
         }
         let is_pad = |inner: LoopId| {

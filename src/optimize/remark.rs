@@ -150,6 +150,7 @@ pub(super) enum Refusal {
     PastLimit,
     Unnamed,
     SeveralTypes,
+    TypedScan,
     UnknownType,
     EnteredByException,
     NeedsLibrary,
@@ -166,6 +167,9 @@ impl fmt::Display for Refusal {
             Refusal::PastLimit => "the limit on rewritten loops has been reached",
             Refusal::Unnamed => "its plan reads a value that cannot be named here",
             Refusal::SeveralTypes => "it loads one place with several types",
+            Refusal::TypedScan => {
+                "its guard would scan data, which needs the opaque pointers of LLVM 15 or later"
+            }
             Refusal::UnknownType => "the type of one of its values is not known",
             Refusal::EnteredByException => "an exception enters it",
             Refusal::NeedsLibrary => "its guard needs arithmetic for which the target calls a library",

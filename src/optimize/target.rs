@@ -22,6 +22,11 @@ pub(super) fn may_be_scanned(triple: &str) -> bool {
     parts.next() == Some("x86_64") && parts.any(is_system)
 }
 
+/// The operators beyond the basic ones that are written as LLVM's own.
+pub(super) fn is_instruction(op: Op) -> bool {
+    matches!(op, Op::BitAnd | Op::BitOr | Op::BitXor | Op::Shl | Op::Shr(_) | Op::Select)
+}
+
 impl Target {
     /// A module without a triple is compiled for the machine at hand.
     pub(super) fn new(triple: &str, function: &Function) -> Target {
@@ -62,7 +67,8 @@ impl Target {
                     self.product
                 }
                 Kind::Apply(Op::UDiv, [_, divisor]) if !is_power(divisor) => self.quotient,
-                // These are lowered to both a quotient and products.
+                Kind::Apply(Op::BitAnd | Op::BitOr | Op::BitXor | Op::Select, _) => return,
+                // A wide shift may call a library too. The others are lowered to both a quotient and products.
                 Kind::Apply(op, _) if !op.is_basic() => self.quotient.min(self.product),
                 Kind::AddRec(_, [_, step]) if !is_shift(step) => self.product,
                 Kind::Apply(Op::Ctlz | Op::Cttz | Op::Ctpop, _) => self.bit_count,

@@ -15,8 +15,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// LLVM keeps only so much of a name, so the copy of a longer one is numbered.
 const LONGEST_NAME: usize = 200;
 
-/// The vectoriser is done with such a loop.
-const SCALAR: &str = "!{!\"llvm.loop.isvectorized\", i32 1}";
+/// No loop that has this is vectorised. It makes no code, and touches no memory of the program's. Metadata would not do,
+/// since LLVM drops that with a latch's branch, which a failed guard may have let it decide.
+const SCALAR: &str = "call void asm sideeffect \"\", \"\"() nounwind inaccessiblememonly";
 /// Such a loop is unrolled only if its count is a constant.
 const ROLLED: &str = "!{!\"llvm.loop.unroll.runtime.disable\"}";
 /// Such a loop starts a line of the cache, from LLVM 18 on.
@@ -109,7 +110,7 @@ impl Versioner<'_, '_> {
         }
         if rewrite.keeps_original_scalar {
             for inner in self.function.cfg().loops_within(*of) {
-                fast.mark(original, inner, SCALAR);
+                fast.keep_scalar(original, inner);
             }
         }
         fast.coder.body.move_entries(fast.version.label(plan.header()), guard, fast.coder.guard);
@@ -276,6 +277,14 @@ impl<'m> FastLoop<'_, 'm> {
                 let property = if cfg.exits(of).into_iter().any(stays) { ROLLED } else { ALIGNED };
                 self.mark(&version, of, property);
             }
+        }
+    }
+
+    fn keep_scalar(&mut self, version: &Version, of: LoopId) {
+        for backedge in &self.coder.function.cfg()[of].backedges {
+            let line = self.coder.body.line(SCALAR);
+            let lines = &mut self.coder.body[version.label(backedge.from)].lines;
+            lines.insert(lines.len().saturating_sub(1), line);
         }
     }
 

@@ -15,6 +15,7 @@
 //!   or on a check that is to be removed. So it holds up to the first load that finds a cell changed, and the guard of the
 //!   cells shows from just that much that there is no such load.
 //! - Each result carries its [`Needs`]: the requirements that it rests on. A guard has those of the results that are used.
+//!   The range of a changing atom may rest on them too, so a form never travels without its needs.
 
 mod arrays;
 mod atoms;

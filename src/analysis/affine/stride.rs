@@ -90,6 +90,9 @@ impl Nest<'_> {
         let start = self.exact(start, stride.sign, site)?;
         let limit = self.exact(stride.limit, stride.sign, site)?;
         let mut step = self.exact(stride.step, stride.sign, site)?;
+        if ![&start, &limit, &step].iter().all(|part| self.is_invariant(&part.form, of)) {
+            return None;
+        }
         if stride.is_subtracted {
             step = step.negated();
         }

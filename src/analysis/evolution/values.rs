@@ -46,6 +46,11 @@ impl ScalarEvolution<'_> {
         Some(ValueReport { value, expr, ranges, on_exit, predicated })
     }
 
+    /// Whether a value is not poison in any defined run that has come so far.
+    pub(crate) fn is_defined_at(&self, value: Value, reached: Reached) -> bool {
+        self.values.poison.is_excluded(value, &reached.into())
+    }
+
     pub(super) fn term(&mut self, value: Value) -> Option<Term> {
         let (function, cfg) = (self.values.function, self.values.cfg);
         let is_ours =

@@ -51,6 +51,57 @@ fn no_spelling_of_two_wrapping_indices_is_handed_to_the_vectoriser() {
 }
 
 #[test]
+fn an_index_that_has_wrapped_before_it_is_first_used_is_not_handed_to_the_vectoriser() {
+    let source = case("late-ring.c");
+    for index in
+        ["late & 255", "late % 256", "(unsigned char)late", "(i + 195) & 255", "(unsigned)late % 256u"]
+    {
+        for is_raw in [false, true] {
+            let (remarks, printed) = optimized(&source.replace("late & 255", index), is_raw);
+            assert_eq!(printed, "0 1 2 3\n", "{index}");
+            // A cast or a remainder may be taken out of the copy instead. Clang may drop the wider mask itself.
+            assert!(!is_raw || !index.contains('&') || remarks.contains(MIXED_WRAPS), "{index}: {remarks}");
+        }
+    }
+    let by_flag =
+        Folder::new().run(&format!("scev optimize --remarks '{CASES}/late-ring.ll' -o out.ll 2>&1"));
+    assert!(by_flag.contains(MIXED_WRAPS), "{by_flag}");
+}
+
+#[test]
+fn a_bound_with_masks_and_shifts_is_written_with_those() {
+    let bounds = ["n & m", "n ^ m", "n << (m & 7)", "n >> (m & 7)", "(long)n >> (m & 7)", "m & 1 ? n : m"];
+    for bound in bounds {
+        let source = format!(
+            "#include <stdio.h>
+            #include <stdlib.h>
+            __attribute__((noinline)) long sum(int *a, size_t length, size_t n, size_t m) {{
+                long total = 0;
+                for (size_t i = 0; i < ({bound}); i++) {{ if (i >= length) abort(); total += a[i]; }}
+                return total;
+            }}
+            int main(void) {{
+                static int a[8192];
+                long wrong = 0;
+                for (int i = 0; i < 8192; i++) a[i] = 1;
+                for (volatile size_t n = 0; n < 60; n++)
+                    for (volatile size_t m = 0; m < 60; m++) wrong += sum(a, 8192, n, m) != ({bound});
+                printf(\"%ld\\n\", wrong);
+            }}"
+        );
+        let folder = Folder::new();
+        folder.write("in.c", &source);
+        simplify(&folder, "", true);
+        let remarks = folder.run("scev optimize --remarks in.ll -o out.ll 2>&1");
+        let [before, after] =
+            ["in.ll", "out.ll"].map(|name| folder.run(&format!("cat {name}")).lines().count());
+        assert!(after < before + 120, "{bound}: {before} lines became {after}");
+        assert!(remarks.contains("in @sum: done") || bound.contains('?'), "{bound}: {remarks}");
+        assert_eq!(folder.run(&format!("{} -w -O2 out.ll && ./a.out", clang())), "0\n", "{bound}");
+    }
+}
+
+#[test]
 fn a_fallback_with_a_wrapping_index_stays_scalar() {
     for (test, index) in [("i <= n", "(i + 1) % 4"), ("i < n", "i & 3"), ("i != n", "(unsigned char)i")] {
         let folder = Folder::new();
@@ -70,10 +121,31 @@ fn a_fallback_with_a_wrapping_index_stays_scalar() {
         simplify(&folder, "", true);
         let output = folder.run("scev optimize in.ll -o out.ll && cat out.ll");
         let is_copied = output.contains("_slow:");
-        assert_eq!(output.contains("llvm.loop.isvectorized"), is_copied, "{output}");
+        assert_eq!(output.contains("asm sideeffect"), is_copied, "{output}");
         assert!(is_copied || test == "i <= n", "{output}");
         folder.run(&format!("{} -w -O2 -c out.ll", clang()));
     }
+}
+
+/// Where the guard has failed, LLVM sees that only the check can end the loop, and replaces the latch's branch.
+#[test]
+fn a_fallback_stays_scalar_when_its_latch_is_decided() {
+    let folder = Folder::new();
+    folder.write(
+        "in.c",
+        "void abort(void);
+        void mix(int *restrict out, int *restrict key, unsigned long room, unsigned long n) {
+            for (unsigned long i = 0; i < n; i++) {
+                if (i >= room) abort();
+                out[i] = key[i & 255] ^ 1;
+            }
+        }",
+    );
+    simplify(&folder, "", false);
+    let remarks = folder.run("scev optimize --remarks in.ll -o out.ll 2>&1");
+    assert!(remarks.contains("done: copied"), "{remarks}");
+    let vectorised = folder.run(&format!("{} -w -O3 -Rpass=loop-vectorize -c out.ll 2>&1", clang()));
+    assert!(vectorised.matches("vectorized loop").count() <= 1, "{vectorised}");
 }
 
 #[test]
