@@ -332,23 +332,36 @@ impl<'a> Survey<'a> {
             else {
                 continue;
             };
-            let Op::Compare(predicate, sides) = function[*condition].op else { continue };
-            let Some(sign) = predicate.sign() else { continue };
-            let is_strict = matches!(predicate, Predicate::Lt(_) | Predicate::Gt(_)) == (leaving == 1);
-            let is_flagged = |value: Value| {
-                let own = function[value].block.and_then(|header| cfg.loop_headed_by(header));
-                let next = own.filter(|_| matches!(function[value].op, Op::Parameter(_)));
-                let next = next.and_then(|own| function.common_argument(value, &cfg[own].backedges));
-                let flags = function[next.unwrap_or(value)].flags;
-                flags.has(Flags::no_wrap(sign))
-            };
-            for side in sides {
-                if self.nature(side) == Nature::Counter && !is_flagged(side) {
-                    tests.push((side, is_strict));
+            // LLVM counts each part of a condition by itself, and takes a test for overflow for a comparison.
+            function.trace([*condition], |part, home| {
+                let (sign, sides, is_strict) = match function[part].op {
+                    Op::Compare(predicate, sides) => {
+                        let is_strict =
+                            matches!(predicate, Predicate::Lt(_) | Predicate::Gt(_)) == (leaving == 1);
+                        (predicate.sign(), sides, is_strict && part == *condition)
+                    }
+                    Op::Overflows(_, sign, sides) => (Some(sign), sides, false),
+                    _ => return cfg.contains(of, home) && function.width(part) == Some(Width::I1),
+                };
+                for side in sides {
+                    if self.nature(side) == Nature::Counter
+                        && sign.is_some_and(|sign| !self.is_flagged(side, sign))
+                    {
+                        tests.push((side, is_strict));
+                    }
                 }
-            }
+                false
+            });
         }
         tests
+    }
+
+    fn is_flagged(&self, value: Value, sign: Sign) -> bool {
+        let (function, cfg) = (self.function, self.function.cfg());
+        let own = function[value].block.and_then(|header| cfg.loop_headed_by(header));
+        let next = own.filter(|_| matches!(function[value].op, Op::Parameter(_)));
+        let next = next.and_then(|own| function.common_argument(value, &cfg[own].backedges));
+        function[next.unwrap_or(value)].flags.has(Flags::no_wrap(sign))
     }
 
     fn is_cut(&self, value: Value) -> bool {

@@ -148,6 +148,34 @@ fn a_fallback_stays_scalar_when_its_latch_is_decided() {
     assert!(vectorised.matches("vectorized loop").count() <= 1, "{vectorised}");
 }
 
+/// The exit on `far` stays, and LLVM would count it by a test for wrapping in 64 bits.
+#[test]
+fn a_counter_in_any_part_of_an_exit_is_a_second_wrapping_index() {
+    let source = "void abort(void);
+        void ring(int *out, unsigned long room, int *in, unsigned long n, unsigned long step, unsigned long last, _Bool on) {
+            for (unsigned long i = 0; i < n; i++) {
+                unsigned long far = 8 * i + step, sum;
+                if (i >= room) abort();
+                if (TEST) break;
+                out[INDEX] = in[i];
+            }
+        }";
+    for test in [
+        "(far > last) & on",
+        "(far > last) | on",
+        "(far > last) ^ on",
+        "__builtin_add_overflow(far, 9, &sum)",
+    ] {
+        for (index, is_refused) in [("i & 7", true), ("i", false)] {
+            let folder = Folder::new();
+            folder.write("in.c", &source.replace("TEST", test).replace("INDEX", index));
+            simplify(&folder, "", false);
+            let remarks = folder.run("scev optimize --remarks in.ll -o out.ll 2>&1");
+            assert_eq!(remarks.contains(MIXED_WRAPS), is_refused, "{test}, {index}: {remarks}");
+        }
+    }
+}
+
 #[test]
 fn one_wrapping_index_or_two_of_one_width_are_no_hazard() {
     let source = case("remainder-and-mask.c");

@@ -217,7 +217,8 @@ fn c_with_trapv() {
 #[test]
 #[ignore = "needs LLVM 22: make sources"]
 fn c_with_trapping_sanitizers() {
-    let flags = "-fsanitize=signed-integer-overflow,bounds,shift -fsanitize-trap=all -ftrap-function=trapped";
+    let flags = "-fsanitize=signed-integer-overflow,bounds,shift,pointer-overflow,alignment,null \
+                 -fsanitize-trap=all -ftrap-function=trapped";
     check(
         3,
         Dialect {
