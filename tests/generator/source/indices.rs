@@ -89,7 +89,7 @@ impl Writer {
     }
 
     /// The low bits, in one of their spellings.
-    fn cut(&mut self, value: Expr, bits: u64) -> Expr {
+    pub fn cut(&mut self, value: Expr, bits: u64) -> Expr {
         let unsigned = value.ty().with_sign(false);
         let spare = u64::from(unsigned.bits) - bits;
         let raised = value.clone().cast(unsigned).plain(ShiftLeft, spare);

@@ -11,6 +11,8 @@ enum Theme {
     Mixed,
     /// Several indices that wrap, in a loop that is easy to vectorise once its bound is hoisted.
     Wraps,
+    /// Indices that do not wrap where they are used, in a short loop whose first iterations skip them.
+    LateWraps,
     /// A local copy of the slot that the loop may read again, after a store that may have given the slot another type.
     Retyped,
     /// Sums and filters whose overflow depends on what is loaded. `data.rs` writes them.
@@ -62,6 +64,11 @@ pub fn kernel(language: Language, seed: u64) -> Kernel {
     if writer.random.u8(..5) < 2 {
         writer.theme = Theme::Data;
         writer.element = writer.pick(&[U8, U16, U16, U32, U32, U32, U64]);
+    }
+    if writer.theme == Theme::Wraps && writer.one_in(4) {
+        // Only these have masked loads.
+        writer.theme = Theme::LateWraps;
+        writer.element = writer.pick(&[U32, U64]);
     }
     if writer.theme == Theme::Retyped {
         writer.copy_and_retype();
@@ -166,6 +173,7 @@ impl Writer {
         let bound = self.bound();
         self.counted(bound, |writer| match writer.theme {
             Theme::Wraps => writer.combine_wrapping_reads(),
+            Theme::LateWraps => writer.combine_late_reads(),
             Theme::Retyped => writer.read_the_slot_again(),
             Theme::Data => writer.compute_with_data(),
             Theme::Mixed => {
@@ -183,6 +191,13 @@ impl Writer {
             return copy.read();
         }
         let length = Expr::Length(Buffer::View("a"));
+        if self.theme == Theme::LateWraps {
+            // The loop is short, in a way that LLVM does not see. It would drop the masks.
+            let [bound, other] = ["n", "m"].map(|name| argument(name).plain(And, 1023));
+            let is_long = bound.clone().plain(Add, other).test(">", 255);
+            self.block.push(Statement::If(is_long, vec![Statement::Return(0.into())]));
+            return bound;
+        }
         if self.stays_simple() {
             return if self.theme == Theme::Data && self.random.bool() { argument("n") } else { length };
         }
@@ -302,6 +317,24 @@ impl Writer {
             value = value.plain(Xor, self.load(buffer, index));
         }
         self.store(value);
+    }
+
+    /// The narrow index wraps just as it is first used, which is in the middle of a vector.
+    fn combine_late_reads(&mut self) {
+        let first = self.pick(&[13, 29, 61]);
+        let counter = self.counter().cast(U64);
+        let value = self.declare("x", Expr::Number(0, self.element));
+        self.when(counter.clone().test(">=", first), |writer| {
+            let late = counter.clone().plain(Subtract, first);
+            let bits = writer.pick(&[8, 8, 9]);
+            let narrow = writer.cut(late.clone(), bits);
+            let wide = counter.plain(Add, 200).plain(And, 1023);
+            let from_wide = writer.load(Buffer::Input("key"), wide);
+            let from_narrow = writer.load(Buffer::Input("input"), narrow);
+            let checked = writer.load(Buffer::Owned(writer.element), late);
+            writer.block.push(value.assign(from_wide.plain(Xor, from_narrow).plain(Xor, checked)));
+        });
+        self.block.push(total("sum").assign(total("sum").read().wrapping(Add, value.read())));
     }
 
     fn read_the_slot_again(&mut self) {
