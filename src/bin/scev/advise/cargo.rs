@@ -2,8 +2,8 @@
 
 use super::inputs::{Inputs, Origin, Unit, run};
 use super::rustc;
+use crate::cargo::metadata::{self, Metadata};
 use crate::report::Failure;
-use serde::Deserialize;
 use std::ffi::OsString;
 #[cfg(unix)]
 use std::os::unix::fs::{symlink as symlink_dir, symlink as symlink_file};
@@ -12,29 +12,6 @@ use std::os::windows::fs::{symlink_dir, symlink_file};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
-
-#[derive(Deserialize)]
-struct Metadata {
-    workspace_root: PathBuf,
-    workspace_default_members: Vec<String>,
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    id: String,
-    name: String,
-    manifest_path: PathBuf,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-    #[serde(default, rename = "required-features")]
-    required_features: Vec<String>,
-}
 
 fn under(mirror: &Path, path: &Path) -> PathBuf {
     mirror.join(path.components().filter(|it| matches!(it, Component::Normal(_))).collect::<PathBuf>())
@@ -61,18 +38,18 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
     let manifest = manifest.canonicalize().map_err(|it| failure(&it))?;
     // Cargo finds its configuration from the folder that it runs in, and rustup its toolchain.
     let folder = manifest.parent().unwrap_or(&manifest);
-    let cargo = |action: &str, manifest: &Path| {
+    let cargo = |action: &[&str], manifest: &Path| {
         let mut command = Command::new("cargo");
-        command.current_dir(folder).args([action, "--manifest-path"]).arg(manifest);
+        command.current_dir(folder).args(action).arg("--manifest-path").arg(manifest);
         command
     };
-    let printed = run(&name, cargo("metadata", &manifest).args(["--no-deps", "--format-version=1"]))?;
+    let printed = run(&name, &mut cargo(&metadata::ARGUMENTS, &manifest))?;
     let metadata: Metadata = serde_json::from_slice(&printed.stdout).map_err(|it| failure(&it))?;
     let mirror = inputs.next_file().with_extension("mirror");
     make_mirror(&mirror, &metadata.workspace_root).map_err(|it| failure(&it))?;
     let wrapper = mirror.with_extension(rustc::WRAPPER);
     crate::launcher::make_alias(&wrapper).map_err(|it| failure(&it))?;
-    for package in metadata.packages.iter().filter(|it| metadata.workspace_default_members.contains(&it.id)) {
+    for package in metadata.packages.iter().filter(|it| metadata.is_default(it)) {
         for target in package.targets.iter().filter(|it| it.required_features.is_empty()) {
             let choice = match target.kind.first().map_or("", String::as_str) {
                 "bin" => vec!["--bin", &target.name],
@@ -81,7 +58,7 @@ pub fn add(inputs: &mut Inputs<'_>, manifest: &Path) -> Result<(), Failure> {
             };
             let (ir, mut command) = (
                 inputs.next_file(),
-                cargo("rustc", &under(&mirror, &metadata.workspace_root).join("Cargo.toml")),
+                cargo(&["rustc"], &under(&mirror, &metadata.workspace_root).join("Cargo.toml")),
             );
             let mut emit = OsString::from(rustc::WANTED);
             emit.push(&ir);

@@ -1,33 +1,12 @@
 //! Where the build goes: into a folder `scev`, inside the one that plain Cargo would use.
 
+use super::metadata::{self, Metadata};
 use super::plain::Plain;
 use super::request::Request;
 use cargo_config2::BuildConfig;
-use serde::Deserialize;
 use std::ffi::OsString;
 use std::io;
 use std::path::{self, Path, PathBuf};
-
-#[derive(Deserialize)]
-struct Metadata {
-    target_directory: PathBuf,
-    build_directory: Option<PathBuf>,
-    workspace_default_members: Vec<String>,
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    id: String,
-    name: String,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    crate_types: Vec<String>,
-}
 
 pub struct Folders {
     /// For the finished files.
@@ -83,7 +62,7 @@ impl Metadata {
                 command.arg(option).arg(value);
             }
         }
-        command.args(["metadata", "--no-deps", "--format-version=1"]);
+        command.args(metadata::ARGUMENTS);
         let installed = request.values("--path").map(|folder| Path::new(folder).join("Cargo.toml"));
         if let Some(manifest) = request.values("--manifest-path").map(PathBuf::from).chain(installed).last() {
             command.arg("--manifest-path").arg(manifest);
@@ -106,7 +85,7 @@ impl Metadata {
             let is_asked = if may_be_all {
                 request.values("--exclude").all(|it| *it != *package.name)
             } else if asked.is_empty() {
-                self.workspace_default_members.contains(&package.id)
+                self.is_default(package)
             } else {
                 asked.iter().any(|it| *it == package.name)
             };

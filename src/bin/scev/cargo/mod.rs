@@ -14,6 +14,7 @@ mod bitcode;
 mod folders;
 mod foreign;
 mod link;
+pub mod metadata;
 mod modules;
 mod plain;
 mod request;
