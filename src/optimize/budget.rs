@@ -7,16 +7,16 @@ use crate::limits::fixed::plan::{DEEPEST_NEST, USUAL_ITERATIONS};
 use crate::plan::Plan;
 use std::cmp::Reverse;
 
-/// Takes out the rewrites that there is no room for. Those of the best loop stay, and so do the great ones.
+/// Takes out the rewrites that there is no room for. Those of the loop that saves most stay, and so do the great ones.
 pub(super) fn take_excess(function: &Function, rewrites: &mut Vec<Rewrite>) -> Vec<Rewrite> {
     let cfg = function.cfg();
-    rewrites.sort_by_key(|rewrite| {
-        let estimate = rewrite.plan.estimate;
-        let entries = USUAL_ITERATIONS.pow(cfg[rewrite.of].depth.min(DEEPEST_NEST) - 1);
-        Reverse(estimate.saved * entries / estimate.growth.max(1))
-    });
+    let saving = |rewrite: &Rewrite| {
+        rewrite.plan.estimate.saved * USUAL_ITERATIONS.pow(cfg[rewrite.of].depth.min(DEEPEST_NEST) - 1)
+    };
+    rewrites.sort_by_key(|rewrite| Reverse(saving(rewrite) / rewrite.plan.estimate.growth.max(1)));
     let room = LEAST_ROOM.max(function.size_of(cfg.order()) as u64 / GROWTH_SHARE);
-    let best = rewrites.iter().find(|rewrite| rewrite.plan.is_guarded()).map(|rewrite| rewrite.of);
+    let guarded = rewrites.iter().filter(|rewrite| rewrite.plan.is_guarded());
+    let best = guarded.min_by_key(|rewrite| Reverse(saving(rewrite))).map(|rewrite| rewrite.of);
     let mut used = 0;
     let is_excess = |rewrite: &mut Rewrite| {
         let estimate = rewrite.plan.estimate;
