@@ -378,6 +378,10 @@ pub mod affine {
     pub const MOST_STREAMS: usize = 16;
     /// The elements between two loads that share a scan.
     pub const WIDEST_WINDOW: u64 = 32;
+    /// The elements that a scanned stream moves on by in one iteration. LLVM seldom vectorises larger groups of words.
+    pub const FASTEST_STREAM: i64 = 2;
+    /// The parameters and extensions between a load and a later iteration's use of it.
+    pub const LONGEST_DELAY: usize = 8;
 }
 
 /// The cache cost of a nest.

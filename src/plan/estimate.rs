@@ -30,7 +30,8 @@ impl Estimate {
         let guard = guard_size(plan);
         let mut estimate = Estimate { guard, growth: guard, ..Estimate::default() };
         // The copy of a run may need a counter of its own, and a scan has a load for each element.
-        let added = plan.run().map_or(0, |run| usize::from(run.late_exit.is_none()) + plan.scans().count());
+        let scanned: usize = plan.scans().map(|scan| scan.group).sum();
+        let added = plan.run().map_or(0, |run| usize::from(run.late_exit.is_none()) + scanned);
         for inner in cfg.loops_within(of) {
             let is_vectorised = shape.may_vectorise(inner) && shape.iterations(inner) >= 2 * LANES;
             // These count in parts of an iteration, so that a block which is seldom run can count for less.

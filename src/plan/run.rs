@@ -41,6 +41,8 @@ pub struct Scan {
     pub(crate) count: Expr,
     pub(crate) width: Width,
     pub(crate) sign: Sign,
+    /// The new elements that each iteration reads.
+    pub(crate) group: usize,
 }
 
 impl Scan {

@@ -170,7 +170,20 @@ impl<'a> Shape<'a> {
             .copied()
             .collect();
         values.iter().all(|&value| self.has_vector_form(of, value))
+            && !self.updates_part_of_group(&values)
             && function[cfg[of].header].parameters.iter().all(|&it| self.is_carried_simply(of, it, &values))
+    }
+
+    /// Whether it reads pairs and writes one half back. A vector's store cannot leave gaps.
+    fn updates_part_of_group(&self, values: &[Value]) -> bool {
+        let function = self.function;
+        let is_written_back = |&&load: &&Value| {
+            let Op::Load(_, from) = function[load].op else { return false };
+            values.iter().any(|&it| matches!(function[it].op, Op::Store(_, [to, _]) if to == from))
+        };
+        self.plan
+            .scans()
+            .any(|scan| (1..scan.group).contains(&scan.loads.iter().filter(is_written_back).count()))
     }
 
     fn has_vector_form(&self, of: LoopId, value: Value) -> bool {

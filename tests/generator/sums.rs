@@ -55,11 +55,15 @@ impl SumCase {
             body.line("%inside = icmp ult i64 %i, %length");
             body.line("br i1 %inside, label %read, label %trap\nread:");
         }
-        body.load("x", "%i");
-        match random.u8(..8) {
+        let walk = ["add nuw nsw i64 %i, 0", "sub nsw i64 40, %i", "shl nuw nsw i64 %i, 1"]
+            [random.usize(..5).saturating_sub(2)];
+        body.line(&format!("%index = {walk}"));
+        body.load("x", "%index");
+        let is_in_pairs = walk.starts_with("shl");
+        match if is_in_pairs { 1 } else { random.u8(..11) } {
             0 => body.checked("term", "mul", "%x", "%weight"),
             1 => {
-                body.line("%ahead = add nuw nsw i64 %i, 2");
+                body.line(&format!("%ahead = add nsw i64 %index, {}", if is_in_pairs { 1 } else { 2 }));
                 body.load("y", "%ahead");
                 body.checked("term", "add", "%x", "%y");
             }
@@ -71,7 +75,26 @@ impl SumCase {
                 body.line("%is_odd = trunc i32 %x to i1");
                 body.line("%term = select i1 %is_odd, i32 %x, i32 0");
             }
+            4 => body.checked("term", "add", "%x", "%last"),
+            5 => body.checked("term", "mul", "%last", "%older"),
+            6 | 7 => {
+                body.line("%in_ring = icmp ult i64 %head, %length");
+                body.line("br i1 %in_ring, label %ring, label %trap\nring:");
+                body.load("term", "%head");
+            }
             _ => body.line("%term = add i32 %x, 0"),
+        }
+        body.line(&format!("%stepped = add i64 %head, {}", random.u8(..5).max(3) - 2));
+        let tested = if random.bool() { "%stepped" } else { "%head" };
+        match ["urem", "eq", "uge", "sgt", "ne", "ult", "sle"][random.usize(..7)] {
+            "urem" => body.line("%head.next = urem i64 %stepped, %length"),
+            relation => {
+                // Now and then the arms are the wrong way round for a ring.
+                let steps_if_true = matches!(relation, "ne" | "ult" | "sle") != (random.u8(..8) == 0);
+                let arms = if steps_if_true { "i64 %stepped, i64 0" } else { "i64 0, i64 %stepped" };
+                body.line(&format!("%turns = icmp {relation} i64 {tested}, %length"));
+                body.line(&format!("%head.next = select i1 %turns, {arms}"));
+            }
         }
         let carried = if random.u8(..4) == 0 { "%start" } else { "%sum" };
         body.checked("next", "add", carried, "%term");
@@ -81,7 +104,7 @@ impl SumCase {
             body.line("%more = add i32 %second, 0");
         }
         if random.u8(..3) == 0 {
-            body.line(&format!("%to = getelementptr inbounds {element}, ptr %out, i64 %i"));
+            body.line(&format!("%to = getelementptr inbounds {element}, ptr %out, i64 %index"));
             body.line(&format!("store {element} {}, ptr %to, align 1", u32::MAX >> (33 - element_bits)));
         }
         let text = format!(
@@ -90,13 +113,16 @@ declare {{i32, i1}} @llvm.sadd.with.overflow.i32(i32, i32)
 declare {{i32, i1}} @llvm.uadd.with.overflow.i32(i32, i32)
 declare {{i32, i1}} @llvm.smul.with.overflow.i32(i32, i32)
 declare {{i32, i1}} @llvm.umul.with.overflow.i32(i32, i32)
-define i32 @f{seed}(ptr %in, ptr %out, i64 %n, i64 %length, i32 %start, i32 %weight) {{
+define i32 @f{seed}(ptr %in, ptr %out, i64 %n, i64 %length, i32 %start, i32 %weight, i32 %earlier) {{
 entry:
   br label %loop
 loop:
   %i = phi i64 [0, %entry], [%i.next, %latch]
   %sum = phi i32 [%start, %entry], [%next, %latch]
   %second = phi i32 [0, %entry], [%more, %latch]
+  %head = phi i64 [3, %entry], [%head.next, %latch]
+  %last = phi i32 [%earlier, %entry], [%x, %latch]
+  %older = phi i32 [%weight, %entry], [%last, %latch]
 {}  br label %latch
 latch:
   %i.next = add nuw nsw i64 %i, 1
@@ -127,7 +153,7 @@ trap:
 
     /// Mostly all elements are alike, and the sum ends within one of its type's end.
     fn input(&self, random: &mut Rng) -> MemoryInput {
-        const ELEMENTS: i64 = 64;
+        const ELEMENTS: i64 = 80;
         let size = i64::from(self.element_bits / 8);
         let most_bits = (self.element_bits - u32::from(self.is_signed)).min(24);
         let peak = (1i64 << if random.bool() { most_bits } else { random.u32(1..=most_bits) }) - 1;
@@ -157,7 +183,9 @@ trap:
         let mut memory = Memory::new(0);
         memory.add_object(object as u64, &bytes).unwrap();
         memory.add_object(0x20000, &bytes).unwrap();
-        let arguments = [data, out, n, length, start & 0xffff_ffff, weight].map(|it| Some(it.into())).into();
+        let earlier = [0, peak, peak, peak + 1, -1, end][random.usize(..6)];
+        let arguments = [data, out, n, length, start & 0xffff_ffff, weight, earlier & 0xffff_ffff];
+        let arguments = arguments.map(|it| Some(it.into())).into();
         MemoryInput { layout, arguments, memory }
     }
 }

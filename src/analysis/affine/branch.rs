@@ -229,10 +229,10 @@ impl Nest<'_> {
             }
             return Some(needs | self.need(Requirement::NotZero(gap))?);
         }
-        // No unsigned number is below zero, so one that rises has started above it, as an address does.
-        let is_beside_zero =
-            sign == Unsigned && self.function.constant(operands[1]).is_some_and(Int::is_zero);
-        let is_below = self.rises(&gap)? && !is_beside_zero;
+        // Nothing is below the least number. An address that rises has started above zero.
+        let width = self.function.width(operands[1])?;
+        let is_least = |bits: &Int| width.read(sign, bits) == width.least(sign);
+        let is_below = self.rises(&gap)? && !self.function.constant(operands[1]).is_some_and(is_least);
         let goal = if is_below { below } else { above };
         Some(needs | self.require(goal, site)?)
     }

@@ -20,6 +20,7 @@
 mod arrays;
 mod atoms;
 mod branch;
+mod carried;
 mod facts;
 mod form;
 mod limit;

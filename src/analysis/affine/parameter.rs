@@ -34,11 +34,15 @@ impl Nest<'_> {
                 return Some(counter);
             }
         }
-        let distance = self.distance(parameter, of, sign)?;
+        let distance = self.distance(parameter, of, sign);
         if self.run.is_some() {
+            let Some(distance) = distance else {
+                return self.ring_counter(parameter, sign).or_else(|| self.delayed_element(parameter, sign));
+            };
             let start = self.loaded(parameter, self.function.width(parameter)?, sign);
             return Some(Reading::exact(start).plus(&distance));
         }
+        let distance = distance?;
         let start = self.function.common_argument(parameter, &self.cfg[of].entries)?;
         Some(self.reading(start, sign)?.plus(&distance))
     }

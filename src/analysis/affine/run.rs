@@ -10,7 +10,7 @@ use super::atoms::{Bound, Definition, Origin, Side};
 use super::form::Atom;
 use super::{Form, Needs, Nest, Reading, Requirement, Site};
 use crate::ir::{Block, Cast, EdgeId, Op, Type, Value};
-use crate::limits::fixed::affine::{LONGEST_RUN, MOST_STREAMS, SHORTEST_RUN, WIDEST_WINDOW};
+use crate::limits::fixed::affine::{FASTEST_STREAM, LONGEST_RUN, MOST_STREAMS, SHORTEST_RUN, WIDEST_WINDOW};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Int, Interval, Sign, Width};
 use rustc_hash::FxHashMap;
@@ -34,6 +34,8 @@ pub(in crate::analysis) struct Stream {
     pub loads: Vec<(Value, i64)>,
     /// The address of the first load in the run's first iteration.
     pub start: Reading,
+    /// The bytes that each iteration adds to the addresses: a multiple of an element's size, of either sign.
+    pub pace: i64,
     pub width: Width,
     pub sign: Sign,
     bits: Atom,
@@ -47,6 +49,23 @@ impl Stream {
     /// The least and the greatest of its loads' distances.
     pub(in crate::analysis) fn span(&self) -> (i64, i64) {
         self.loads.iter().fold((0, 0), |(least, most), load| (least.min(load.1), most.max(load.1)))
+    }
+
+    /// Whether its loads pass over no element. The others might be data of another kind, with any bits.
+    pub(in crate::analysis) fn is_dense(&self) -> bool {
+        let is_loaded = |place: i64| self.loads.iter().any(|load| (load.1 - place) % self.pace == 0);
+        (0..self.pace.abs() / self.size()).all(|index| is_loaded(index * self.size()))
+    }
+
+    /// The bytes from its start to the lowest element of a run of this length, and to the end of the highest.
+    pub(in crate::analysis) fn extent(&self, length: &Form) -> [Form; 2] {
+        let (least, most) = self.span();
+        let end = most + self.size();
+        let travel = length.clone().offset(-1).scaled(&self.pace.into());
+        match self.pace > 0 {
+            true => [Form::number(least), travel.offset(end)],
+            false => [travel.offset(least), Form::number(end)],
+        }
     }
 }
 
@@ -120,12 +139,15 @@ impl Nest<'_> {
         }
         let mut start = self.reading(address, Unsigned)?;
         let [first, step] = start.form.as_line(self.iteration(self.root))?;
-        if step != Form::number(width.bits() / 8) || !self.is_fixed(&first) {
+        let size = i64::from(width.bits() / 8);
+        let pace = step.as_number()?.to_i64()?;
+        let fastest = FASTEST_STREAM * size;
+        if pace == 0 || pace % size != 0 || !(-fastest..=fastest).contains(&pace) || !self.is_fixed(&first) {
             return None;
         }
         start.form = first;
         let needs = start.needs;
-        let bits = Form::from(self.join_stream(load, start, width, sign)?);
+        let bits = Form::from(self.join_stream(load, start, pace, width, sign)?);
         let mut bounds = vec![Bound::whole(Side::High, bits.clone(), needs)];
         if sign == Signed {
             bounds.push(Bound::whole(Side::Low, (-&bits).offset(-1), needs));
@@ -139,7 +161,14 @@ impl Nest<'_> {
         Some(reading)
     }
 
-    fn join_stream(&mut self, load: Value, start: Reading, width: Width, sign: Sign) -> Option<Atom> {
+    fn join_stream(
+        &mut self,
+        load: Value,
+        start: Reading,
+        pace: i64,
+        width: Width,
+        sign: Sign,
+    ) -> Option<Atom> {
         let base = self.provenance(load)?;
         for index in 0..self.streams().len() {
             let stream = &self.streams()[index];
@@ -148,7 +177,7 @@ impl Nest<'_> {
             let is_near = distance % stream.size() == 0
                 && distance.unsigned_abs() <= WIDEST_WINDOW * stream.size() as u64;
             if is_near
-                && (stream.width, stream.sign) == (width, sign)
+                && (stream.pace, stream.width, stream.sign) == (pace, width, sign)
                 && self.provenance(stream.loads[0].0) == Some(base)
             {
                 let stream = &mut self.run.as_mut()?.streams[index];
@@ -162,7 +191,7 @@ impl Nest<'_> {
         }
         let leaf = Definition::Leaf { value: load, sign: Unsigned, clamp: None };
         let bits = self.atoms.add(Origin::Fixed(leaf), Interval::new(0, width.greatest(sign)));
-        self.run.as_mut()?.streams.push(Stream { loads: vec![(load, 0)], start, width, sign, bits });
+        self.run.as_mut()?.streams.push(Stream { loads: vec![(load, 0)], start, pace, width, sign, bits });
         Some(bits)
     }
 
@@ -206,14 +235,11 @@ impl Nest<'_> {
     /// What keeps a stream's elements in the page of the one that is so many bytes past its start.
     pub(in crate::analysis) fn within_page(&mut self, stream: &Stream, distance: i64) -> Option<Needs> {
         let site = Site::at(self.cfg[self.root].header);
-        let (least, most) = stream.span();
         let place = self.wrapped(stream.start.form.clone().offset(distance), Width::of(PAGE_BITS), Unsigned);
-        let bytes = self.run_length()?.scaled(&stream.size().into());
-        let room = (-&(&place + &bytes)).offset((1 << PAGE_BITS) + distance - most);
-        Some(
-            self.require_as_it_is(place.offset(least - distance), site)?
-                | self.require_as_it_is(room, site)?,
-        )
+        let [lowest, end] =
+            stream.extent(&self.run_length()?).map(|bytes| (&place + &bytes).offset(-distance));
+        let room = (-&end).offset(1 << PAGE_BITS);
+        Some(self.require_as_it_is(lowest, site)? | self.require_as_it_is(room, site)?)
     }
 
     pub(in crate::analysis) fn run_iteration(&mut self) -> Form {

@@ -132,6 +132,7 @@ impl<'n, 'a> GuardWriter<'n, 'a> {
                 count: self.publisher.fixed(count, Width::I64)?,
                 width: stream.width,
                 sign: stream.sign,
+                group: (stream.pace / stream.size()).unsigned_abs() as usize,
             }),
         })
     }

@@ -355,11 +355,16 @@ impl Drafter<'_, '_> {
     pub(super) fn recurrences(&mut self) -> Vec<(Value, Form)> {
         let function = self.planner.function;
         let mut recurrences = Vec::new();
-        for &value in &self.body.instructions {
-            let is_ring = self.body.is_resumed && self.planner.is_remainder(value);
-            let sign = match function[value].op {
-                Op::Cast(Cast::Extend(sign), _) if !self.needs.is_free() => sign,
-                _ if is_ring => Unsigned,
+        let parameters = &function[self.planner.cfg[self.body.of].header].parameters;
+        for &value in parameters.iter().chain(&self.body.instructions) {
+            let (sign, is_ring) = match function[value].op {
+                Op::Cast(Cast::Extend(sign), _) if !self.needs.is_free() => (sign, false),
+                _ if !self.body.is_resumed => continue,
+                Op::Parameter(_) => match self.nest.ring(value) {
+                    Some(ring) => (ring.sign, true),
+                    None => continue,
+                },
+                _ if self.planner.is_remainder(value) => (Unsigned, true),
                 _ => continue,
             };
             let Some(reading) = self.nest.reading(value, sign) else { continue };

@@ -1,7 +1,7 @@
 //! A plan for a run of iterations of an innermost loop. `affine/run.rs` has the arithmetic.
 //!
 //! A scan is safe because its elements share a page with one that the first iteration is certain to load. It stays true
-//! because each store of the loop lies above all the elements, or below those that are still to be loaded.
+//! because each store of the loop lies above all the elements that are still to be loaded, or below them all.
 
 use super::Planner;
 use super::cells::{Body, Cells};
@@ -176,22 +176,21 @@ impl Drafter<'_, '_> {
     }
 
     fn guard_stream<'c>(&mut self, cells: &Cells, stream: Stream) -> Option<Read<'c>> {
+        if !stream.is_dense() {
+            return None;
+        }
         let (planner, function) = (self.planner, self.planner.function);
         let place =
             |load: Value| (function[load].block.and_then(|it| planner.cfg.rank(it)), function[load].position);
         let &(anchor, distance) = stream.loads.iter().min_by_key(|load| place(load.0))?;
-        let last_load = stream.loads.iter().map(|load| place(load.0)).max()?;
         let approach = planner.approach(self.body, cells, anchor)?;
         let mut premises = stream.start.needs | self.premises(cells, &approach)?;
         premises |= self.nest.within_page(&stream, distance)?;
 
-        let (least, most) = stream.span();
         let size = stream.size();
-        let length = self.nest.run_length()?;
-        let lowest = self.nest.certain_address(&stream, anchor, distance)?.offset(least - distance);
-        let count = length.offset((most - least) / size);
-        let end = &lowest + &count.scaled(&size.into());
-        let next = &lowest + &self.nest.run_iteration().scaled(&size.into());
+        let [lowest, end] = stream.extent(&self.nest.run_length()?);
+        let origin = self.nest.certain_address(&stream, anchor, distance)?.offset(-distance);
+        let travelled = self.nest.run_iteration().scaled(&stream.pace.into());
         for &instruction in &self.body.instructions {
             let meets = |load: &(Value, i64)| {
                 planner.aliasing().interference(About::WhatIsLoaded, instruction, load.0, Some(self.body.of))
@@ -201,28 +200,39 @@ impl Drafter<'_, '_> {
                 Interference::Possible => return None,
                 Interference::UnlessDisjoint => {}
             }
-            if self.feeds(instruction, &stream) {
+            // Still to come are the later loads of this iteration, and all those of the next ones.
+            let unread = stream.loads.iter().map(|&(load, distance)| {
+                if place(load) > place(instruction) { distance } else { distance + stream.pace }
+            });
+            let nearest = if stream.pace > 0 { unread.min()? } else { unread.max()? };
+            if self.feeds(instruction, &stream, nearest) {
                 return None;
             }
-            // A store that comes after the loads may change the lowest element that this iteration has read.
-            let floor = next.clone().offset(if place(instruction) > last_load { size } else { 0 });
-            premises |= self.keep_outside(instruction, &floor, &end)?;
+            let [from, to] = match stream.pace > 0 {
+                true => [travelled.clone().offset(nearest), end.clone()],
+                false => [lowest.clone(), travelled.clone().offset(nearest + size)],
+            };
+            premises |= self.keep_outside(instruction, &(&origin + &from), &(&origin + &to))?;
         }
         self.needs |= premises;
         let base = self.nest.provenance(anchor)?;
         let start = self.nest.on_entry(base)?;
-        let address = stream.start.form.clone().offset(least);
+        let address = &stream.start.form + &lowest;
+        let count = (&end - &lowest).divided(&size.into());
         Some(Read { what: Subject::Stream(stream, count), base, start: start.form, address, premises })
     }
 
-    /// Whether a store writes what a later iteration reads of a stream, as in a recursive filter. No test can pass then.
-    fn feeds(&mut self, writer: Value, stream: &Stream) -> bool {
+    /// Whether a store writes what a stream is about to read, as in a recursive filter. No test can pass then.
+    /// `nearest` is the distance of the first element that is still to be loaded.
+    fn feeds(&mut self, writer: Value, stream: &Stream, nearest: i64) -> bool {
         let Footprint::Bytes { address, .. } = self.planner.function.writes(writer) else { return false };
         let Some(written) = self.nest.reading(address, Unsigned) else { return false };
-        let read = &stream.start.form + &self.nest.run_iteration().scaled(&stream.size().into());
+        let read = &stream.start.form + &self.nest.run_iteration().scaled(&stream.pace.into());
         let (least, most) = stream.span();
-        let ahead = (&written.form - &read).as_number().and_then(Int::to_i64);
-        ahead.is_some_and(|bytes| least < bytes && bytes < most + SHORTEST_RUN * stream.size())
+        let shortest = (SHORTEST_RUN - 1) * stream.pace;
+        let soon = if stream.pace > 0 { nearest..=most + shortest } else { least + shortest..=nearest };
+        let distance = (&written.form - &read).as_number().and_then(Int::to_i64);
+        distance.is_some_and(|bytes| soon.contains(&bytes))
     }
 
     fn keep_outside(&mut self, writer: Value, floor: &Form, end: &Form) -> Option<Needs> {

@@ -164,7 +164,7 @@ fn a_counter_in_any_part_of_an_exit_is_a_second_wrapping_index() {
         "(far > last) & on",
         "(far > last) | on",
         "(far > last) ^ on",
-        "__builtin_add_overflow(far, 9, &sum)",
+        "__builtin_add_overflow(far, 5, &sum)",
     ] {
         for (index, is_refused) in [("i & 7", true), ("i", false)] {
             let folder = Folder::new();
