@@ -32,6 +32,18 @@ impl Body {
         self.line(&format!("br i1 %{name}.wraps, label %trap, label %{name}.fits\n{name}.fits:"));
     }
 
+    /// A checked counter at `%out`. Now and then it is stored only for odd data.
+    fn count_in_memory(&mut self, random: &mut Rng) {
+        self.line("%count = load i32, ptr %out, align 1");
+        self.line(&format!("%counted = add i32 %count, {}", [1, 1, 3, -1][random.usize(..4)]));
+        self.checked("spare", "add", "%counted", "%earlier");
+        if random.u8(..4) == 0 {
+            self.line("%counts = trunc i32 %x to i1");
+            self.line("br i1 %counts, label %keep, label %latch\nkeep:");
+        }
+        self.line("store i32 %counted, ptr %out, align 1");
+    }
+
     fn load(&mut self, name: &str, index: &str) {
         let element = self.element.clone();
         let cast = if self.is_signed { "sext" } else { "zext" };
@@ -106,6 +118,8 @@ impl SumCase {
         if random.u8(..3) == 0 {
             body.line(&format!("%to = getelementptr inbounds {element}, ptr %out, i64 %index"));
             body.line(&format!("store {element} {}, ptr %to, align 1", u32::MAX >> (33 - element_bits)));
+        } else if random.u8(..3) == 0 {
+            body.count_in_memory(&mut random);
         }
         let text = format!(
             "declare void @llvm.trap()

@@ -78,12 +78,14 @@ pub(super) enum Held {
     Loaded(Value),
     /// A value from before the nest.
     Known(Value),
+    /// In a run, what the guard loads under this name, plus this step for each iteration so far.
+    Counter(Value, i64),
 }
 
 impl Held {
     fn name(self) -> Value {
         match self {
-            Held::Loaded(name) | Held::Known(name) => name,
+            Held::Loaded(name) | Held::Known(name) | Held::Counter(name, _) => name,
         }
     }
 }

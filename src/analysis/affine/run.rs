@@ -8,7 +8,7 @@
 
 use super::atoms::{Bound, Definition, Origin, Side};
 use super::form::Atom;
-use super::{Form, Needs, Nest, Reading, Requirement, Site};
+use super::{Form, Held, Needs, Nest, Reading, Requirement, Site};
 use crate::ir::{Block, Cast, EdgeId, Op, Type, Value};
 use crate::limits::fixed::affine::{FASTEST_STREAM, LONGEST_RUN, MOST_STREAMS, SHORTEST_RUN, WIDEST_WINDOW};
 use crate::num::Sign::{Signed, Unsigned};
@@ -116,6 +116,10 @@ impl Nest<'_> {
     pub(super) fn is_bypassed(&self, edge: EdgeId) -> bool {
         let bypassed = self.run.iter().flat_map(|run| &run.bypassed);
         bypassed.copied().any(|slow| self.cfg.edge_dominates(self.function, slow, edge.from))
+    }
+
+    pub(in crate::analysis) fn is_counter_in_memory(&self, load: Value) -> bool {
+        matches!(self.held.get(&load), Some(Held::Counter(..)))
     }
 
     pub(super) fn is_scan(&self, atom: Atom) -> bool {

@@ -87,6 +87,10 @@ impl Nest<'_> {
                 let reading = self.reading(known, sign)?;
                 return Some(Reading { needs: reading.needs | Needs::CELL, ..reading });
             }
+            Some(&Held::Counter(name, step)) => {
+                let form = &self.loaded(name, width, sign) + &self.run_iteration().scaled(&step.into());
+                return Some(Reading { form, is_exact: false, needs: Needs::CELL });
+            }
             None => {}
         }
         let data = &self.function[value];

@@ -63,22 +63,48 @@ impl<'f> Planner<'f> {
         }
     }
 
-    /// The cells that a test can protect, without the counters in memory. Those are left to the general tier.
-    pub(super) fn read_only_cells(
+    /// The cells that a test can protect. Counters in memory are left to the general tier, but for the steady ones of a run.
+    pub(super) fn affine_cells(
         &self,
         body: &Body,
         refused: &mut FxHashSet<Value>,
         obstacles: &mut Vec<Obstacle>,
     ) -> Option<Cells> {
         let cells = self.guardable_cells(body, refused, obstacles)?;
-        let counters = cells.list.iter().filter(|cell| !cell.stores.is_empty());
+        let is_followed = |cell: &Cell| cell.stores.is_empty() || self.steady_step(body, cell).is_some();
+        let counters = cells.list.iter().filter(|cell| !is_followed(cell));
         if counters.clone().next().is_none() {
             return Some(cells);
         }
         refused.extend(counters.flat_map(|cell| &cell.loads));
         let mut cells = self.guardable_cells(body, refused, obstacles)?;
         cells.lacks_counter = true;
-        cells.list.iter().all(|cell| cell.stores.is_empty()).then_some(cells)
+        cells.list.iter().all(is_followed).then_some(cells)
+    }
+
+    /// What each iteration of a run adds to a cell, if it has one load, and stores that plus a constant on every path.
+    fn steady_step(&self, body: &Body, cell: &Cell) -> Option<i64> {
+        let function = self.function;
+        let (&[load], &[store], true) = (&cell.loads[..], &cell.stores[..], body.is_resumed) else {
+            return None;
+        };
+        let Op::Store(_, [_, next]) = function[store].op else { return None };
+        let Op::Binary(BinaryOp::Add, [counter, step]) = function[next].op else { return None };
+        let step = function.width(step)?.read(Signed, function.constant(step)?).to_i64()?;
+        let is_certain = self.cfg.dominates(function[store].block?, self.cfg.latch_dominator(body.of));
+        (counter == load && is_certain).then_some(step)
+    }
+
+    /// What the loads of those cells give.
+    pub(super) fn held(&self, body: &Body, cells: &Cells) -> FxHashMap<Value, Held> {
+        let mut held = FxHashMap::default();
+        for cell in &cells.list {
+            match self.steady_step(body, cell) {
+                Some(step) => _ = held.insert(cell.loads[0], Held::Counter(cell.loads[0], step)),
+                None => hold(&mut held, &cell.loads, &cell.copies, cell.known),
+            }
+        }
+        held
     }
 
     /// Each attempt gives up the cells that the last one could not guard.
@@ -90,7 +116,7 @@ impl<'f> Planner<'f> {
     ) -> Outcome {
         let mut refused = FxHashSet::default();
         for attempt in 0..MOST_ATTEMPTS {
-            let Some(cells) = self.read_only_cells(body, &mut refused, obstacles) else { break };
+            let Some(cells) = self.affine_cells(body, &mut refused, obstacles) else { break };
             let has_refused_cell = attempt > 0 || cells.lacks_counter;
             match self.affine_attempt(body, checks, &cells) {
                 Ok(draft) => return Outcome { draft, cells, has_refused_cell },
@@ -117,7 +143,7 @@ impl<'f> Planner<'f> {
         if checks.is_empty() && cells.list.is_empty() && strider.is_none() {
             return Ok(None);
         }
-        let mut drafter = self.drafter(body, checks, cells.held());
+        let mut drafter = self.drafter(body, checks, self.held(body, cells));
         for &check in checks {
             drafter.remove(check, Site::at(check.from));
         }
@@ -194,16 +220,6 @@ impl<'f> Planner<'f> {
         draft.plan.dead_outright.extend(drafter.plan.dead_outright);
         draft.plan.complete(self.function);
         draft.gains.extend(drafter.gains);
-    }
-}
-
-impl Cells {
-    pub(super) fn held(&self) -> FxHashMap<Value, Held> {
-        let mut held = FxHashMap::default();
-        for cell in &self.list {
-            hold(&mut held, &cell.loads, &cell.copies, cell.known);
-        }
-        held
     }
 }
 
@@ -351,7 +367,8 @@ impl Drafter<'_, '_> {
         Some((counter, reading.form))
     }
 
-    /// The extended indices that the guard keeps from wrapping, and in a run the indices of rings.
+    /// The extended indices that the guard keeps from wrapping, and in a run the indices of rings and the counters in
+    /// memory.
     pub(super) fn recurrences(&mut self) -> Vec<(Value, Form)> {
         let function = self.planner.function;
         let mut recurrences = Vec::new();
@@ -365,6 +382,7 @@ impl Drafter<'_, '_> {
                     None => continue,
                 },
                 _ if self.planner.is_remainder(value) => (Unsigned, true),
+                _ if self.nest.is_counter_in_memory(value) => (Unsigned, false),
                 _ => continue,
             };
             let Some(reading) = self.nest.reading(value, sign) else { continue };

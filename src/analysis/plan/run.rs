@@ -77,7 +77,7 @@ impl Planner<'_> {
         exits.sort_by_key(|exit| self.cfg.rank(exit.from));
         let mut refused = FxHashSet::default();
         for _ in 0..MOST_ATTEMPTS {
-            let cells = self.read_only_cells(body, &mut refused, &mut Vec::new())?;
+            let cells = self.affine_cells(body, &mut refused, &mut Vec::new())?;
             match self.run_attempt(body, &exits, &cells, &refused) {
                 Ok(draft) => return draft,
                 Err(setbacks) => refused.extend(setbacks.into_iter().flat_map(|setback| setback.loads)),
@@ -95,7 +95,7 @@ impl Planner<'_> {
     ) -> Result<Option<Draft>, Vec<Setback>> {
         let function = self.function;
         let latch = self.cfg[body.of].backedges[0].from;
-        let mut drafter = self.drafter(body, exits, cells.held());
+        let mut drafter = self.drafter(body, exits, self.held(body, cells));
         let may_scan = self.options.scans && !function.is_sanitized();
         drafter
             .nest

@@ -19,7 +19,7 @@ impl Entry<'_> {
     /// Lets the guard read the header's parameters as they are when the run starts.
     pub(super) fn start_run(&mut self) -> Result<(), String> {
         let real = self.real;
-        if self.plan.loads().any(|it| it.known().is_some() || it.copies().len() + it.stores().len() > 0) {
+        if self.plan.loads().any(|it| it.known().is_some() || !it.copies().is_empty()) {
             return Err("a run's place is not simply loaded anew".into());
         }
         let way_in = EdgeId { from: self.preheader, index: 0 };

@@ -89,6 +89,19 @@ fn a_function_spends_its_room_on_the_loops_that_run_most() {
 }
 
 #[test]
+fn an_outer_plan_leaves_room_for_the_inner_loop() {
+    let source = "void filter(short *to, const short *x, const short *taps, int n, int order) {
+        for (int i = 0; i < n; i++) {
+            int sum = 0;
+            for (int j = 0; j < order; j++) sum += x[i + j] * taps[j];
+            to[i] = sum >> 15;
+        }
+    }";
+    let remarks = remarks(source);
+    assert!(remarks.contains("done: copied") && !remarks.contains("grown enough"), "{remarks}");
+}
+
+#[test]
 fn neighbouring_fields_and_stores_share_one_test_for_overlap() {
     let source = "struct view { char *to, *from; unsigned long length; };
         void twice(struct view *v) {
