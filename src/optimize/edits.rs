@@ -13,12 +13,14 @@ pub(super) struct Edits {
     pub declarations: BTreeSet<String>,
     nodes: Vec<String>,
     first_node: u64,
+    /// The offset just past its closing brace.
+    end: usize,
 }
 
 impl Edits {
     /// Its metadata is numbered from `first_node`.
-    pub(super) fn new(first_node: u64) -> Edits {
-        Edits { first_node, ..Edits::default() }
+    pub(super) fn new(first_node: u64, end: usize) -> Edits {
+        Edits { first_node, end, ..Edits::default() }
     }
 
     pub(super) fn replace(&mut self, span: Range<u32>, text: String) {
@@ -42,12 +44,16 @@ impl Edits {
 }
 
 /// The module's text with the edits of its functions, which come in order.
+///
+/// New declarations and metadata follow the last function that is changed. At the end of a file that was cut short, they
+/// would become part of whatever is still open there.
 pub(super) fn applied(module: &Module<'_>, all: Vec<Edits>) -> String {
     let source = module.text();
     let mut text = String::with_capacity(source.len());
     let mut declarations = BTreeSet::new();
     let mut nodes = Vec::new();
     let mut at = 0;
+    let mut end = 0;
     for mut edits in all {
         edits.replacements.sort_by_key(|(span, _)| (span.start, span.end));
         for (span, replacement) in &edits.replacements {
@@ -56,12 +62,13 @@ pub(super) fn applied(module: &Module<'_>, all: Vec<Edits>) -> String {
         }
         declarations.append(&mut edits.declarations);
         nodes.append(&mut edits.nodes);
+        end = end.max(edits.end);
     }
-    text += &source[at..];
+    text += &source[at..end];
     declarations.retain(|line| !line.split(['@', '(']).nth(1).is_some_and(|name| module.declares(name)));
     if !declarations.is_empty() || !nodes.is_empty() {
         text.push('\n');
         text.extend(declarations.into_iter().chain(nodes));
     }
-    text
+    text + &source[end..]
 }

@@ -120,7 +120,7 @@ impl Job<'_, '_> {
         let cfg = function.cfg();
         // Functions are rewritten side by side, so each numbers its metadata from a range of its own.
         let text = self.definition.body_span();
-        let edits = Edits::new(self.module.free_node() + u64::from(text.start));
+        let edits = Edits::new(self.module.free_node() + u64::from(text.start), text.end as usize + 1);
         let mut versioner =
             Versioner { function, listing, body: Body::new(function, listing), edits, rewrites: 0 };
         // The fast versions of the loops around the next one.

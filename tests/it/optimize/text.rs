@@ -74,6 +74,19 @@ fn bad_input_leaves_the_output_as_it_was() {
 }
 
 #[test]
+fn a_function_that_is_cut_short_spoils_no_other() {
+    for rest in
+        ["define void @cut() {", "define void @cut() {\nentry:\n  %i = phi", "define void @cut() {\n; }"]
+    {
+        let optimized = optimize(&(clear("", "") + rest)).unwrap();
+        assert!(optimized.remarks().iter().any(|it| it.is_change()) && optimized.text().ends_with(rest));
+        let module = scev::llvm::Module::parse(optimized.text()).unwrap();
+        let are_readable: Vec<bool> = module.functions().map(|it| it.read().is_ok()).collect();
+        assert_eq!(are_readable, [true, false], "{}", optimized.text());
+    }
+}
+
+#[test]
 fn indices_that_wrap_at_two_widths_are_not_handed_to_the_vectoriser() {
     let bounded = include_str!("../../cases/native/two-masks.ll")
         .replace("ptr noalias %out", "ptr %out, ptr noundef dereferenceable(8) %bound")
