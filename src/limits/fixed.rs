@@ -290,6 +290,8 @@ pub mod plan {
     pub const QUICK_PARTS: u64 = 16;
     /// The same for one that wants only checks removed, as a JIT does. The corpus loses two checks at twice this.
     pub const QUICK_PARTS_FOR_CHECKS: u64 = 64;
+    /// The same for the bounds on iterations that a plan is weighed by.
+    pub const WEIGHING_PARTS: u64 = 512;
     /// A copy with more instructions than this does not pay.
     pub const LARGEST_COPY: usize = 256;
     /// The instructions that a check is taken to cost.
@@ -493,6 +495,8 @@ pub mod optimize {
     pub const GREAT_SPEEDUP: u64 = 5;
     /// and has lost a load or so many checks.
     pub const MANY_CHECKS: usize = 4;
+    /// The `analysis_work` of the search for indices that wrap.
+    pub const HAZARD_WORK: usize = 128;
 }
 
 /// The integer tier of `simplify`. Past any of these, a part is left as it is.

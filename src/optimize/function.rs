@@ -6,7 +6,7 @@ use super::legality::{Host, Rewrite};
 use super::remark::{Note, Refusal, Remark, Wording};
 use super::target::Target;
 use super::version::{Version, Versioner};
-use super::{PREFIX, budget, print};
+use super::{PREFIX, budget, hazard, print};
 use crate::ScalarEvolution;
 use crate::error::Error;
 use crate::expr::Expr;
@@ -76,7 +76,7 @@ impl Job<'_, '_> {
         notes: &mut Vec<Note>,
     ) -> Vec<Rewrite> {
         let target = Target::new(self.module.triple(), function);
-        let evolution = ScalarEvolution::new(function);
+        let evolution = hazard::analysis(function);
         let mut host = Host { function, listing, target, evolution, aliasing: OnceCell::new() };
         let mut accepted = FxHashMap::default();
         let mut refused = Vec::new();

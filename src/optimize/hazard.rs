@@ -17,13 +17,14 @@
 //! a counter is a cut unless it is listed here as harmless, and may have any width that its term does not rule out.
 
 use super::legality::Rewrite;
-use crate::ScalarEvolution;
 use crate::expr::{Expr, Kind, Op as Operator};
 use crate::ir::{
     BinaryOp, Block, Cast, Flags, Footprint, Function, LoopId, Op, Reached, Terminator, UnaryOp, Value,
 };
+use crate::limits::fixed::optimize::HAZARD_WORK;
 use crate::num::{Int, Predicate, Sign, Width};
 use crate::plan::Plan;
+use crate::{Limits, ScalarEvolution};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How often the loop's values are gone through.
@@ -51,6 +52,12 @@ struct Survey<'a> {
     natures: FxHashMap<Value, Nature>,
     /// What the loop may store in fixed places, and the calls that may do so once they are inlined.
     stored: Vec<Value>,
+}
+
+/// The analysis for [`may_mislead_llvm`]. It gets little work, since what it leaves unknown can only refuse a rewrite.
+pub(super) fn analysis(function: &Function) -> ScalarEvolution<'_> {
+    let limits = Limits { analysis_work: HAZARD_WORK, ..Limits::default() };
+    ScalarEvolution::with_limits(function, &limits)
 }
 
 pub(super) fn may_mislead_llvm(
@@ -159,12 +166,17 @@ fn is_defined_throughout(function: &Function, evolution: &mut ScalarEvolution<'_
             }
         }
         block = cfg[of].header;
-        if cfg[of].parent.is_none() || evolution.constant_max(block).is_none_or(|most| most > UNROLLED.into())
-        {
+        if cfg[of].parent.is_none() || !may_be_unrolled(evolution, block) {
             break;
         }
     }
     true
+}
+
+/// A loop whose analysis has run out of work may have a maximum that LLVM finds.
+fn may_be_unrolled(evolution: &mut ScalarEvolution<'_>, header: Block) -> bool {
+    evolution.constant_max(header).is_some_and(|most| most <= UNROLLED.into())
+        || evolution.is_cut_short(header)
 }
 
 /// Whether the range of a value's recurrence, which is over all iterations, is within what its instruction can give.

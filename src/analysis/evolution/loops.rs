@@ -57,6 +57,11 @@ impl<'f> ScalarEvolution<'f> {
         self.summary(header)?.1.constant_max.clone()
     }
 
+    /// Whether its counts or its maxima have used up their share of work.
+    pub(crate) fn is_cut_short(&mut self, header: Block) -> bool {
+        self.summary(header).is_none_or(|(_, summary)| summary.is_cut_short)
+    }
+
     /// All that is known of a loop. That costs several times as much as its count.
     pub fn of_loop(&mut self, header: Block) -> Option<LoopReport> {
         let mut report = self.counts_of(header)?;

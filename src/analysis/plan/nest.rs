@@ -4,6 +4,7 @@ use super::cells::Body;
 use super::draft::{Draft, Gain};
 use super::{Acceptance, Planner};
 use crate::ir::{Block, LoopId};
+use crate::limits::fixed::plan::WEIGHING_PARTS;
 use crate::plan::{Obstacle, Plan, Plans, Profit, Reason, Skipped};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -79,7 +80,7 @@ impl Planner<'_> {
             return;
         }
         let mut nest = self.drafter(body, &[], FxHashMap::default()).nest;
-        self.on_share(body, || {
+        self.on_part_of_share(body, WEIGHING_PARTS, || {
             for of in self.cfg.loops_within(body.of) {
                 plan.most_iterations.extend(nest.most_iterations(of).map(|most| (self.cfg[of].header, most)));
             }

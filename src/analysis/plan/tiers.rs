@@ -48,6 +48,10 @@ impl Planner<'_> {
             (true, true) => QUICK_PARTS,
             (true, false) => QUICK_PARTS_FOR_CHECKS,
         };
+        self.on_part_of_share(body, parts, plan)
+    }
+
+    pub(super) fn on_part_of_share<T>(&self, body: &Body, parts: u64, plan: impl FnOnce() -> T) -> T {
         let size = self.function.size_of(&body.blocks);
         let work = &self.meter.work;
         let before = work.total();
